@@ -1,0 +1,29 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+
+class InputError(ValueError):
+    """Something the user can put right. The message says what and how."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """An error for a misspelt name, with the nearest one or the whole list."""
+    names = list(known)
+    close = get_close_matches(name, names, n=1)
+    advice = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
+    return InputError(f"unknown {kind} {name[:40]!r}. {advice}")
+
+
+def explain(error: InputError | OSError) -> str:
+    """One plain line for the user."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def require_extra(module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(f"this needs {module}, the '{extra}' extra. Run: pip install {module}")

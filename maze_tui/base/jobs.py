@@ -1,0 +1,23 @@
+"""Long work as generators, so that a caller can show progress or stop."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Yields the share done so far and returns the result.
+Job = Generator[float, None, T]
+
+
+def finish(job: Job[T], on_progress: Callable[[float], object] | None = None) -> T:
+    """Run a job to its end."""
+    try:
+        while True:
+            share = next(job)
+            if on_progress:
+                on_progress(share)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    finally:
+        job.close()

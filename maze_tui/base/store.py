@@ -1,0 +1,48 @@
+"""Small JSON files in the user's data folder. One that cannot be read is never written over."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.files import write_text
+
+FORMAT_VERSION = 1
+
+
+class Store:
+    """Numbers by name. `trouble` says why they are kept only until the program ends, if so."""
+
+    def __init__(self, name: str) -> None:
+        folder = os.environ.get("MAZE_TUI_DATA") or user_data_path("maze-tui", appauthor=False)
+        self.path = Path(folder) / f"{name}.json"
+        self.entries: dict[str, float] = {}
+        self.trouble = ""
+        self._read()
+
+    def put(self, name: str, value: float) -> None:
+        self._read()  # Another copy of the program may have added to it.
+        self.entries[name] = value
+        if self.trouble:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            content = {"format_version": FORMAT_VERSION, "entries": self.entries}
+            write_text(self.path, json.dumps(content, indent=1))
+        except (OSError, InputError):
+            self.trouble = f"{self.path} cannot be written, so nothing will be kept."
+
+    def _read(self) -> None:
+        try:
+            content: Any = json.loads(self.path.read_bytes())
+            if content["format_version"] != FORMAT_VERSION:
+                self.trouble = f"{self.path} is from a newer release, so nothing will be kept."
+            else:
+                self.entries |= {name: float(value) for name, value in content["entries"].items()}
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+            self.trouble = f"{self.path} is damaged. It is left alone, and nothing will be kept."

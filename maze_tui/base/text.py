@@ -1,0 +1,54 @@
+"""Numbers and names as the user reads them."""
+
+import math
+
+
+def printable(text: str) -> str:
+    """The text with every control character made harmless."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def number(value: float, signed: bool = False) -> str:
+    """A learned value: three decimals, or its significant digits where those would hide it."""
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if not math.isfinite(size):
+        digits = "∞"
+    elif 0.01 <= size < 1e5:
+        digits = f"{size:.{3 if size < 100 else 1}f}"
+    elif 0.001 <= size < 0.01:
+        digits = f"{size:.4f}"
+    else:
+        mantissa, exponent = f"{size:.1e}".split("e")
+        digits = f"{mantissa}e{int(exponent)}"
+    return _sign(value, signed) + digits
+
+
+def amount(value: float, signed: bool = False) -> str:
+    """A setting, reward or total, with no trailing zeros."""
+    size = abs(value)
+    digits = f"{size:,.0f}" if 1e4 <= size < 1e15 else f"{size:,.6g}"
+    return _sign(value, signed) + digits
+
+
+def brief(value: float) -> str:
+    """A round figure in few characters, such as 2.5k."""
+    for unit, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if size <= abs(value) < 1000 * size:
+            return f"{_sign(value, False)}{abs(value) / size:.4g}{unit}"
+    return f"{_sign(value, False)}{abs(value):.4g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _sign(value: float, signed: bool) -> str:
+    return "−" if value < 0 else "+" if signed and value > 0 else ""

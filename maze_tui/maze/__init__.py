@@ -1,0 +1,1 @@
+"""The grid and its rules, file formats, generators and the exact solver."""

@@ -1,0 +1,67 @@
+"""A maze that is being edited, with undo and redo."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from maze_tui.maze.grid import FLOOR, GOAL, START, Cell, Cells, Maze
+from maze_tui.maze.rules import Rules
+
+UNDO_BYTES = 128 * 2**20
+
+
+def blank_maze(rows: int, cols: int) -> Maze:
+    cells = np.full((rows, cols), FLOOR, np.uint8)
+    cells[0, 0], cells[-1, -1] = START, GOAL
+    return Maze(cells, name="untitled")
+
+
+def same_maze(one: Maze, other: Maze) -> bool:
+    return one is other or (one.rules == other.rules and np.array_equal(one.cells, other.cells))
+
+
+class Draft:
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        self._undone: list[tuple[Cells, Rules]] = []
+        self._done: list[tuple[Cells, Rules]] = []
+        self._in_stroke = False
+
+    def paint(self, cells: Iterable[Cell], code: int, same_stroke: bool = False) -> None:
+        """A whole stroke of the mouse is undone at once."""
+        painted = self.maze.cells.copy()
+        for cell in cells:
+            painted[cell] = code
+        self._in_stroke &= same_stroke
+        self._in_stroke |= self.change(painted, self.maze.rules, remember=not self._in_stroke)
+
+    def resize(self, rows: int, cols: int) -> None:
+        """The top left corner stays where it is."""
+        cells, kept = np.full((rows, cols), FLOOR, np.uint8), self.maze.cells[:rows, :cols]
+        cells[: kept.shape[0], : kept.shape[1]] = kept
+        wind = self.maze.rules.wind
+        self.change(cells, replace(self.maze.rules, wind=wind and (*wind, *[0] * cols)[:cols]))
+
+    def change(self, cells: Cells, rules: Rules, remember: bool = True) -> bool:
+        changed = replace(self.maze, cells=cells, rules=rules)
+        if same_maze(changed, self.maze):
+            return False
+        if remember:
+            self._done.append((self.maze.cells, self.maze.rules))
+            del self._done[: -(UNDO_BYTES // cells.size)]
+        self._undone.clear()
+        self.maze = changed
+        return True
+
+    def undo(self) -> None:
+        self._move(self._done, self._undone)
+
+    def redo(self) -> None:
+        self._move(self._undone, self._done)
+
+    def _move(self, source: list[tuple[Cells, Rules]], target: list[tuple[Cells, Rules]]) -> None:
+        if source:
+            target.append((self.maze.cells, self.maze.rules))
+            cells, rules = source.pop()
+            self.maze, self._in_stroke = replace(self.maze, cells=cells, rules=rules), False

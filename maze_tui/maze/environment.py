@@ -1,0 +1,66 @@
+"""Any maze as a Gymnasium environment."""
+
+from functools import cached_property
+from typing import Any
+
+import gymnasium
+
+from maze_tui.base.errors import InputError
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.world import EVENTS, ends_episode, move, outcomes, world_of
+
+Transition = tuple[float, int, float, bool]
+
+
+class MazeEnv(gymnasium.Env[int, int]):
+    """Observations are `row * cols + col`. Actions 0 to 3 are up, right, down and left."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
+
+    def __init__(self, maze: Maze, max_steps: int, render_mode: str | None = None) -> None:
+        self.maze, self.max_steps, self.render_mode = maze, max_steps, render_mode
+        self.observation_space = gymnasium.spaces.Discrete(maze.cells.size)  # type: ignore[assignment]
+        self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
+        self._world = world_of(maze)
+        self._state = self._start = int(self._world.starts[0])
+        self._steps = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        starts = self._world.starts
+        self._state = self._start = int(starts[self.np_random.integers(len(starts))])
+        self._steps = 0
+        return self._state, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        if action not in (0, 1, 2, 3):
+            raise InputError(f"an action is 0, 1, 2 or 3, not {action!r}")
+        draw = self.np_random.random() if self._world.slip else 0.0
+        went = move(self._world, self._state, int(action), draw, self._start)
+        self._state, terminated = went.next_state, ends_episode(went.event)
+        self._steps += 1
+        truncated = not terminated and self._steps >= self.max_steps
+        return self._state, float(went.reward), terminated, truncated, {"event": EVENTS[went.event]}
+
+    def render(self) -> Any:
+        if self.render_mode != "ansi":
+            return None
+        text, at = str(self.maze), self._state + self._state // self.maze.cols
+        return f"{text[:at]}@{text[at + 1 :]}\n"
+
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[Transition]]]:
+        """The transition table, as Gymnasium's toy text environments have it."""
+        maze = self.maze
+
+        def row(state: int, action: int) -> list[Transition]:
+            if not maze.standable.flat[state]:
+                return [(1.0, state, 0.0, True)]
+            found = outcomes(maze, maze.cell(state), action)
+            return [
+                (each.chance, maze.state(each.cell), each.reward, each.terminated) for each in found
+            ]
+
+        return {state: {a: row(state, a) for a in range(4)} for state in range(maze.cells.size)}

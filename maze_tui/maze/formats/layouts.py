@@ -1,0 +1,234 @@
+"""The ways in which a grid is laid out as text. Each reader declines by returning None."""
+
+import csv
+import re
+import string
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Line, Sheet
+from maze_tui.maze.formats.surroundings import size_line, strip_prose, trim
+from maze_tui.maze.formats.thin_walls import thin_walls
+from maze_tui.maze.grid import MAX_SIDE, check_size
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
+_INNER_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_QUOTED = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'")
+_COMMENT = re.compile(r"(?m)(^|(?<=[\s,\]]))(#|//)[^\"'\n]*$")
+
+
+def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
+    texts = text.splitlines()
+    filled = sum(1 for each in texts if each.strip())
+    # Thin walls take two lines for a row, but they also make two rows of it.
+    if filled > 2 * MAX_SIDE and "[" not in text[:200]:
+        check_size(filled, max(map(len, texts)))
+    lines = [Line(number, each) for number, each in enumerate(texts, first_line)]
+    if len(lines) > 16 * MAX_SIDE:
+        lines = [line for line in lines if line.text]
+    if sheet := moving_ai(lines) or lists(text, first_line):
+        return sheet
+    lines, notes = strip_prose(lines) if titles else (lines, [])
+    sheet = _after_size_line(lines) or _plain_layout(lines)
+    sheet.notes[:0] = notes
+    return sheet
+
+
+def _plain_layout(lines: list[Line]) -> Sheet:
+    indent = _common_indent(lines)
+    dedented = [Line(number, text[indent:]) for number, text in lines]
+    if not any(text.strip() for _, text in dedented):
+        raise FileError("there is no grid in it")
+    sheet = next(filter(None, (layout(dedented) for layout in LAYOUTS)))
+    if indent and not sheet.layout:
+        sheet.columns = [column + indent for column in sheet.columns]
+        if BLANK in sheet.counts():
+            sheet.notes.append("The spaces that begin every line were read as an indent.")
+    return sheet
+
+
+def _common_indent(lines: list[Line]) -> int:
+    texts = [text for _, text in lines if text.strip()]
+    # In a table split by tabs, those that begin a line are empty fields.
+    indenting = " " if _is_tabbed(texts) else None
+    return min((len(text) - len(text.lstrip(indenting)) for text in texts), default=0)
+
+
+def _is_tabbed(texts: list[str]) -> bool:
+    """Whether tabs separate fields, rather than indent or pad whole rows."""
+    between = any("\t" in text.strip() for text in texts)
+    return between or all("\t" in text and len(text.strip()) <= 1 for text in texts)
+
+
+def _after_size_line(lines: list[Line]) -> Sheet | None:
+    """The grid below a line of one or two numbers, if they are its size and not its first row."""
+    if not (found := size_line(lines)):
+        return None
+    line, sides = found
+    rest = [each for each in lines if each.number > line.number]
+    second = size_line(rest) if len(sides) == 1 else None
+    if second and len(second[1]) == 1 and 2 <= second[1][0] <= len(rest) * 50:
+        with suppress(FileError):
+            sheet = _plain_layout([each for each in rest if each.number > second[0].number])
+            if sorted(sides + second[1]) == sorted(sheet.codes.shape):
+                sheet.notes.append(f"Lines {line.number} and {second[0].number} give the size.")
+                return sheet
+    sheet = _plain_layout(rest)
+    rows, cols = sheet.codes.shape
+    written = line.text.strip(" \t,;")
+    numeric = any(symbol.isdigit() for symbol in sheet.counts())
+    if numeric and max(map(int, re.findall(r"\d", written))) <= 4:
+        is_row = (len(sides) == 1 and len(written) == cols) or len(sides) == cols
+        if is_row:
+            return None
+    shapes = [(rows, cols), (rows // 2, cols // 2)] if sheet.family else [(rows, cols)]
+    if not any(sorted(sides) in ([shape[0]], sorted(shape)) for shape in shapes):
+        raise FileError(
+            f"this line gives the size {written}, but the grid is {rows}×{cols}", line.number
+        )
+    sheet.notes.append(f"Line {line.number} gives the size.")
+    return sheet
+
+
+def moving_ai(lines: list[Line]) -> Sheet | None:
+    filled = [Line(number, text.strip()) for number, text in lines if text.strip()]
+    heads = [text.lower().split() for _, text in filled[:12]]
+    if ["type", "octile"] not in heads or ["map"] not in heads:
+        return None
+    body = filled[heads.index(["map"]) + 1 :]
+    sheet = Sheet.of([text for _, text in body], [number for number, _ in body])
+    stated = {words[0]: words[-1] for words in heads}
+    for name, side in zip(("height", "width"), sheet.codes.shape, strict=True):
+        if stated.get(name, str(side)) != str(side):
+            raise FileError(f"the header gives {name} {stated[name][:20]}, but the map's is {side}")
+    sheet.family = "Moving AI"
+    return sheet
+
+
+def lists(text: str, first_line: int) -> Sheet | None:
+    """JSON, Python or NumPy: a list of lists of symbols, or a list of strings."""
+    if not re.search(r"[\[{]\s*([\[({\"']|#|//)", text[:4000]):
+        return None
+    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text) if "\n" in text else text
+    body_start = min(found for found in (text.find("["), text.find("{")) if found >= 0)
+    rows: list[list[str] | str] = []
+    starts = []
+    groups = [
+        g for _, g in zip(range(2 * MAX_SIDE), _INNER_LIST.finditer(text, body_start), strict=False)
+    ]
+    for group in groups:
+        quoted = list(_QUOTED.finditer(text, *group.span()))
+        words = [each[each.lastindex or 0] for each in quoted]
+        if any(len(word) > 1 for word in words):
+            rows += words
+            starts += [each.start() for each in quoted]
+        else:
+            rows.append(words or group[1].replace(",", " ").split())
+            starts.append(group.start())
+    numbers, line, seen = [], first_line, 0
+    for start in starts:
+        line, seen = line + text.count("\n", seen, start), start
+        numbers.append(line)
+    if text.count("[") != text.count("]"):
+        raise FileError("a list is opened and never closed", line)
+    sheet = Sheet.of(rows, numbers, "as a list")
+    if MISSING in sheet.counts():
+        raise FileError(
+            "this row of the list is shorter than others", *sheet.place(sheet.first(MISSING))
+        )
+    sheet.respell([tidy(symbol) for symbol in sheet.symbols])
+    return sheet
+
+
+def separated(lines: list[Line]) -> Sheet | None:
+    """CSV and its kin. An empty field is floor."""
+    filled = [text for _, text in lines if text.strip()]
+    counts = {mark: sum(mark in text for text in filled) for mark in _SEPARATORS}
+    counts["\t"] *= _is_tabbed(filled)
+    mark = max(counts, key=lambda each: counts[each] + (each == ";") / 2)
+    if 2 * counts[mark] <= len(filled) or (mark == "|" and counts[mark] < len(filled)):
+        return None
+    fields_in_longest = max(text.count(mark) for text in filled)
+    if fields_in_longest > 2 * MAX_SIDE:
+        check_size(len(filled), fields_in_longest)
+    try:
+        rows = [next(csv.reader([t], delimiter=mark, skipinitialspace=True), []) for _, t in lines]
+    except csv.Error as error:
+        raise FileError(f"not a table: {error}") from None
+    if mark == "|" and any(len(field.strip()) > 1 for row in rows[:9] for field in row):
+        return None
+    # `Sheet` keeps the empty string for fields that are not there at all.
+    rows = [[field or BLANK for field in row] if "" in row else row for row in rows]
+    sheet = Sheet.of(rows, [number for number, _ in lines], f"split by {_SEPARATORS[mark]}")
+    return _as_table(sheet)
+
+
+def spaced(lines: list[Line]) -> Sheet | None:
+    """Symbols with spaces between them."""
+    filled = [line for line in lines if line.text.strip()]
+    texts = [text.rstrip() for _, text in filled]
+    sample = [word for text in texts[:9] for word in text.split()]
+    numbers = [word for word in sample if _NUMBER.fullmatch(word) and len(tidy(word)) <= 2]
+    lines_used = [number for number, _ in filled]
+    if len(sample) >= 2 * len(texts[:9]) and 2 * len(numbers) > len(sample):
+        return _as_table(Sheet.of([text.split() for text in texts], lines_used, "split by spaces"))
+    if all(len(text) > 2 and not text[1::2].strip() for text in texts) and (
+        len(texts) > 1 or "  " not in "".join(texts)
+    ):
+        sheet = Sheet.of([t[::2] for t in texts], lines_used, "split by spaces")
+        sheet.columns = range(1, 2 * len(sheet.columns), 2)
+        return _as_table(sheet)
+    return None
+
+
+def packed(lines: list[Line]) -> Sheet:
+    """One character for each cell."""
+    texts = [text.rstrip("\t") for _, text in lines]
+    width = max((len(text.rstrip()) for text in texts), default=0)
+    sheet = Sheet.of([text[:width] for text in texts], [number for number, _ in lines])
+    sheet.respell([BLANK if each in ("\xa0", "\u3000") else each for each in sheet.symbols])
+    trim(sheet, separated=False)
+    return sheet
+
+
+def tidy(symbol: str) -> str:
+    """One spelling for a field: 1, 1.0, 1e+00 and True are the same."""
+    word = symbol.strip()
+    word = {"true": "1", "false": "0"}.get(word.lower(), word)
+    if _NUMBER.fullmatch(word):
+        return f"{float(word.replace(',', '.')) + 0.0:g}"
+    return word or (symbol and BLANK)
+
+
+def _as_table(sheet: Sheet) -> Sheet:
+    sheet.respell([tidy(symbol) for symbol in sheet.symbols])
+    trim(sheet, separated=True)
+    top, left = (
+        np.array(sheet.symbols, object)[s].tolist() for s in (sheet.codes[0], sheet.codes[:, 0])
+    )
+    if top[0] == BLANK and _counts_up(top[1:], 2) and _counts_up(left[1:], 2):
+        sheet.keep(slice(1, None), slice(1, None))
+        sheet.notes.append("The first row and column are labels.")
+    elif _counts_up(top, 6) or (_counts_up(top, 3) and top[0] == "A"):
+        sheet.keep(rows=slice(1, None))
+        sheet.notes.append("The first row is a header.")
+    elif _counts_up(left, 6):
+        sheet.keep(cols=slice(1, None))
+        sheet.notes.append("The first column is an index.")
+    return sheet
+
+
+def _counts_up(labels: list[str], fewest: int) -> bool:
+    size = len(labels)
+    series = (
+        [*map(str, range(size))],
+        [*map(str, range(1, size + 1))],
+        [*string.ascii_uppercase[:size]],
+    )
+    return size >= fewest and labels in series
+
+
+LAYOUTS: tuple[Callable[[list[Line]], Sheet | None], ...] = (thin_walls, separated, spaced, packed)

@@ -1,0 +1,47 @@
+"""Mazes drawn with posts and thin walls. Walls become cells, so n×n becomes (2n+1)×(2n+1)."""
+
+import math
+import re
+from itertools import pairwise
+
+from maze_tui.maze.formats.sheet import BLANK, FileError, Line, Sheet
+
+_POST = re.compile(r"[+oO]")
+_TOP_EDGE = re.compile(r"[+oO](?=.*-)[-+oO A-Za-z]*[+oO]\s*")
+
+
+def thin_walls(lines: list[Line]) -> Sheet | None:
+    filled = [index for index, line in enumerate(lines) if line.text.strip()]
+    lines = lines[filled[0] : filled[-1] + 1]
+    if not _TOP_EDGE.fullmatch(lines[0].text) or not any("|" in text for _, text in lines):
+        return None
+    edges = [index for index, (_, text) in enumerate(lines) if _POST.match(text)]
+    posts = {post.start() for index in edges for post in _POST.finditer(lines[index].text)}
+    pitch = math.gcd(*posts)
+    if pitch < 2 or edges[-1] != len(lines) - 1:
+        cause = "the posts do not line up" if pitch < 2 else "the bottom row of posts is missing"
+        raise FileError(cause, lines[-1].number)
+    spans = [(0, 1)]
+    for post in range(0, max(posts), pitch):
+        spans += [(post + 1, post + pitch), (post + pitch, post + pitch + 1)]
+
+    rows, numbers = [_row(lines[:1], spans)], [lines[0].number]
+    for above, below in pairwise(edges):
+        between = [line for line in lines[above + 1 : below] if line.text.strip()]
+        rows += [_row(between, spans), _row(lines[below : below + 1], spans)]
+        numbers += [between[0].number if between else lines[above].number + 1, lines[below].number]
+    for row in rows[::2]:
+        row[::2] = "#" * len(row[::2])
+    sheet = Sheet.of(rows, numbers)
+    sheet.columns, sheet.family = [start + 1 for start, _ in spans], "thin walls"
+    sheet.notes.append("Walls became cells, so every path is twice as long as drawn.")
+    return sheet
+
+
+def _row(lines: list[Line], spans: list[tuple[int, int]]) -> list[str]:
+    """The symbol in each span: a wall, a blank, or whatever else was written there."""
+    for number, text in lines:
+        if text[spans[-1][1] :].strip():
+            raise FileError("this is outside the maze's right wall", number, spans[-1][1] + 1)
+    found = ["".join(text[start:end] for _, text in lines).replace(" ", "") for start, end in spans]
+    return [BLANK if not each else each if each.strip("-|") else "#" for each in found]

@@ -1,0 +1,145 @@
+"""A maze: its cells, its rules and where it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maze_tui.base.arrays import Flags, Floats, Ints
+from maze_tui.base.errors import InputError
+from maze_tui.maze.rules import Rules, Tile
+
+Cell = tuple[int, int]
+Cells = NDArray[np.uint8]
+
+FLOOR, WALL, START, GOAL, TRAP = range(5)
+KINDS = ("floor", "wall", "start", "goal", "trap")
+SYMBOLS = ".#SGT"
+ACTIONS = ("up", "right", "down", "left")
+OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+MAX_SIDE = 1024
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Maze:
+    """`cells` holds FLOOR to TRAP, and from 5 upwards the maze's own `tiles`."""
+
+    cells: Cells
+    rules: Rules = field(default_factory=Rules)
+    tiles: tuple[Tile, ...] = ()
+    name: str = "maze"
+    about: str = ""
+    learning: Mapping[str, object] = field(default_factory=dict)
+    format: str = "plain"
+    notes: tuple[str, ...] = ()
+    path: Path | None = None
+    # Where each entry of `learning` stands in the file, for error messages.
+    places: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Maze {self.name!r} {self.rows}x{self.cols}>"
+
+    @property
+    def rows(self) -> int:
+        return int(self.cells.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.cells.shape[1])
+
+    @cached_property
+    def kinds(self) -> Cells:
+        """Like `cells`, with each tile replaced by its kind."""
+        kinds = [*range(len(KINDS)), *(KINDS.index(tile.kind) for tile in self.tiles)]
+        return np.array(kinds, np.uint8)[self.cells]
+
+    @cached_property
+    def standable(self) -> Flags:
+        """The cells in which the agent can have to choose a move."""
+        passable = self.rules.on_trap == "pass"
+        return np.array([True, False, True, False, passable])[self.kinds]
+
+    @property
+    def starts(self) -> list[Cell]:
+        """The marked starts. With none, episodes start at random."""
+        return self._find(START)
+
+    @property
+    def goals(self) -> list[Cell]:
+        return self._find(GOAL)
+
+    @property
+    def traps(self) -> list[Cell]:
+        return self._find(TRAP)
+
+    def _find(self, kind: int) -> list[Cell]:
+        return [(row, col) for row, col in np.argwhere(self.kinds == kind).tolist()]
+
+    @cached_property
+    def goal_distance(self) -> Ints:
+        """Manhattan distance to the nearest goal, through walls."""
+        return manhattan_to(self.kinds == GOAL)
+
+    @cached_property
+    def entry_rewards(self) -> Floats:
+        """What entering each cell pays."""
+        rules = self.rules
+        by_code = [rules.step, rules.wall, rules.step, rules.goal, rules.trap]
+        return np.array(by_code + [tile.reward for tile in self.tiles], float)[self.cells]
+
+    def cell(self, state: int) -> Cell:
+        return divmod(int(state), self.cols)
+
+    def state(self, cell: Cell) -> int:
+        row, col = cell
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise InputError(
+                f"cell {row},{col} is outside the maze: rows are 0 to {self.rows - 1} "
+                f"and columns 0 to {self.cols - 1}"
+            )
+        return row * self.cols + col
+
+    def with_cells(self, cells: Cells) -> "Maze":
+        return replace(self, cells=cells)
+
+    def __str__(self) -> str:
+        symbols = np.array([*SYMBOLS, *(tile.symbol for tile in self.tiles)])
+        return "\n".join(symbols[self.cells].view(f"U{self.cols}").ravel().tolist())
+
+
+def manhattan_to(targets: Flags) -> Ints:
+    distance = np.where(targets, 0, sum(targets.shape)).astype(np.int32)
+    for _ in range(2):
+        index = np.arange(distance.shape[1], dtype=np.int32)
+        from_left = np.minimum.accumulate(distance - index, axis=1) + index
+        from_right = np.minimum.accumulate((distance + index)[:, ::-1], axis=1)[:, ::-1] - index
+        distance = np.ascontiguousarray(np.minimum(from_left, from_right).T)
+    return distance
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows > MAX_SIDE or cols > MAX_SIDE:
+        raise InputError(f"{rows}×{cols} cells is past the limit of {MAX_SIDE}×{MAX_SIDE}")
+
+
+def parse_cell(text: str) -> Cell:
+    try:
+        row, col = map(int, text.strip("()[] ").replace(",", " ").split())
+    except ValueError:
+        raise InputError(f"a cell is written ROW,COL, such as 0,3, not {text!r}") from None
+    return row, col
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    sides = text.lower().replace("×", "x").split("x")
+    try:
+        rows, cols = map(int, sides * 2 if len(sides) == 1 else sides)
+    except ValueError:
+        raise InputError(f"a size is written ROWSxCOLS, such as 20x20, not {text!r}") from None
+    check_size(rows, cols)
+    if min(rows, cols) < 1 or rows * cols < 2:
+        raise InputError("a maze needs at least two cells")
+    return rows, cols

@@ -1,0 +1,93 @@
+"""Finding, opening and saving maze files, the bundled ones among them."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from maze_tui.base.errors import InputError, unknown
+from maze_tui.base.files import write_text
+from maze_tui.maze.bundled import bundled, is_bundled
+from maze_tui.maze.formats.alphabets import Legend
+from maze_tui.maze.formats.reader import MAX_BYTES, decode, read_maze
+from maze_tui.maze.formats.toml_file import as_toml
+from maze_tui.maze.grid import SYMBOLS, Cell, Maze
+from maze_tui.maze.rules import Rules
+
+
+class Overrides(NamedTuple):
+    """What the user says about a file, over what it says itself."""
+
+    legend: Legend | None = None
+    start: Cell | None = None
+    goal: Cell | None = None
+
+
+def locate(source: str | Path) -> Path:
+    """The file with this path, or else the bundled maze with this name."""
+    path = Path(source).expanduser()
+    if not path.is_file() and str(source).lower() in bundled():
+        return bundled()[str(source).lower()]
+    if path.is_dir():
+        raise InputError(f"{source}: it is a folder, not a maze file")
+    if not path.exists():
+        if path.suffix or len(path.parts) > 1:
+            raise InputError(f"{source}: no such file")
+        raise unknown("maze", str(source), bundled())
+    return path
+
+
+def read_bytes(path: Path) -> bytes:
+    """No more than it takes to see that a file is past the limit."""
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def load_maze(
+    source: str | Path,
+    legend: Legend | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    draft: bool = False,
+) -> Maze:
+    path = locate(source)
+    label = str(source) if is_bundled(path) else str(path)
+    return read_maze(read_bytes(path), label, path, legend, start, goal, draft)
+
+
+def save_maze(maze: Maze, path: Path) -> Maze:
+    """As TOML if the name ends so, keeping the comments of the maze's own file; else as a grid.
+
+    Returns the maze as belonging to that file.
+    """
+    from_toml = maze.format == "toml" and maze.path is not None and maze.path.is_file()
+    if path.suffix.lower() == ".toml" or (from_toml and path == maze.path):
+        original = decode(read_bytes(maze.path)) if from_toml and maze.path else ""
+        write_text(path, as_toml(maze, original))
+        return replace(maze, path=path, format="toml", notes=())
+    if needs_toml(maze):
+        raise InputError("a plain grid cannot hold rules or settings: end the name in .toml")
+    write_text(path, f"{maze}\n")
+    return replace(maze, path=path, format="plain", notes=())
+
+
+def own_file(maze: Maze) -> Path | None:
+    """The maze's file, if saving there loses nothing: no other family, title or rule."""
+    if maze.path is None or is_bundled(maze.path):
+        return None
+    if maze.format == "toml" or (maze.path.suffix.lower() == ".toml" and not maze.path.exists()):
+        return maze.path
+    try:
+        only_a_grid = not set(decode(read_bytes(maze.path))) - set(f"{SYMBOLS} \r\n")
+    except (InputError, OSError):
+        only_a_grid = not maze.path.exists()
+    return maze.path if only_a_grid and maze.format == "plain" and not needs_toml(maze) else None
+
+
+def needs_toml(maze: Maze) -> bool:
+    return maze.rules != Rules() or bool(maze.tiles or maze.learning)
+
+
+def file_stem(maze: Maze) -> str:
+    """A safe name for files that come from this maze."""
+    return re.sub(r"\W+", "-", maze.path.stem if maze.path else maze.name).strip("-")[:40] or "maze"

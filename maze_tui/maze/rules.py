@@ -1,0 +1,72 @@
+"""What a move pays and how the world pushes the agent about."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.options import Option, by_name, find_option
+
+REWARD_BOUNDS = (-1e12, 1e12)
+
+RULE_OPTIONS = by_name(
+    Option("goal", "Goal", "Reward for reaching a goal.", REWARD_BOUNDS),
+    Option("trap", "Trap", "Reward for entering a trap.", REWARD_BOUNDS),
+    Option("wall", "Wall", "Reward for bumping into a wall or the edge.", REWARD_BOUNDS),
+    Option("step", "Step", "Reward for any other move.", REWARD_BOUNDS),
+    Option(
+        "on_trap",
+        "On a trap",
+        "End the episode, pass through, or restart from the episode's start.",
+        words=("end", "pass", "restart"),
+    ),
+    Option("slip", "Slip", "Chance of moving sideways instead, half to each side.", (0, 1)),
+)
+WIND = Option(
+    "wind", "Wind", "Cells of lift for each column, such as 0 1 2 0.", (-9, 9), whole=True
+)
+TILE_KIND = Option("kind", "Kind", "What the tile acts as.", words=("floor", "goal", "trap"))
+TILE_REWARD = Option("reward", "Reward", "What entering the tile pays.", REWARD_BOUNDS)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The defaults are the paper's."""
+
+    goal: float = 10.0
+    trap: float = -5.0
+    wall: float = -1.0
+    step: float = 0.0
+    on_trap: str = "end"
+    slip: float = 0.0
+    wind: tuple[int, ...] = ()
+
+    def changed(self, options: Mapping[str, object]) -> "Rules":
+        fields: dict[str, Any] = {}
+        for name, value in options.items():
+            option = find_option(RULE_OPTIONS | {"wind": WIND}, name)
+            fields[option.name] = parse_wind(value) if option is WIND else option.parse(value)
+        return replace(self, **fields)
+
+
+def parse_wind(value: object) -> tuple[int, ...]:
+    """From a list, or from text such as `0 1 2 0`."""
+    lifts = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(lifts, list | tuple):
+        raise InputError("wind must be a list with one whole number for each column")
+    return tuple(WIND.parse(lift) for lift in lifts)
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A maze's own symbol: a floor, goal or trap with a reward of its own."""
+
+    symbol: str
+    kind: str
+    reward: float
+
+    @classmethod
+    def checked(cls, symbol: str, kind: object, reward: object) -> "Tile":
+        if len(symbol) != 1 or symbol in '.#SGT "\\' or not symbol.isprintable():
+            raise InputError(f"a tile needs one character of its own, which {symbol!r} is not")
+        return cls(symbol, TILE_KIND.parse(kind), TILE_REWARD.parse(reward))

@@ -1,0 +1,49 @@
+"""Run maze-tui from a checkout, in a virtual environment of its own.
+
+python3 run.py [ARGUMENTS]   the app, or any maze-tui command
+python3 run.py --test        the tests
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    """Only the first time, and again when the dependencies change or the checkout moves."""
+    stamp = VENV / f"installed-{extras}"
+    wanted = f"{ROOT}\n{(ROOT / 'pyproject.toml').read_text(encoding='utf-8')}"
+    if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
+        return
+    print(f"Installing into {VENV}. This happens once.", file=sys.stderr)
+    if not any(VENV.glob("installed-*")):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--editable", f".[{extras}]"], cwd=ROOT):
+        sys.exit("The installation failed. See pip's message above.")
+    stamp.write_text(wanted, encoding="utf-8")
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("maze-tui needs Python 3.11 or later.")
+    if arguments[:1] == ["--test"]:
+        install("dev")
+        os.chdir(ROOT)
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
+    else:
+        install("gym,plot")
+        command = [str(PYTHON), "-m", "maze_tui", *arguments]
+    if os.name == "nt":  # There, exec would return to the shell at once.
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

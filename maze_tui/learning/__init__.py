@@ -1,0 +1,1 @@
+"""The update rules, the heuristics, and a run with its history."""

@@ -1,0 +1,3 @@
+from maze_tui.cli.main import main
+
+raise SystemExit(main())

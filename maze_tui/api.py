@@ -1,0 +1,109 @@
+"""The functions that programs call, and that the commands call too."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from maze_tui.base.errors import InputError as InputError
+from maze_tui.base.jobs import finish
+from maze_tui.learning import saving
+from maze_tui.learning.heuristic import Heuristic as Heuristic
+from maze_tui.learning.records import Step as Step
+from maze_tui.learning.run import Run as Run
+from maze_tui.learning.settings import Settings as Settings
+from maze_tui.maze.formats.alphabets import parse_legend
+from maze_tui.maze.generate import generate as generate
+from maze_tui.maze.grid import ACTIONS as ACTIONS
+from maze_tui.maze.grid import Cell
+from maze_tui.maze.grid import Maze as Maze
+from maze_tui.maze.library import load_maze, save_maze
+from maze_tui.maze.solver import Solution as Solution
+from maze_tui.maze.solver import solving
+from maze_tui.maze.world import outcomes as outcomes
+from maze_tui.study.compare import comparing, entrants
+from maze_tui.study.results import Comparison as Comparison
+
+MazeLike = Maze | str | Path
+HeuristicLike = Heuristic | str | Path | None
+Progress = Callable[[float], object] | None
+
+
+def load(
+    maze: MazeLike, legend: str | None = None, start: Cell | None = None, goal: Cell | None = None
+) -> Maze:
+    """Open a maze file or a bundled maze. `legend` is written like `X=wall,o=floor`."""
+    if isinstance(maze, Maze):
+        return maze
+    return load_maze(maze, parse_legend(legend) if legend else None, start, goal)
+
+
+def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:
+    """A run that has taken no step yet. Write `lam` for the option `lambda`."""
+    maze = load(maze)
+    return Run(maze, Settings.for_maze(maze, options), _heuristic(maze, heuristic))
+
+
+def train(
+    maze: MazeLike = "paper",
+    *,
+    steps: int | None = None,
+    episodes: int | None = None,
+    heuristic: HeuristicLike = None,
+    **options: object,
+) -> Run:
+    """A run trained for so many steps or episodes, whichever ends first."""
+    return start(maze, heuristic=heuristic, **options).train(steps=steps, episodes=episodes)
+
+
+def solve(
+    maze: MazeLike = "paper",
+    *,
+    gamma: float | None = None,
+    epsilon: float = 0.0,
+    progress: Progress = None,
+) -> Solution:
+    """The optimal values, or with `epsilon` those of the best ε-greedy policy."""
+    maze = load(maze)
+    settings = Settings.for_maze(maze, {"gamma": gamma, "epsilon": epsilon})
+    return finish(solving(maze, settings.gamma, settings.epsilon), progress)
+
+
+def compare(
+    maze: MazeLike = "paper",
+    algorithms: Sequence[str] = (),
+    *,
+    seeds: int = 30,
+    episodes: int = 5000,
+    sweep: Mapping[str, Iterable[object]] | None = None,
+    heuristic: HeuristicLike = None,
+    workers: int | None = None,
+    progress: Progress = None,
+    **options: object,
+) -> Comparison:
+    """Run each algorithm over many seeds. With a heuristic, each runs without and with it."""
+    maze = load(maze)
+    names = [algorithms] if isinstance(algorithms, str) else algorithms
+    field = entrants(maze, names, sweep, _heuristic(maze, heuristic), options)
+    return finish(comparing(maze, field, seeds, episodes, workers), progress)
+
+
+def save(what: Run | Maze, path: str | Path) -> None:
+    """Save a run as .npz, or a maze as .toml or a plain grid."""
+    if isinstance(what, Run):
+        saving.save_run(what, Path(path))
+    else:
+        save_maze(what, Path(path))
+
+
+def load_run(path: str | Path) -> Run:
+    return saving.load_run(Path(path))
+
+
+def watch(what: Run | MazeLike = "paper", *, paused: bool = False) -> Run:
+    """Open a run or a maze in the app. Returns the run that was on screen at the end."""
+    from maze_tui.ui.launch import watch_run
+
+    return watch_run(what if isinstance(what, Run) else start(what), paused=paused)
+
+
+def _heuristic(maze: Maze, given: HeuristicLike) -> Heuristic | None:
+    return Heuristic.from_file(maze, Path(given)) if isinstance(given, str | Path) else given

@@ -1,0 +1,1 @@
+"""One module for each command: `declare` adds its options and `run` carries it out."""

@@ -1,0 +1,143 @@
+"""`maze-tui compare`"""
+
+from argparse import ArgumentParser, Namespace
+from itertools import cycle
+from pathlib import Path
+
+from rich.color import Color, blend_rgb
+from rich.color_triplet import ColorTriplet
+from rich.console import Console
+from rich.segment import Segments
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from maze_tui import api
+from maze_tui.base.chart import Mark, Series, draw_chart
+from maze_tui.base.errors import InputError
+from maze_tui.base.files import check_writable
+from maze_tui.base.text import amount, counted, printable
+from maze_tui.cli import options
+from maze_tui.cli.output import print_json, progress_bar
+from maze_tui.study.plot import check_plot
+from maze_tui.study.results import Comparison
+
+COLOURS = ("#4da3ff", "#ff9f43", "#2ec4a0", "#d980fa", "#e6c229", "#ff6b81")
+GLYPHS = "o+x*#%"
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.declare_maze(parser)
+    add = parser.add_argument
+    add("--algorithm", dest="algorithms", action="append", default=[], metavar="NAME",
+        help="can be repeated (default: sarsa-lambda, hasarsa and hasarsa-map)")  # fmt: skip
+    add("--seeds", type=options.count, default=30, metavar="N", help="runs of each (default: 30)")
+    add("--episodes", type=options.count, default=5000, metavar="N", help="default: 5000")
+    add("--sweep", action="append", default=[], metavar="NAME=A,B", help="vary a learning option")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each run")
+    add("--plot", type=Path, metavar="FILE", help="draw the curves as .png or .svg")
+    add("--workers", type=options.count, metavar="N", help="cores to use (default: all)")
+    options.declare_json(parser)
+    options.declare_learning(parser, without="algorithm")
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.csv:
+        check_writable(arguments.csv)
+        options.refuse_own_input(arguments.csv, arguments)
+    if arguments.plot:
+        check_plot(arguments.plot)
+    maze = options.maze_from(arguments)
+    with progress_bar("Comparing") as show:
+        found = api.compare(
+            maze,
+            [name for given in arguments.algorithms for name in given.split(",")],
+            seeds=arguments.seeds,
+            episodes=arguments.episodes,
+            sweep=dict(map(_parse_sweep, arguments.sweep)),
+            heuristic=arguments.heuristic,
+            workers=arguments.workers,
+            progress=show,
+            **options.learning_options(arguments),
+        )
+    if arguments.csv:
+        found.to_csv(arguments.csv)
+    if arguments.plot:
+        found.plot(arguments.plot)
+    if arguments.json:
+        results = [r.summary() | {"runs": [t.figures() for t in r.trials]} for r in found.results]
+        print_json(
+            {
+                "maze": maze.name,
+                "seeds": found.seeds,
+                "episodes": found.episodes,
+                "results": results,
+            }
+        )
+    else:
+        _print(found)
+
+
+def _parse_sweep(text: str) -> tuple[str, list[str]]:
+    name, _, values = text.partition("=")
+    if not values:
+        raise InputError(f"a sweep is written like lambda=0,0.5,0.9, not {text!r}")
+    return name, values.split(",")
+
+
+def _print(found: Comparison) -> None:
+    console = Console(highlight=False, markup=False)
+    plain = console.color_system is None or console.no_color
+    table = Table(box=None, pad_edge=False, header_style="bold", collapse_padding=True)
+    table.add_column("", overflow="fold")
+    for heading in (
+        "break-\neven",
+        "never",
+        "steps",
+        "lowest\ntotal",
+        "final\nreturn",
+        "starts\nsolved",
+        "wrong\narrows",
+    ):
+        table.add_column(heading, justify="right", no_wrap=True)
+    series, marks = [], []
+    for result, colour, glyph in zip(found.results, cycle(COLOURS), cycle(GLYPHS)):
+        style, figures, (mean, low, high) = Style(color=colour), result.summary(), result.band()
+        shade = blend_rgb(Color.parse(colour).get_truecolor(), ColorTriplet(30, 30, 30), 0.7)
+        band = (low, high, Style(bgcolor=shade.hex))
+        if plain:
+            series += [Series(found.marks, edge, style, glyph=".") for edge in (low, high)]
+        series.append(Series(found.marks, mean, style, band, glyph * plain))
+        even, wrong = result.break_even_episode, figures["wrong_arrows"]
+        marks += [Mark(even, 0, "◊", style + Style(bold=True))] if even else []
+        table.add_row(
+            Text(f"{glyph if plain else '━'} {printable(result.label)}", style),
+            amount(even) if even else "never",
+            f"{figures['never_broke_even']}/{found.seeds}",
+            f"{figures['steps']:,.0f}",
+            amount(round(figures["lowest_total"], 1)),
+            f"{figures['final_return']:.2f}".replace("-", "−"),
+            f"{figures['greedy_success']:.0%}",
+            "n/a" if wrong is None else f"{wrong:.0%}",
+        )
+    title = (
+        f"{printable(found.maze.name)}: cumulative reward, mean of {counted(found.seeds, 'seed')}"
+    )
+    console.print(f"{title} with 95% bands", style="bold")
+    height = max(8, min(24, console.height - len(found.results) - 8))
+    for line in draw_chart(
+        series, marks, min(140, console.width - 1), height, Style(dim=True), "episode"
+    ).lines:
+        console.print(Segments(line), end="")
+        console.print()
+    console.print()
+    console.print(table)
+    console.print(
+        "◊ Break-even is the median episode; 'never' counts the runs with none.", style="dim"
+    )
+    for result in found.results:
+        if diverged := result.summary()["diverged"]:
+            console.print(
+                f"{printable(result.label)}: {counted(diverged, 'run')} diverged and stopped "
+                "early. Lower alpha or lambda."
+            )

@@ -1,0 +1,75 @@
+"""Pick the command, load its module alone, and turn what goes wrong into an exit code."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from maze_tui import __version__
+from maze_tui.base.errors import InputError, explain
+from maze_tui.base.text import printable
+
+COMMANDS = {
+    "watch": "Watch and debug learning on the screen (the default)",
+    "train": "Train with no screen",
+    "show": "Print a maze and how it was read",
+    "list": "List the bundled mazes",
+    "edit": "Draw a maze",
+    "generate": "Make a random maze",
+    "solve": "Find the exact values and the best policy",
+    "compare": "Compare algorithms over many seeds",
+    "play": "Race the learner yourself, or play the levels",
+    "check": "Diagnose your own implementation of an algorithm",
+}
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our matrices are tiny, and starting a thread for each core would only delay the first frame.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except (InputError, OSError) as error:
+        print(f"maze-tui: {printable(explain(error))}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("maze-tui: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["--version"]:
+        print(f"maze-tui {__version__}")
+        return 0
+    if arguments and arguments[0] in COMMANDS:
+        name = arguments.pop(0)
+        parser = Parser(f"maze-tui {name}", description=f"{COMMANDS[name]}.")
+    else:
+        name = "watch"
+        listing = "\n".join(f"  {command:<10}{job}" for command, job in COMMANDS.items())
+        parser = Parser(
+            "maze-tui",
+            usage="maze-tui [MAZE] [options]\n       maze-tui COMMAND [options]",
+            description=f"Watch an agent learn a maze.\n\ncommands, each with a --help:\n{listing}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"maze-tui {__version__}")
+    command = import_module(f"maze_tui.cli.{name}")
+    command.declare(parser)
+    return int(command.run(parser.parse_args(arguments)) or 0)

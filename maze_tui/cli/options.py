@@ -1,0 +1,123 @@
+"""The options that several commands share."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.options import Option
+from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.run import Run
+from maze_tui.learning.saving import is_saved_run, load_run
+from maze_tui.learning.settings import OPTIONS, Settings
+from maze_tui.maze.formats.alphabets import parse_legend
+from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
+from maze_tui.maze.grid import Maze, parse_cell
+from maze_tui.maze.library import Overrides, load_maze, locate
+
+
+def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: str = "") -> None:
+    what = what or "a maze file, a bundled maze, a saved run, or - for standard input"
+    parser.add_argument("maze", nargs="?", default=default, metavar="MAZE", help=what)
+    group = parser.add_argument_group("maze options")
+    group.add_argument("--legend", help="what symbols mean, such as 'X=wall,o=floor'")
+    group.add_argument(
+        "--start", metavar="R,C", help="start here, counting from 0,0 at the top left"
+    )
+    group.add_argument("--goal", metavar="R,C", help="put the goal here")
+
+
+def declare_options(parser: ArgumentParser, options: Iterable[Option], title: str) -> None:
+    group = parser.add_argument_group(title)
+    for option in options:
+        choices = f" One of: {', '.join(option.words)}." * (option.bounds is None)
+        flag = f"--{option.name.replace('_', '-')}"
+        group.add_argument(
+            flag, metavar="X" if option.bounds else "NAME", help=option.help + choices
+        )
+
+
+def declare_learning(parser: ArgumentParser, without: str = "") -> None:
+    declare_options(parser, (o for o in OPTIONS.values() if o.name != without), "learning options")
+    parser.add_argument(
+        "--heuristic", type=Path, metavar="FILE.py", help="your own h and bonus functions"
+    )
+
+
+def declare_breakpoints(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--break",
+        dest="breakpoints",
+        action="append",
+        default=[],
+        metavar="WHEN",
+        help="stop on cell=R,C, trap, goal, explore, overrule, delta=X, policy=R,C, episode=N "
+        "or truncated; can be repeated",
+    )
+
+
+def declare_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def declare_display(parser: ArgumentParser) -> None:
+    parser.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
+    parser.add_argument("--light", action="store_true", help="use the light theme")
+
+
+def count(text: str) -> int:
+    """A whole number, which may be written like 1e6 or 1,000,000."""
+    try:
+        return int(Option("it", "", "", (0, 1e15), whole=True).parse(text.replace(",", "")))
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def learning_options(arguments: Namespace) -> dict[str, object]:
+    return {
+        name: value for name in OPTIONS if (value := getattr(arguments, name, None)) is not None
+    }
+
+
+def overrides_from(arguments: Namespace) -> Overrides:
+    start, goal = (parse_cell(text) if text else None for text in (arguments.start, arguments.goal))
+    return Overrides(parse_legend(arguments.legend) if arguments.legend else None, start, goal)
+
+
+def maze_from(arguments: Namespace) -> Maze:
+    """Of a saved run, its maze, with the run's settings as the maze's own."""
+    if arguments.maze == "-":
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        return read_maze(data, "standard input", None, *overrides_from(arguments))
+    if saved := _saved_run(arguments):
+        return replace(saved.maze, learning=saved.settings.options())
+    return load_maze(arguments.maze, *overrides_from(arguments))
+
+
+def run_from(arguments: Namespace) -> Run:
+    """A new run, or a saved one with any learning options applied from its last step."""
+    if saved := _saved_run(arguments):
+        if arguments.heuristic:
+            raise InputError("a saved run keeps the heuristic that it began with")
+        saved.change(**learning_options(arguments))
+        return saved
+    maze = maze_from(arguments)
+    settings = Settings.for_maze(maze, learning_options(arguments))
+    return Run(
+        maze, settings, arguments.heuristic and Heuristic.from_file(maze, arguments.heuristic)
+    )
+
+
+def refuse_own_input(output: Path, arguments: Namespace) -> None:
+    if output.resolve() == Path(arguments.maze).resolve():
+        raise InputError(f"{output} is the maze itself: write the results to another file")
+
+
+def _saved_run(arguments: Namespace) -> Run | None:
+    if arguments.maze == "-" or not is_saved_run(path := locate(arguments.maze)):
+        return None
+    if any(overrides_from(arguments)):
+        raise InputError("--legend, --start and --goal do not apply to a saved run")
+    return load_run(path)

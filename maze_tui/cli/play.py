@@ -1,0 +1,49 @@
+"""`maze-tui play`"""
+
+from argparse import ArgumentParser, Namespace
+
+from maze_tui.base.errors import InputError
+from maze_tui.cli import options
+from maze_tui.game.level import is_level, load_level
+from maze_tui.game.match import DEFAULT_EPISODES, Match, fresh_maze
+from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.settings import Settings
+from maze_tui.maze.library import locate
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.declare_maze(
+        parser, None, "a maze to race on or a level file; --seed alone makes a maze"
+    )
+    parser.add_argument(
+        "--episodes",
+        type=options.count,
+        default=DEFAULT_EPISODES,
+        metavar="N",
+        help="episodes in a match",
+    )
+    options.declare_display(parser)
+    options.declare_learning(parser)
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.maze == "-":
+        raise InputError(
+            "the game needs the keyboard, so it cannot read a maze from standard input"
+        )
+    from maze_tui.ui import launch
+
+    if arguments.maze and is_level(locate(arguments.maze)):
+        launch.play(
+            load_level(locate(arguments.maze)), launch.Display(arguments.ascii, arguments.light)
+        )
+    elif arguments.maze or arguments.seed:
+        maze = options.maze_from(arguments) if arguments.maze else fresh_maze(arguments.seed)
+        settings = Settings.for_maze(maze, options.learning_options(arguments))
+        heuristic = arguments.heuristic and Heuristic.from_file(maze, arguments.heuristic)
+        launch.play(
+            Match(maze, settings, arguments.episodes, heuristic),
+            launch.Display(arguments.ascii, arguments.light),
+        )
+    else:
+        launch.play(None, launch.Display(arguments.ascii, arguments.light))

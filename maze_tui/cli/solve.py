@@ -1,0 +1,70 @@
+"""`maze-tui solve`"""
+
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from maze_tui import api
+from maze_tui.base.text import amount, number
+from maze_tui.cli import options
+from maze_tui.cli.output import print_facts, print_json, progress_bar
+from maze_tui.learning.settings import OPTIONS
+from maze_tui.maze.grid import ACTIONS
+from maze_tui.maze.solver import Solution
+
+WIDEST_TABLE = 24
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.declare_maze(parser)
+    options.declare_options(parser, (OPTIONS["gamma"], OPTIONS["epsilon"]), "solver options")
+    options.declare_json(parser)
+    parser.set_defaults(epsilon=0.0)
+
+
+def run(arguments: Namespace) -> None:
+    maze = options.maze_from(arguments)
+    with progress_bar("Solving") as show:
+        solution = api.solve(maze, gamma=arguments.gamma, epsilon=arguments.epsilon, progress=show)
+    acts = solution.best.any(axis=-1)
+    first_best = solution.best.argmax(axis=-1)
+    if arguments.json:
+        print_json(
+            {
+                "gamma": solution.gamma,
+                "epsilon": solution.epsilon,
+                "start_value": solution.start_value,
+                "values": np.where(np.isnan(solution.values), None, solution.values).tolist(),  # type: ignore[call-overload]
+                "policy": np.array([*ACTIONS, None])[np.where(acts, first_best, 4)].tolist(),
+            }
+        )
+        return
+    symbols = np.array([list(row) for row in str(maze).splitlines()])
+    gap = " " * (maze.cols <= 60)
+    for row in np.where(acts, np.array(list("^>v<"))[first_best], symbols).tolist():
+        print(gap.join(row))
+    if maze.cols <= WIDEST_TABLE:
+        print("", *_value_rows(solution, np.where(acts, "", symbols).tolist()), sep="\n")
+    print()
+    best = (
+        f"the best ε-greedy policy at ε {amount(solution.epsilon)}"
+        if solution.epsilon
+        else "the optimum"
+    )
+    several = len(maze.starts) != 1
+    facts = {
+        "Solved": f"{maze.name}: {best}, γ {amount(solution.gamma)}",
+        "Start value": f"{solution.start_value:.10g}" + ", the mean over all starts" * several,
+    }
+    if several and maze.rules.on_trap == "restart":
+        facts["Assumed"] = "A trap sends the agent to any of the starts, with equal chance."
+    print_facts(facts)
+
+
+def _value_rows(solution: Solution, symbols: list[list[str]]) -> list[str]:
+    cells = [
+        [symbol or number(value) for symbol, value in zip(*row, strict=True)]
+        for row in zip(symbols, solution.values.tolist(), strict=True)
+    ]
+    width = max(len(cell) for row in cells for cell in row)
+    return [" ".join(cell.rjust(width) for cell in row) for row in cells]

@@ -1,0 +1,140 @@
+"""`maze-tui train`"""
+
+import signal
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event
+
+from maze_tui.base.files import check_writable
+from maze_tui.base.jobs import T, finish
+from maze_tui.base.text import amount, counted
+from maze_tui.cli import options
+from maze_tui.cli.output import print_facts, print_json, progress_bar
+from maze_tui.learning.breakpoints import parse_all, probe_for
+from maze_tui.learning.export import LOG_SUFFIXES, writing_steps
+from maze_tui.learning.greedy import greedy_outcome
+from maze_tui.learning.replay import DivergedError
+from maze_tui.learning.run import Run
+from maze_tui.learning.saving import save_run
+from maze_tui.maze.world import shortest_path
+from maze_tui.study.stuck import diagnose_afresh
+
+DEFAULT_EPISODES = 1000
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.declare_maze(parser)
+    about = f"episodes to train for ({DEFAULT_EPISODES} if --steps is not given either)"
+    parser.add_argument("--episodes", type=options.count, metavar="N", help=about)
+    parser.add_argument("--steps", type=options.count, metavar="N", help="steps to train for")
+    parser.add_argument(
+        "--log", type=Path, metavar="FILE", help="write each step to .jsonl or .csv"
+    )
+    parser.add_argument("--save", type=Path, metavar="FILE.npz", help="save the run at the end")
+    options.declare_json(parser)
+    options.declare_breakpoints(parser)
+    options.declare_learning(parser)
+
+
+def run(arguments: Namespace) -> None:
+    for path, suffixes in ((arguments.log, LOG_SUFFIXES), (arguments.save, (".npz",))):
+        if path:
+            check_writable(path, *suffixes)
+    if arguments.log:
+        options.refuse_own_input(arguments.log, arguments)
+    trained = options.run_from(arguments)
+    breakpoints = parse_all(arguments.breakpoints, trained.maze)
+    probe = probe_for(breakpoints, trained.maze)
+    unlimited = arguments.episodes is None and arguments.steps is None
+    ends = trained.ends_after(
+        arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
+    )
+
+    with progress_bar("Training") as show, _noting_interrupt() as interrupted:
+        if arguments.log:
+            batches = _until(interrupted, trained.replay.logging(*ends, probe))
+            finish(writing_steps(arguments.log, batches, trained.maze.cols), show)
+        else:
+            for share in _until(interrupted, trained.replay.forward(*ends, probe)):
+                show(share)
+    if arguments.save:
+        save_run(trained, arguments.save)
+    trained.check_bounded()
+    _report(trained, trained.hit(breakpoints, probe), arguments.json)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+def _until(interrupted: Event, slices: Iterator[T]) -> Iterator[T]:
+    """Stops quietly if the values run away too: the log up to there shows how it happened."""
+    with suppress(DivergedError):
+        for each in slices:
+            yield each
+            if interrupted.is_set():
+                return
+
+
+@contextmanager
+def _noting_interrupt() -> Iterator[Event]:
+    """Ctrl+C ends training between two slices, so that the log and the save are whole."""
+    interrupted = Event()
+
+    def note(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, usual)
+
+    usual = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _report(trained: Run, hit: str | None, as_json: bool) -> None:
+    maze, settings, recent = trained.maze, trained.settings, trained.learner.recent
+    path, success = greedy_outcome(trained.learner)
+    shortest, stall = shortest_path(maze), diagnose_afresh(trained.learner)
+    final = float(recent["reward"].mean()) if len(recent) else None
+    if as_json:
+        print_json(
+            {
+                "maze": maze.name,
+                "algorithm": settings.algorithm,
+                "settings": settings.options() | {"beta": settings.bonus_scale},
+                "episodes": trained.episodes,
+                "steps": trained.steps,
+                "total_reward": trained.total_reward,
+                "break_even_episode": trained.break_even_episode,
+                "goals_reached": int(trained.learner.at["goals"]),
+                "final_return": final,
+                "greedy_path": path,
+                "greedy_success": success,
+                "shortest_path": shortest,
+                "breakpoint": hit,
+                "stuck": stall and stall.line,
+                "notes": maze.notes,
+            }
+        )
+        return
+    greedy = f"reaches the goal from {success:.0%} of starts"
+    if maze.starts:
+        greedy = (
+            f"reaches the goal in {counted(path, 'move')}" if path else "does not reach the goal"
+        )
+        greedy += f" (the shortest path has {shortest:,})" if shortest else ""
+    even = trained.break_even_episode
+    facts = {
+        "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
+        "Assumed": " ".join(note for note in maze.notes if not note.startswith("Symbols")),
+        "Learner": f"{settings.method.title}, {settings}, max steps {settings.max_steps:,}",
+        "Trained": f"{counted(trained.episodes, 'episode')}, {counted(trained.steps, 'step')}",
+        "Stopped on": hit,
+        "Total reward": amount(trained.total_reward, signed=True),
+        "Break-even": f"episode {even:,}" if even else "not yet",
+        "Final return": final is not None and f"{final:.2f} an episode over the last {len(recent)}",
+        "Greedy policy": greedy,
+        "Advice": stall and stall.line,
+    }
+    print_facts({name: fact for name, fact in facts.items() if fact})

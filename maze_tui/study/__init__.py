@@ -1,0 +1,1 @@
+"""Judging runs: against the exact answer, against each other, and other people's."""

@@ -1,0 +1,146 @@
+"""Several ways of learning, each over many seeds, on all cores."""
+
+import os
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import Job, finish
+from maze_tui.learning.greedy import greedy_outcome
+from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.learner import compile_now
+from maze_tui.learning.replay import DivergedError
+from maze_tui.learning.run import Run
+from maze_tui.learning.settings import Settings, learning_option
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.solver import Solution, UnboundedError, solving
+from maze_tui.study.judge import fair_epsilon, judge
+from maze_tui.study.results import Comparison, Result, Trial
+
+DEFAULT_ALGORITHMS = ("sarsa-lambda", "hasarsa", "hasarsa-map")
+CURVE_POINTS = 500
+
+
+class Entrant(NamedTuple):
+    label: str
+    settings: Settings
+    heuristic: Heuristic | None = None
+
+
+def entrants(
+    maze: Maze,
+    algorithms: Sequence[str] = (),
+    sweep: Mapping[str, Iterable[object]] | None = None,
+    heuristic: Heuristic | None = None,
+    options: Mapping[str, object] | None = None,
+) -> list[Entrant]:
+    """Every algorithm with every swept value, without and with the user's heuristic."""
+    swept = {learning_option(name).name: list(values) for name, values in (sweep or {}).items()}
+    if not all(swept.values()):
+        raise InputError("a sweep needs at least one value")
+    base = Settings.for_maze(maze, options)
+    # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
+    defaults = (
+        ("sarsa-lambda",) if heuristic else (base.algorithm,) if swept else DEFAULT_ALGORITHMS
+    )
+    names = swept.pop("algorithm", None) or algorithms or defaults
+    found = {}
+    for name, *values in product(names, *swept.values()):
+        settings = base.changed({"algorithm": name, **dict(zip(swept, values, strict=True))})
+        varied = [f"{key}={settings.options()[key]}".removesuffix(".0") for key in swept]
+        label = " ".join([settings.algorithm, *varied])
+        found[label] = Entrant(label, settings)
+        if heuristic:
+            found[f"{label} + {heuristic.name}"] = Entrant(
+                f"{label} + {heuristic.name}", settings, heuristic
+            )
+    return list(found.values())
+
+
+def comparing(
+    maze: Maze, field: Sequence[Entrant], seeds: int, episodes: int, workers: int | None = None
+) -> Job[Comparison]:
+    """Each run has its own seed and tables, so the results do not depend on `workers`."""
+    if seeds < 1 or episodes < 1:
+        raise InputError("a comparison needs at least one seed and one episode")
+    tournament = _Tournament(maze, episodes)
+    compile_now()
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with ThreadPoolExecutor(workers or usable) as pool:
+        try:
+            rows = [
+                [pool.submit(tournament.trial, each, n) for n in range(seeds)] for each in field
+            ]
+            for future in (future for row in rows for future in row):
+                while wait([future], timeout=0.1).not_done:
+                    yield tournament.episodes_done / (episodes * seeds * len(field))
+                future.result()
+        finally:
+            tournament.called_off.set()
+            pool.shutdown(cancel_futures=True)
+    results = [
+        Result(each.label, each.settings, [future.result() for future in row])
+        for each, row in zip(field, rows, strict=True)
+    ]
+    return Comparison(maze, seeds, episodes, tournament.marks, results)
+
+
+class _Tournament:
+    def __init__(self, maze: Maze, episodes: int) -> None:
+        self.maze, self.episodes = maze, episodes
+        self.marks = np.unique(np.linspace(0, self.episodes, CURVE_POINTS + 1).round().astype(int))
+        self.called_off = threading.Event()
+        self.episodes_done = 0
+        self._solutions: dict[tuple[float, float], Solution | None] = {}
+        self._solving = threading.Lock()
+
+    def trial(self, entrant: Entrant, offset: int) -> Trial:
+        seed = (entrant.settings.seed + offset) % 2**32
+        run = Run(self.maze, entrant.settings.changed({"seed": seed}), entrant.heuristic)
+        counted = 0
+        with suppress(DivergedError):
+            for _ in run.replay.forward(episode=self.episodes):
+                self._check()
+                self.episodes_done, counted = (
+                    self.episodes_done + run.episodes - counted,
+                    run.episodes,
+                )
+        learner, results = run.learner, run.results
+        diverged = bool(learner.at["diverged"])
+        solution = self._solution(run.settings.gamma, fair_epsilon(learner))
+        episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
+        return Trial(
+            seed=seed,
+            break_even_episode=None if diverged else run.break_even_episode,
+            steps=run.steps,
+            total_reward=run.total_reward,
+            lowest_total=float(learner.at["lowest"]),
+            final_return=float(learner.recent["reward"].mean())
+            if run.episodes
+            else run.total_reward,
+            greedy_success=greedy_outcome(learner)[1],
+            wrong_arrows=judge(learner, solution).wrong if solution else None,
+            diverged=diverged,
+            # A run that diverged keeps the total that it had.
+            curve=np.interp(self.marks, episodes, totals),
+        )
+
+    def _solution(self, gamma: float, epsilon: float) -> Solution | None:
+        with self._solving:
+            if (gamma, epsilon) not in self._solutions:
+                self._solutions[gamma, epsilon] = None
+                with suppress(UnboundedError):
+                    self._solutions[gamma, epsilon] = finish(
+                        solving(self.maze, gamma, epsilon), self._check
+                    )
+            return self._solutions[gamma, epsilon]
+
+    def _check(self, _share: float = 0) -> None:
+        if self.called_off.is_set():
+            raise CancelledError

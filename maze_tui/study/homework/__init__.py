@@ -1,0 +1,1 @@
+"""Checking someone's own implementation against the engine."""

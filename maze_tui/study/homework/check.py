@@ -1,0 +1,101 @@
+"""Set the exercises, and find the reading of the algorithm that accounts for all the answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+from pathlib import Path
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.user_code import load_module, running
+from maze_tui.learning.algorithms import Algorithm
+from maze_tui.learning.settings import Settings
+from maze_tui.maze.formats.reader import read_maze
+from maze_tui.study.homework.choices import oddity
+from maze_tui.study.homework.difference import describe_difference, describe_place
+from maze_tui.study.homework.mistakes import IN_UPDATES, Mistake
+from maze_tui.study.homework.readings import Reading, explains, valid_readings
+from maze_tui.study.homework.recording import Attempt, Exercise, attempt
+
+# Every move pays something different, so that no slip hides behind a zero.
+_RULES = "[rules]\ngoal = 7.3\ntrap = -4.1\nwall = -1.7\nstep = -0.6"
+
+
+@dataclass(frozen=True)
+class Report:
+    ok: bool
+    lines: list[str]
+    mistakes: tuple[Mistake, ...] = ()
+
+    @property
+    def diagnosis(self) -> str | None:
+        return "; ".join(mistake.name for mistake in self.mistakes) or None
+
+
+def exercises(algorithm: str) -> list[Exercise]:
+    """Short ones that are truncated, then longer ones. The last three have ε 0, 0.3 and 1."""
+    base = Settings(algorithm, epsilon=0.5, alpha=0.35, gamma=0.8, lam=0.7, max_steps=200)
+    line, nook, room = (
+        read_maze(f'grid = "{grid}"\n{_RULES}'.encode(), "exercise")
+        for grid in ("S.G", r"S..\n.TG", r"S....\n.#...\n.....\n...T.\n....G")
+    )
+    short = product(((1, 3), (2, 3), (1, 6), (2, 4), (3, 3)), (line, nook), (0.5, 0.9))
+    return [
+        *(
+            Exercise(maze, base.changed({"max_steps": cut, "epsilon": e}), n)
+            for (n, cut), maze, e in short
+        ),
+        Exercise(nook, base, 4),
+        Exercise(nook, base.changed({"alpha": 0.2, "gamma": 0.95, "lambda": 0.5}), 10),
+        Exercise(room, base.changed({"epsilon": 0, "max_steps": 400}), 6),
+        Exercise(nook, base.changed({"epsilon": 0.3}), 40),
+        Exercise(nook, base.changed({"epsilon": 1}), 25),
+    ]
+
+
+def check_file(path: Path, algorithm: str, seed: int = 0) -> Report:
+    with running(path):
+        train = load_module(path).get("train")
+        if not callable(train):
+            raise InputError("define train(env, episodes, alpha, gamma, lam, epsilon)")
+        attempts = [attempt(train, each, seed + n) for n, each in enumerate(exercises(algorithm))]
+    method = attempts[0].exercise.settings.method
+    valid = valid_readings(method)
+    by_length = sorted(attempts, key=lambda each: len(each.transitions))
+    for mistakes, reading in _hypotheses(method):
+        if _accounts_for(reading, by_length):
+            odd = oddity(reading, *attempts[-3:])
+            named = (*mistakes, *([odd.mistake] if odd and odd.mistake else []))
+            if mistakes:
+                return Report(False, _difference(valid, by_length), named)
+            if odd:
+                return Report(False, [*describe_place(odd.attempt, odd.step), *odd.lines], named)
+            steps = sum(len(each.transitions) for each in attempts)
+            kind = " and ".join(sorted(reading - {"chooses-late"})) or "accumulating"
+            traces = f", with {kind} traces" * method.traced
+            return Report(
+                True, [f"Q matches ours after {steps:,} steps in {len(attempts)} runs{traces}."]
+            )
+    return Report(False, _difference(valid, by_length))
+
+
+def _hypotheses(method: Algorithm) -> Iterator[tuple[tuple[Mistake, ...], Reading]]:
+    """No mistake first, then each one, then each two."""
+    possible = [mistake for mistake in IN_UPDATES if mistake.applies(method)]
+    for count in range(3):
+        for mistakes in combinations(possible, count):
+            for words in product(*(mistake.readings for mistake in mistakes)):
+                yield from ((mistakes, valid | {*words}) for valid in valid_readings(method))
+
+
+def _accounts_for(reading: Reading, attempts: list[Attempt]) -> bool:
+    return all(explains(reading, each) is not False for each in attempts)
+
+
+def _difference(valid: list[Reading], attempts: list[Attempt]) -> list[str]:
+    """From the shortest attempt that rules out the last of the valid readings."""
+    for each in attempts:
+        remaining = [reading for reading in valid if explains(reading, each) is not False]
+        if not remaining:
+            return describe_difference(valid, each)
+        valid = remaining
+    raise AssertionError("a valid reading accounts for every attempt")

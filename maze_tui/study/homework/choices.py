@@ -1,0 +1,96 @@
+"""Whether the student's actions were ε-greedy, judged on Q as the replay shows it to have been."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.text import number
+from maze_tui.maze.grid import ACTIONS
+from maze_tui.study.homework.mistakes import EPSILON_REVERSED, FIRST_TIE, Mistake
+from maze_tui.study.homework.readings import Reading, TooManyBranchesError, agrees, follow
+from maze_tui.study.homework.recording import Attempt
+
+# Chance alone repeats one side of this many ties less than once in thirty million times.
+TIES_NEEDED = 25
+DEVIATIONS_ALLOWED = 6
+
+
+class Choice(NamedTuple):
+    step: int
+    action: int
+    # The best actions before and after the previous update: the choice may have come at either.
+    early: list[int]
+    late: list[int]
+    values: list[float]
+
+    @property
+    def greedy(self) -> bool:
+        return self.action in self.early or self.action in self.late
+
+
+class Oddity(NamedTuple):
+    attempt: Attempt
+    step: int
+    lines: list[str]
+    mistake: Mistake | None
+
+
+def choices_in(reading: Reading, attempt: Attempt) -> list[Choice]:
+    """Those up to the first point at which Q is no longer certain."""
+    found = []
+    earlier = later = np.zeros_like(attempt.q)
+    steps = follow(reading, attempt)
+    for step, move in enumerate(attempt.transitions):
+        rows = (earlier[move.state], later[move.state])
+        early, late = (np.flatnonzero(agrees(row, row.max())).tolist() for row in rows)
+        found.append(Choice(step, move.action, early, late, rows[1].tolist()))
+        try:
+            branches = next(steps)
+        except TooManyBranchesError:
+            break
+        if len(branches) > 1:
+            break
+        earlier, later = later, branches[0].q
+    return found
+
+
+def oddity(reading: Reading, never: Attempt, sometimes: Attempt, always: Attempt) -> Oddity | None:
+    """The attempts were made with ε 0, with ε between 0 and 1, and with ε 1."""
+    greedy_run, random_run = choices_in(reading, never), choices_in(reading, always)
+    if strayed := [choice for choice in greedy_run if not choice.greedy]:
+        reversed_ = all(choice.greedy for choice in random_run)
+        lines = [
+            _values(strayed[0]),
+            f"With ε 0 the action must be a best one, but yours was {ACTIONS[strayed[0].action]}.",
+        ]
+        return Oddity(never, strayed[0].step, lines, EPSILON_REVERSED if reversed_ else None)
+    ties = [each for each in greedy_run if len(each.late) > 1 and each.early == each.late]
+    for side, word in ((0, "first"), (-1, "last")):
+        if len(ties) >= TIES_NEEDED and all(each.action == each.late[side] for each in ties):
+            lines = [
+                _values(ties[0]),
+                f"This tie and {len(ties) - 1} more all went to the {word} action.",
+            ]
+            return Oddity(never, ties[0].step, lines, FIRST_TIE if side == 0 else None)
+    for attempt, run in ((always, random_run), (sometimes, choices_in(reading, sometimes))):
+        epsilon = attempt.exercise.settings.epsilon
+        expected = sum(epsilon * (1 - len({*each.early, *each.late}) / 4) for each in run)
+        seen, margin = (
+            sum(not each.greedy for each in run),
+            DEVIATIONS_ALLOWED * math.sqrt(expected + 1),
+        )
+        # Exploring among the other actions alone is a variant, and strays more often.
+        if not expected - margin <= seen <= epsilon * len(run) + margin:
+            line = (
+                f"With ε {epsilon:g}, about {expected:.0f} of {len(run)} actions should not "
+                f"be best ones; {seen} were not."
+            )
+            return Oddity(attempt, 0, [line], None)
+    return None
+
+
+def _values(choice: Choice) -> str:
+    return "Q here: " + ", ".join(
+        f"{a} {number(v)}" for a, v in zip(ACTIONS, choice.values, strict=True)
+    )

@@ -1,0 +1,107 @@
+"""What a comparison found, and its statistics."""
+
+import csv
+import math
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from statistics import NormalDist, fmean, median
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.files import atomic_write
+from maze_tui.base.text import inert
+from maze_tui.learning.settings import Settings
+from maze_tui.maze.grid import Maze
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One seed. `curve` is the cumulative reward at the comparison's `marks`."""
+
+    seed: int
+    break_even_episode: int | None
+    steps: int
+    total_reward: float
+    lowest_total: float
+    final_return: float
+    greedy_success: float
+    wrong_arrows: float | None
+    diverged: bool
+    curve: Floats = field(repr=False, compare=False)
+
+    def figures(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+
+
+@dataclass(frozen=True)
+class Result:
+    label: str
+    settings: Settings
+    trials: list[Trial] = field(repr=False)
+
+    @property
+    def break_even_episode(self) -> float | None:
+        """The median, with runs that never broke even counted as later than all the others."""
+        middle = median(trial.break_even_episode or math.inf for trial in self.trials)
+        return middle if math.isfinite(middle) else None
+
+    def mean(self, figure: str) -> float | None:
+        values = [getattr(trial, figure) for trial in self.trials]
+        return None if None in values else fmean(values)
+
+    def summary(self) -> dict[str, Any]:
+        means = "steps total_reward lowest_total final_return greedy_success wrong_arrows"
+        return {
+            "algorithm": self.settings.algorithm,
+            "label": self.label,
+            "settings": self.settings.options(),
+            "break_even_episode": self.break_even_episode,
+            "never_broke_even": sum(trial.break_even_episode is None for trial in self.trials),
+            "diverged": sum(trial.diverged for trial in self.trials),
+            **{figure: self.mean(figure) for figure in means.split()},
+        }
+
+    def band(self) -> tuple[Floats, Floats, Floats]:
+        """The mean cumulative reward, and the low and high ends of its 95% interval."""
+        curves = np.array([trial.curve for trial in self.trials])
+        mean, count = curves.mean(axis=0), len(curves)
+        if count == 1:
+            return mean, mean, mean
+        margin = student_t(count - 1) * curves.std(axis=0, ddof=1) / math.sqrt(count)
+        return mean, mean - margin, mean + margin
+
+
+def student_t(degrees: int) -> float:
+    """The 97.5% point of Student's t, to 0.1%: tabled, then by the Cornish-Fisher expansion."""
+    if degrees <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[degrees - 1]
+    z = NormalDist().inv_cdf(0.975)
+    terms = [z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96]
+    terms.append((3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return sum(term / degrees**power for power, term in enumerate(terms))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    maze: Maze
+    seeds: int
+    episodes: int
+    marks: Ints = field(repr=False)
+    results: list[Result]
+
+    def to_csv(self, path: str | Path) -> None:
+        """A row for every run."""
+        with atomic_write(Path(path)) as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(["maze", "algorithm", "label", *self.results[0].trials[0].figures()])
+            for result in self.results:
+                names = inert(self.maze.name), result.settings.algorithm, inert(result.label)
+                writer.writerows([*names, *trial.figures().values()] for trial in result.trials)
+
+    def plot(self, path: str | Path) -> None:
+        """The curves as PNG or SVG. Needs the `plot` extra."""
+        from maze_tui.study.plot import save_plot
+
+        save_plot(self, Path(path))

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import numpy as np
+
+from maze_tui.maze.formats.reader import read_maze
+
+ROOT = Path(__file__).parent.parent
+
+
+def maze_of(text, **options):
+    return read_maze(text if isinstance(text, bytes) else text.encode(), "m.txt", **options)
+
+
+def ruled(grid, rules):
+    return maze_of(f'grid = """\n{grid}\n"""\n[rules]\n{rules}')
+
+
+def assert_same_state(one, other):
+    assert (one.steps, one.settings, str(one.maze)) == (
+        other.steps,
+        other.settings,
+        str(other.maze),
+    )
+    ours, theirs = one.learner.snapshot().arrays, other.learner.snapshot().arrays
+    assert ours.keys() == theirs.keys()
+    for name in ours:
+        assert np.array_equal(ours[name], theirs[name]), name
+    assert np.array_equal(one.h, other.h)
+    assert np.array_equal(one.results, other.results)
+
+
+def straight_replay(run):
+    """A new run given the same interventions at the same steps, and never rewound."""
+    again = type(run)(run.first_maze, run.first_settings, run.heuristic)
+    for event in run.timeline.events:
+        if event.step <= run.steps:
+            again.train(steps=event.step - again.steps)
+            event.apply(again.learner)
+    return again.train(steps=run.steps - again.steps)

@@ -1,0 +1,126 @@
+"""A person and a learner play the same episodes, from the same starts, under the same rules."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import Job
+from maze_tui.learning import luck
+from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.probe import new_probe
+from maze_tui.learning.replay import DivergedError
+from maze_tui.learning.run import Run
+from maze_tui.learning.settings import Settings
+from maze_tui.maze.generate import SEED, generate
+from maze_tui.maze.grid import GOAL, OFFSETS, WALL, Maze
+from maze_tui.maze.rules import Rules
+from maze_tui.maze.solver import UnboundedError, solving
+from maze_tui.maze.world import BUMPED, Move, ends_episode, move, world_of
+
+DEFAULT_EPISODES = 5
+# How long the learner is given to match the player's best episode.
+PATIENCE_STEPS = 3_000_000
+
+
+def fresh_maze(seed: object) -> Maze:
+    """Moves cost a little here, so that a short route counts."""
+    number = SEED.parse(seed)
+    kind, traps = (("scattered", 0.07), ("rooms", 0.05), ("loops", 0.02))[number % 3]
+    maze = generate(kind, (9, 11), number, traps)
+    return replace(
+        maze, name=f"seed {number}", rules=Rules(step=-0.1), learning={"algorithm": "hasarsa"}
+    )
+
+
+class Summary(NamedTuple):
+    # None where there is no best score, or where the learner never matched the player.
+    best_possible: float | None
+    episodes_to_match: int | None
+    episodes_tried: int
+
+
+class Match:
+    def __init__(
+        self,
+        maze: Maze,
+        settings: Settings,
+        episodes: int = DEFAULT_EPISODES,
+        heuristic: Heuristic | None = None,
+    ) -> None:
+        if episodes < 1:
+            raise InputError("a match needs at least one episode")
+        self.maze, self.episodes = maze, episodes
+        self.rival = Run(maze, settings, heuristic)
+        self.known = maze.kinds == GOAL
+        self.scores: list[float] = []
+        self.starts: list[int] = []
+        self.last: Move | None = None
+        self._luck = luck.Luck(settings.seed, luck.PLAYER)
+        self._moves = 0
+        self.next_episode()
+
+    def next_episode(self) -> None:
+        """The learner, which has finished as many episodes, already stands on the start."""
+        self.state = self.maze.state(self.rival.cell)
+        self.starts.append(self.state)
+        self.known.flat[self.state] = True
+        self.score, self.steps, self.between_episodes = 0.0, 0, False
+
+    @property
+    def over(self) -> bool:
+        return len(self.scores) == self.episodes
+
+    @property
+    def total(self) -> float:
+        return sum(self.scores) + (0 if self.between_episodes else self.score)
+
+    @property
+    def key(self) -> str:
+        """What a best score is kept under: it changes with anything that makes the task another."""
+        maze, seed = self.maze, self.rival.settings.seed
+        task = f"{maze}{maze.rules}{maze.tiles}{self.episodes} {seed}"
+        return f"match {hashlib.sha256(task.encode()).hexdigest()[:16]}"
+
+    def play(self, action: int) -> Move:
+        """The player moves, and so does the learner unless it has finished this episode."""
+        draw = luck.uniform(int(self._luck.words(self._moves, 1)[0, luck.WORLD]))
+        went = self.last = move(world_of(self.maze), self.state, action, draw, self.starts[-1])
+        self._reveal(went)
+        if self.rival.episodes == len(self.scores):
+            self.rival.step()
+        self.state, self.score = went.next_state, self.score + float(went.reward)
+        self.steps, self._moves = self.steps + 1, self._moves + 1
+        if ends_episode(went.event) or self.steps >= self.rival.settings.max_steps:
+            self.scores.append(self.score)
+            self.between_episodes = True
+        return went
+
+    def _reveal(self, went: Move) -> None:
+        self.known.flat[went.landed] = True
+        row, col = np.add(self.maze.cell(self.state), OFFSETS[went.direction])
+        if went.event == BUMPED and 0 <= row < self.maze.rows and 0 <= col < self.maze.cols:
+            self.known[row, col] |= self.maze.kinds[row, col] == WALL
+
+    def catching_up(self) -> Job[None]:
+        """Let the learner finish the episode that the player has finished."""
+        yield from self.rival.continuing([], len(self.scores))
+
+    def summing_up(self) -> Job[Summary]:
+        best_possible = None
+        with suppress(UnboundedError):
+            solution = yield from solving(self.maze, 1.0)
+            best_possible = float(solution.values.ravel()[self.starts].sum())
+        again = Run(self.maze, self.rival.settings, self.rival.heuristic)
+        with suppress(DivergedError):
+            while again.steps < PATIENCE_STEPS:
+                ended = again.replay.take_slice(PATIENCE_STEPS, PATIENCE_STEPS, new_probe())
+                # The margin is for sums of the same rewards in another order.
+                matched = ended["episode"][ended["reward"] >= max(self.scores) - 1e-9]
+                if matched.size:
+                    return Summary(best_possible, int(matched[0]), again.episodes)
+                yield again.steps / PATIENCE_STEPS
+        return Summary(best_possible, None, again.episodes)

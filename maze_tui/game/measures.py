@@ -1,0 +1,60 @@
+"""What a level can ask for. To offer teachers another, add a row to MEASURES."""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import fmean, median
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.text import amount
+from maze_tui.learning.greedy import greedy_moves, greedy_outcome
+from maze_tui.learning.run import Run
+from maze_tui.maze.world import TRAPPED
+
+# A cell counts as lit once its best Q is this share of the goal's reward.
+LIT = 0.01
+
+
+class Measure(NamedTuple):
+    label: str
+    of: Callable[[Run], float]
+    share: bool = False
+    over_seeds: Callable[[Sequence[float]], float] = fmean
+
+    def spell(self, value: float) -> str:
+        if not math.isfinite(value):
+            return "never"
+        return f"{value:.0%}" if self.share else amount(round(value, 2 if abs(value) < 100 else 0))
+
+
+def _route_lit(run: Run) -> float:
+    lit = run.learner.q.max(axis=-1).ravel() >= LIT * abs(run.maze.rules.goal)
+    return float(lit[run.learner.agent.world.to_goal > 0].mean())
+
+
+def _greedy_path(run: Run) -> float:
+    moves = greedy_moves(run.learner)[run.learner.agent.world.starts]
+    return float(np.median(np.where(moves > 0, moves, np.inf)))
+
+
+MEASURES = {
+    "mean_return": Measure("reward per episode", lambda run: run.total_reward / run.episodes),
+    "final_return": Measure(
+        "final reward per episode", lambda run: run.learner.recent["reward"].mean()
+    ),
+    "break_even": Measure(
+        "break-even episode", lambda run: run.break_even_episode or math.inf, over_seeds=median
+    ),
+    "steps": Measure("steps per episode", lambda run: run.steps / run.episodes),
+    "timeouts": Measure(
+        "episodes that time out", lambda run: (run.results["event"] < TRAPPED).mean(), True
+    ),
+    "greedy_success": Measure(
+        "greedy runs that arrive", lambda run: greedy_outcome(run.learner)[1], True
+    ),
+    "greedy_path": Measure("moves on the greedy path", _greedy_path, over_seeds=median),
+    "lit": Measure("cells lit", _route_lit, True),
+}
+# Judged on the player's answers, not on a run.
+PREDICTION = "prediction"

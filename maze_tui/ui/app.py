@@ -1,0 +1,116 @@
+"""The app: its themes, its command palette and the engine's warm-up."""
+
+import gc
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter, NoColor
+from textual.screen import Screen
+from textual.theme import Theme
+
+from maze_tui.learning.learner import compile_now
+from maze_tui.learning.loop import run_steps
+from maze_tui.ui import dialogs
+from maze_tui.ui.ascii import AsciiFilter
+from maze_tui.ui.commands import commands_of
+from maze_tui.ui.look import Look, look_for
+
+_COLOUR_COUNTS = {"truecolor": 2**24, "256": 256}
+# The first frames get the processor to themselves.
+WARM_UP_DELAY = 0.25
+
+
+class Display(NamedTuple):
+    ascii_only: bool = False
+    light: bool = False
+
+
+class MazeApp(App[Any]):
+    TITLE = "maze-tui"
+    CSS_PATH = "styles.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(
+        self, first_screen: Callable[[], Screen[Any]], display: Display | None = None
+    ) -> None:
+        super().__init__()
+        self._first_screen = first_screen
+        ascii_only, light = display or Display()
+        colours = 0 if self.no_color else _COLOUR_COUNTS.get(self.console.color_system or "", 16)
+        self._looks = {dark: look_for(dark, colours, ascii_only) for dark in (True, False)}
+        self._own_filters = [AsciiFilter()] * ascii_only + [NoColor()] * self.no_color
+        for look in self._looks.values():
+            self.register_theme(_theme(look))
+        self.theme = "maze-light" if light else "maze-dark"
+        self.warming: threading.Thread | None = None
+
+    @property
+    def look(self) -> Look:
+        return self._looks[self.theme != "maze-light"]
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # Our colours are all given in full, so Textual's own filters would only cost time.
+        return self._own_filters
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first_screen())
+        if not run_steps.ready:
+            run_steps.coming = True
+            self.warming = threading.Thread(target=_warm_up, daemon=True)
+            self.set_timer(WARM_UP_DELAY, self.warming.start)
+
+    def on_unmount(self) -> None:
+        run_steps.coming = False
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for binding in (each for _, group in commands_of(screen) for each in group):
+            if "arrows" not in (binding.key_display or ""):
+                run = partial(screen.run_action, binding.action)
+                yield SystemCommand(binding.description, f"key: {binding.key_display}", run)
+
+    def action_toggle_theme(self) -> None:
+        self.theme = "maze-light" if self.look.dark else "maze-dark"
+
+    async def action_quit(self) -> None:
+        """At once, unless that would lose a maze. Asked twice, at once even so."""
+        asking = self.screen.id == "quit"
+        if asking or not any(getattr(screen, "unsaved", False) for screen in self.screen_stack):
+            self.exit()
+        else:
+            question = dialogs.Confirm(
+                "The edited maze is not saved.", "Quit and lose it", id="quit"
+            )
+            self.push_screen(question, lambda sure: self.exit() if sure else None)
+
+
+def _warm_up() -> None:
+    compile_now()
+    # numba brings a great many objects, and walking them in each collection would stutter.
+    gc.freeze()
+
+
+def _theme(look: Look) -> Theme:
+    colour = look.colour
+    return Theme(
+        "maze-dark" if look.dark else "maze-light",
+        primary=colour["accent"],
+        accent=colour["warn"],
+        error=colour["bad"],
+        foreground=colour["text"],
+        background=colour["paper"],
+        surface=colour["paper"],
+        panel=colour["bar"],
+        dark=look.dark,
+        variables={
+            "text-muted": colour["dim"],
+            "scrollbar": colour["border"],
+            "scrollbar-background": colour["bar"],
+            "block-cursor-foreground": colour["paper"],
+            "block-cursor-text-style": "bold" if look.colours else "bold reverse",
+            "input-cursor-text-style": "none" if look.colours else "reverse",
+        },
+    )

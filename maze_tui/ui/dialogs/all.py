@@ -1,0 +1,37 @@
+"""Every dialog that a screen can ask for."""
+
+from maze_tui.ui.dialogs.choose import Choose, Confirm, action_list, algorithm_list, step_list
+from maze_tui.ui.dialogs.forms import (
+    ask_for_file,
+    breakpoint_form,
+    generate_form,
+    go_to_form,
+    rules_form,
+    settings_form,
+    single_form,
+)
+from maze_tui.ui.dialogs.legend import legend_form
+from maze_tui.ui.dialogs.open import Open
+from maze_tui.ui.dialogs.reading import changes_in, help_for, maze_facts
+from maze_tui.ui.dialogs.why import Why
+
+__all__ = [
+    "Choose",
+    "Confirm",
+    "Open",
+    "Why",
+    "action_list",
+    "algorithm_list",
+    "ask_for_file",
+    "breakpoint_form",
+    "changes_in",
+    "generate_form",
+    "go_to_form",
+    "help_for",
+    "legend_form",
+    "maze_facts",
+    "rules_form",
+    "settings_form",
+    "single_form",
+    "step_list",
+]

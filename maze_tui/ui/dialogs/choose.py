@@ -1,0 +1,97 @@
+"""Dialogs that offer a list."""
+
+from collections.abc import Iterable, Sequence
+
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from maze_tui.base.arrays import Table
+from maze_tui.base.text import amount, number
+from maze_tui.learning.algorithms import ALGORITHMS
+from maze_tui.learning.run import Run
+from maze_tui.maze.grid import ACTIONS, Cell
+from maze_tui.maze.world import EVENTS
+from maze_tui.ui.dialogs.dialog import Dialog
+from maze_tui.ui.look import ARROWS
+
+# A label, and the answer that choosing it gives. A heading has none.
+Choice = tuple[str, object]
+HEADING = None
+
+
+class Choose(Dialog):
+    def __init__(
+        self,
+        heading: str,
+        choices: Sequence[Choice],
+        first: int = 0,
+        intro: str = "",
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(heading, "enter chooses · esc closes", id, classes)
+        self.choices, self._first, self._intro = choices, first, intro
+
+    def body(self) -> Iterable[Widget]:
+        if self._intro:
+            yield Static(
+                self.content(self._intro), classes="" if self.has_class("large") else "intro"
+            )
+        options = OptionList(
+            *(
+                Option(self.content(label), disabled=value is HEADING)
+                for label, value in self.choices
+            )
+        )
+        if self.choices and self.choices[self._first][1] is not HEADING:
+            options.highlighted = self._first
+        yield options
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_answer(self.choices[event.option_index][1])
+
+
+class Confirm(Choose):
+    """Answers True or nothing. The harmless choice comes first."""
+
+    def __init__(self, fact: str, going_on: str, id: str | None = None) -> None:
+        super().__init__("Are you sure?", [("Cancel", False), (going_on, True)], intro=fact, id=id)
+
+    def action_answer(self, answer: object = None) -> None:
+        super().action_answer(answer or None)
+
+
+def algorithm_list(current: str) -> Choose:
+    choices = [(f"{each.title:<16}{each.about}", name) for name, each in ALGORITHMS.items()]
+    return Choose("Algorithm", choices, list(ALGORITHMS).index(current))
+
+
+def action_list(cell: Cell) -> Choose:
+    choices = [(f"{ARROWS[action]} {name}", action) for action, name in enumerate(ACTIONS)]
+    return Choose(
+        f"Force the move from {cell}", choices, intro="Shift and an arrow key does the same."
+    )
+
+
+def step_list(rows: Table, run: Run) -> Choose:
+    width = max(5, len(f"{run.steps:,}"))
+    events = {event.step: event for event in run.timeline.events}
+    choices: list[Choice] = []
+    for row in rows:
+        step = int(row["step"])
+        if step - 1 in events:
+            choices.append((f"{'▴':>{width}} {events[step - 1]}", HEADING))
+        state, next_state = (run.maze.cell(row[name]) for name in ("state", "next_state"))
+        move = f"{state} {ARROWS[row['action']]} {next_state}"
+        remarks = [EVENTS[row["event"]]] * bool(row["event"]) + ["explored"] * bool(row["explored"])
+        remarks += ["timeout"] * bool(row["truncated"])
+        numbers = f"{amount(row['reward'], True):>6}{number(row['delta'], True):>9}"
+        numbers += f"{number(row['q_after']):>9}"
+        choices.append((f"{step:>{width},} {move:<20}{numbers}  {' '.join(remarks)}", step))
+    header = f"{'step':>{width}} {'move':<20}{'reward':>6}{'error':>9}{'new Q':>9}"
+    intro = header if choices else "No step has been taken yet."
+    return Choose("Recent steps", choices, len(choices) - 1, intro, classes="large")

@@ -1,0 +1,188 @@
+"""The particular forms."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.files import check_writable
+from maze_tui.base.options import Option
+from maze_tui.learning import breakpoints as stops
+from maze_tui.learning.breakpoints import Breakpoint
+from maze_tui.learning.run import Run
+from maze_tui.learning.settings import FIXED_AT_START, OPTIONS, Settings
+from maze_tui.maze.generate import KIND, SEED, TRAPS, generate
+from maze_tui.maze.grid import Cell, Maze, parse_cell, parse_size
+from maze_tui.maze.rules import RULE_OPTIONS, WIND, Rules, parse_wind
+from maze_tui.ui.dialogs.choose import Confirm
+from maze_tui.ui.dialogs.form import Field, Form
+
+if TYPE_CHECKING:
+    from maze_tui.ui.screens.framed import Framed
+
+_NUMBER = Option("the number", "", "", (0, 1e15), whole=True)
+
+
+def _optional(parse: Callable[[str], object]) -> Callable[[str], object]:
+    return lambda text: parse(text) if text.strip() else None
+
+
+def single_form(
+    heading: str, label: str, about: str, value: str, parse: Callable[[str], object]
+) -> Form:
+    return Form(
+        heading, [Field("it", label, about, value, parse=parse)], lambda values: values["it"]
+    )
+
+
+def settings_form(settings: Settings, heading: str) -> Form:
+    """Answers with the options that were changed."""
+    now = settings.options()
+    fields = [Field.of(option, now[name]) for name, option in OPTIONS.items()]
+    fields = [
+        f._replace(help=f.help + " A change restarts the run." * (f.name in FIXED_AT_START))
+        for f in fields
+    ]
+    return Form(heading, fields, lambda values: {k: v for k, v in values.items() if v != now[k]})
+
+
+def rules_form(maze: Maze) -> Form:
+    fields = [Field.of(option, getattr(maze.rules, name)) for name, option in RULE_OPTIONS.items()]
+    fields.append(
+        Field("wind", WIND.label, WIND.help, " ".join(map(str, maze.rules.wind)), parse=parse_wind)
+    )
+
+    def finish(values: dict[str, Any]) -> Rules:
+        if len(values["wind"]) not in (0, maze.cols):
+            raise InputError(f"wind needs {maze.cols} numbers, one for each column, or none")
+        return Rules(**values)
+
+    return Form("Rules", fields, finish)
+
+
+def generate_form(like: Maze) -> Form:
+    """Answers with a function that makes the maze, as a large one takes a moment."""
+    fields = [
+        Field.of(KIND, KIND.words[0]),
+        Field(
+            "size",
+            "Size",
+            "Rows by columns, up to 1024x1024.",
+            f"{max(3, like.rows)}x{like.cols}",
+            parse=parse_size,
+        ),
+        Field.of(TRAPS, 0.04),
+        Field.of(SEED, secrets.randbelow(10_000)),
+    ]
+    return Form("Make a maze", fields, lambda values: partial(generate, **values))
+
+
+def go_to_form(run: Run) -> Form:
+    def whole(text: str) -> object:
+        return _NUMBER.parse(text.replace(",", ""))
+
+    def finish(values: dict[str, Any]) -> tuple[str, int]:
+        given = [(unit, number) for unit, number in values.items() if number is not None]
+        if len(given) != 1:
+            raise InputError("give either a step or an episode")
+        return given[0]
+
+    about = f"This is step {run.steps:,}, after {run.episodes:,} episodes. The future is open too."
+    return Form(
+        "Go to",
+        [Field(u, u.capitalize(), about, parse=_optional(whole)) for u in ("step", "episode")],
+        finish,
+    )
+
+
+def breakpoint_form(current: Sequence[Breakpoint], maze: Maze, here: Cell) -> Form:
+    def cells(text: str) -> list[Cell]:
+        return [parse_cell(each) for each in text.replace(", ", ",").split()]
+
+    def spelled(kind: str) -> str:
+        chosen = [each for each in current if each.kind == kind]
+        return " ".join(
+            "{},{}".format(*b.cell) if b.cell else f"{b.value:.15g}"
+            for b in chosen
+            if b.cell or kind != "policy"
+        )
+
+    switches = {
+        "trap": "Trap",
+        "goal": "Goal",
+        "explore": "Exploring",
+        "overrule": "H overrules Q",
+        "truncated": "Timeout",
+    }
+    where = "Cells such as {},{} with spaces between.".format(*here)
+    fields = [
+        *(
+            Field(
+                kind,
+                label,
+                f"Stop on {stops.MEANINGS[kind]}.",
+                "on" if Breakpoint(kind) in current else "off",
+                ("off", "on"),
+            )
+            for kind, label in switches.items()
+        ),
+        *(
+            Field(o.name, o.label, o.help, spelled(o.name), parse=_optional(o.parse))
+            for o in (stops.DELTA, stops.EPISODE)
+        ),
+        Field(
+            "cell",
+            "Entering",
+            f"Stop on entering any of these. {where}",
+            spelled("cell"),
+            parse=cells,
+        ),
+        Field(
+            "policy",
+            "New best action",
+            f"Stop when it changes in any of these. {where}",
+            spelled("policy"),
+            parse=cells,
+        ),
+    ]
+
+    def finish(values: dict[str, Any]) -> list[Breakpoint]:
+        chosen = [Breakpoint(kind) for kind in switches if values[kind] == "on"]
+        chosen += [
+            Breakpoint(k, value=values[k]) for k in ("delta", "episode") if values[k] is not None
+        ]
+        chosen += [Breakpoint(kind, cell) for kind in ("cell", "policy") for cell in values[kind]]
+        return stops.check_breakpoints(chosen, maze)
+
+    return Form("Breakpoints", fields, finish)
+
+
+def ask_for_file(
+    screen: "Framed",
+    heading: str,
+    suggestion: str,
+    suffixes: Sequence[str],
+    then: Callable[[Path], object],
+) -> None:
+    """A bare name gets the first suffix. A file is replaced only if the user agrees."""
+
+    def parse(text: str) -> Path:
+        try:
+            path = Path(text.strip()).expanduser()
+            path = path if path.suffix else path.with_suffix(suffixes[0])
+            check_writable(path, *suffixes)
+        except InputError:
+            raise
+        except (ValueError, RuntimeError, OSError):
+            raise InputError("that cannot be the name of a file") from None
+        return path
+
+    def named(path: Path) -> None:
+        if path.exists():
+            screen.ask(Confirm(f"{path} already exists.", "Replace it"), lambda _: then(path))
+        else:
+            then(path)
+
+    screen.ask(single_form(heading, "File", f"Relative to {Path.cwd()}", suggestion, parse), named)

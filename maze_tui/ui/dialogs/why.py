@@ -1,0 +1,62 @@
+"""One cell's Q-values over time, and the updates that made them."""
+
+from collections.abc import Iterable
+
+from textual.widget import Widget
+
+from maze_tui.base.chart import Series
+from maze_tui.base.text import counted, number
+from maze_tui.learning.why import Story, Update
+from maze_tui.maze.grid import ACTIONS
+from maze_tui.ui.dialogs.choose import HEADING, Choice, Choose
+from maze_tui.ui.lines import bold
+from maze_tui.ui.look import ARROWS
+from maze_tui.ui.widgets.chart_panel import ChartPanel
+from maze_tui.ui.widgets.panel import RULE
+
+INKS = ("accent", "good", "bad", "violet")
+LISTED = 6
+
+
+class Why(Choose):
+    def __init__(self, story: Story) -> None:
+        choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
+        if story.updates:
+            choices = [("Moved them most", HEADING), *map(_choice, story.largest[:LISTED])]
+            choices += [("Moved them last", HEADING), *map(_choice, story.latest)]
+        heading = f"Why {story.cell}? {counted(story.updates, 'update')}"
+        super().__init__(heading, choices, int(story.updates > 0), classes="large why")
+        self._keys = "enter jumps to the step · esc closes"
+        self.story, self.chart = story, ChartPanel(border=RULE, padding=0)
+        self.chart.redraw = self._plot
+
+    def body(self) -> Iterable[Widget]:
+        yield self.chart
+        yield from super().body()
+
+    def _plot(self) -> None:
+        story, look = self.story, self.app.look
+        # A value holds until the next update, so the lines go in steps.
+        steps, q = story.steps.repeat(2)[1:], story.q.repeat(2, axis=0)[:-1]
+        series = [
+            Series(steps, q[:, a], look.style(INKS[a]), glyph=ARROWS[a] * (not look.colours))
+            for a in range(4)
+        ]
+        legend = [
+            bold(f"{ARROWS[a]} {name} {number(story.q[-1, a])}  ", INKS[a])
+            for a, name in enumerate(ACTIONS)
+        ]
+        self.chart.plot(series, [], legend, unit="step")
+
+    def on_chart_panel_picked(self, event: ChartPanel.Picked) -> None:
+        self.action_answer(round(event.x))
+
+
+def _choice(update: Update) -> Choice:
+    cell, action = update.source
+    how = "direct" if update.direct else f"by trace from {cell} {ARROWS[ACTIONS.index(action)]}"
+    values = f"{number(update.before):>7} to {number(update.after):>7}"
+    return (
+        f"{update.step:>10,} {update.action:<5} {values}  δ {number(update.delta, True):>7}  {how}",
+        update.step,
+    )

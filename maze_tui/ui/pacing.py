@@ -1,0 +1,55 @@
+"""Letting runs go on at a chosen speed. The speed never changes what they do."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+from maze_tui.base.jobs import Job
+from maze_tui.base.text import brief
+from maze_tui.learning.breakpoints import Breakpoint, probe_for
+from maze_tui.learning.probe import HIT_STEP
+from maze_tui.learning.replay import FOREVER
+from maze_tui.learning.run import Run
+from maze_tui.ui.driver import IDLE
+
+SPEEDS = (1, 2, 5, 15, 50, 200, 1000, 10_000, 100_000, 1_000_000, math.inf)
+DEFAULT_SPEED = SPEEDS.index(15)
+# Time lost to a stall is not made up for beyond this.
+LONGEST_CATCH_UP = 0.1
+
+
+def speed_label(speed: float) -> str:
+    return "flat out" if math.isinf(speed) else f"{brief(speed)}/s"
+
+
+def playing(
+    runs: Sequence[Run], speed: Callable[[], float], breakpoints: Sequence[Breakpoint]
+) -> Job[str | None]:
+    """Give every run the same number of steps, until a breakpoint fires in the first.
+
+    Each stretch ends with a step that is recorded, so that there is always one to show.
+    """
+    leader, *others = runs
+    probe = probe_for(breakpoints, leader.maze)
+    owed, then = 1.0, time.perf_counter()
+    while True:
+        now, rate = time.perf_counter(), speed()
+        owed = (
+            FOREVER
+            if math.isinf(rate)
+            else min(owed + rate * (now - then), 2 + rate * LONGEST_CATCH_UP)
+        )
+        then, before = now, leader.steps
+        if owed >= 2:
+            leader.replay.take_slice(before + int(owed) - 1, FOREVER, probe)
+        if owed >= 1 and not probe.found[HIT_STEP]:
+            leader.step(probe)
+        taken = leader.steps - before
+        owed -= taken
+        for other in others:
+            if taken:
+                other.train(steps=taken - 1).step()
+        if probe.found[HIT_STEP]:
+            yield from leader.recording()
+            return leader.hit(breakpoints, probe)
+        yield IDLE if owed < max(1, rate / 200) and not math.isinf(rate) else 0.0

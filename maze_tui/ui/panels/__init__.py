@@ -1,0 +1,1 @@
+"""What the panels say: plain functions from the record of a step to lines."""

@@ -1,0 +1,75 @@
+"""Charts of how a run has done, episode by episode."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints, Table
+from maze_tui.base.chart import Mark, Series
+from maze_tui.base.text import amount
+from maze_tui.learning.run import Run
+from maze_tui.ui.lines import bold, dim, line, signed
+from maze_tui.ui.look import EVEN, Look
+from maze_tui.ui.widgets.chart_panel import ChartPanel
+
+
+class Plot(NamedTuple):
+    title: str
+    # The running total that is drawn, or whose rise in each episode is.
+    column: str
+    cumulative: bool = False
+
+
+PLOTS = (
+    Plot("Cumulative reward", "total", cumulative=True),
+    Plot("Reward per episode", "total"),
+    Plot("Steps per episode", "end_step"),
+)
+
+
+def curve(results: Table, plot: Plot, points: int) -> tuple[Ints, Floats]:
+    """At a cost that does not grow with the run. Between points, a value per episode is a mean."""
+    stride = max(1, len(results) // points)
+    picked = np.append(np.arange(stride - 1, len(results) - stride, stride), -1)[: len(results)]
+    x, y = (np.append(0, results[name][picked]) for name in ("episode", plot.column))
+    return (x, y.astype(float)) if plot.cumulative else (x[1:], np.diff(y) / np.diff(x))
+
+
+def even_mark(run: Run, look: Look, ink: str, label: str = "") -> list[Mark]:
+    even = run.break_even_episode
+    return [Mark(even, 0, EVEN + label, look.style(f"bold {ink}"))] if even else []
+
+
+def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
+    look, points, at = panel.look, max(16, 2 * panel.inner.width), run.learner.at
+    x, y = curve(run.results, plot, points)
+    if plot.cumulative and at["episode_steps"]:
+        # The episode under way, so that the chart moves from the very first step.
+        x, y = np.append(x, run.episodes + 1), np.append(y, run.total_reward)
+    series = [Series(x, y, look.style("accent"))]
+    marks = [
+        Mark(event.episodes, None, "▴", look.style("bold warn"))
+        for event in run.timeline.events[-200:]
+    ]
+    if len(run.log.upto()) > len(run.results):
+        series.insert(0, Series(*curve(run.log.upto(), plot, points), look.style("border")))
+        marks.append(
+            Mark(run.episodes, float(y[-1]) if len(y) else 0, "◉", look.style("bold accent"))
+        )
+    corner = foot = None
+    if plot.cumulative:
+        even = run.break_even_episode
+        marks += even_mark(
+            run, look, "warn", f" break-even {even or 0:,}" * (panel.inner.height > 3)
+        )
+        corner = [signed(run.total_reward, amount(run.total_reward, True))]
+    elif run.episodes:
+        latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]
+        corner = [dim(f"last {amount(latest)}")]
+    if run.timeline.events:
+        event = next(
+            (e for e in reversed(run.timeline.events) if e.step <= run.steps),
+            run.timeline.events[0],
+        )
+        foot = line(bold("▴", "warn"), dim(f" step {event.step:,}: {event}"))
+    panel.plot(series, marks, plot.title, corner, foot)

@@ -1,0 +1,90 @@
+"""The editor's side panel: whether the goal can be reached, the brushes and the rules."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Flags
+from maze_tui.base.text import amount, counted, printable
+from maze_tui.maze.grid import GOAL, KINDS, Maze
+from maze_tui.maze.search import route_from
+from maze_tui.maze.world import flaw, world_of
+from maze_tui.ui import look as looks
+from maze_tui.ui.lines import Line, bold, dim, line
+from maze_tui.ui.widgets.panel import Panel
+
+_FIRST_BRUSH_ROW = 4
+_SWATCHES = [("  ", "text on floor"), ("  ", "dim on wall"), ("S ", "text on floor")]
+_SWATCHES += [(f"{looks.GOAL} ", "bold black on goal"), (f"{looks.TRAP} ", "bold white on trap")]
+
+
+class Survey(NamedTuple):
+    maze: Maze
+    reachable: bool
+    verdict: str
+    route: Flags
+    cut_off: Flags
+
+
+def survey(maze: Maze) -> Survey:
+    problem, world = flaw(maze), world_of(maze)
+    route = np.zeros(maze.cells.size, bool)
+    cut_off = maze.standable.ravel() & (world.to_goal < 0) & (maze.kinds == GOAL).any()
+    if problem:
+        return Survey(maze, False, f"{problem[0].split(':')[0].capitalize()}.", route, cut_off)
+    if not maze.starts:
+        return Survey(
+            maze,
+            True,
+            f"The goal can be reached from {counted(len(world.starts), 'random start')}.",
+            route,
+            cut_off,
+        )
+    route = route_from(int(world.starts[0]), world.lands.reshape(-1, 4), world.to_goal)
+    return Survey(
+        maze,
+        True,
+        f"The goal can be reached in {counted(int(route.sum()), 'move')}.",
+        route,
+        cut_off,
+    )
+
+
+def brush_at(row: int) -> int:
+    return row - _FIRST_BRUSH_ROW
+
+
+def show_tools(panel: Panel, maze: Maze, brush: int, found: Survey | None) -> None:
+    verdict = (
+        bold(found.verdict, "good" if found.reachable else "bad")
+        if found
+        else dim("Checking the route…")
+    )
+    lines: list[Line] = [*panel.wrapped([verdict]), [], [], []][: _FIRST_BRUSH_ROW - 1]
+    lines.append([bold("Brush")])
+    rules = maze.rules
+    rewards = [
+        rules.step,
+        rules.wall,
+        rules.step,
+        rules.goal,
+        rules.trap,
+        *(t.reward for t in maze.tiles),
+    ]
+    names = [*KINDS, *(f"{tile.kind} {printable(tile.symbol)}" for tile in maze.tiles)]
+    for code, (name, reward) in enumerate(zip(names, rewards, strict=True)):
+        swatch = _SWATCHES[KINDS.index(name.split()[0])]
+        label = (f" {name:<8}", "bold paper on accent" if code == brush else "text")
+        key = bold(f"{code + 1} " if code < 9 else "  ", "accent")
+        lines.append(line(key, swatch, " ", label, dim(f"{amount(reward, True):>8}")))
+    wind = " ".join(map(str, rules.wind)) if any(rules.wind) else "none"
+    lines += [[], line(bold("Rules "), bold("s", "accent"))]
+    lines += [
+        line(dim(f"{k:<9}"), v)
+        for k, v in (("on trap", rules.on_trap), ("slip", amount(rules.slip)), ("wind", wind))
+    ]
+    lines += [
+        [],
+        *panel.wrapped([dim("Space paints. Drag with the mouse, or with shift and the arrows.")]),
+    ]
+    panel.show(lines, "Tools")

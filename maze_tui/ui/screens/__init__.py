@@ -1,0 +1,1 @@
+"""The screens, which share their frame and their keys."""

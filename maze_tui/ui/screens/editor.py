@@ -1,0 +1,249 @@
+"""Drawing a maze."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.text import printable
+from maze_tui.learning.run import Run
+from maze_tui.maze.draft import Draft, same_maze
+from maze_tui.maze.grid import FLOOR, KINDS, SYMBOLS, WALL, Cell, Maze, parse_size
+from maze_tui.maze.library import file_stem, needs_toml, own_file, save_maze
+from maze_tui.ui import dialogs
+from maze_tui.ui.commands import command, directions
+from maze_tui.ui.driver import as_job
+from maze_tui.ui.lines import bold, dim, line, shorten
+from maze_tui.ui.panels.tools import Survey, brush_at, show_tools, survey
+from maze_tui.ui.recent import remember
+from maze_tui.ui.screens.framed import Framed
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import Panel
+
+RIGHT_BUTTON = 3
+
+
+class Edited(NamedTuple):
+    maze: Maze
+    unsaved: bool
+
+
+class EditorScreen(Framed):
+    ABOUT = (
+        "Paint with the keys or drag with the mouse; the right button erases. "
+        "With no start, starts are random."
+    )
+    KEY_GROUP = "Editing"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *directions("", "move", "Move the cursor"),
+        *directions("shift+", "drag", "Paint while moving"),
+        command("space", "paint", "Paint with the brush, or erase what it painted"),
+        command("1", "brush(0)", "Take the floor brush; 2 to 9 take the others", "1-9"),
+        *(command(str(code + 1), f"brush({code})", "") for code in range(1, 9)),
+        command("backspace,delete,full_stop", "erase", "Erase"),
+        command("ctrl+z,b", "undo", "Undo"),
+        command("ctrl+y,n", "redo", "Redo"),
+        command("d", "dimensions", "Change the size"),
+        command("s", "rules", "Change the rules"),
+        command("m", "make", "Make a random maze"),
+        command("ctrl+s", "save", "Save"),
+        command("S", "save_as", "Save under another name"),
+        command("enter", "train", "Let the agent learn this maze"),
+    ]
+
+    def __init__(self, maze: Maze, in_training: bool = False, unsaved: bool = False) -> None:
+        super().__init__()
+        self.draft, self.in_training = Draft(maze), in_training
+        self.cursor: Cell = (maze.rows // 2, maze.cols // 2)
+        self.brush = WALL
+        self.maze_view, self.tools = MazeView(), Panel("tools")
+        self._first, self._saved = maze, None if unsaved else maze
+        self.survey: Survey | None = None
+
+    @property
+    def maze(self) -> Maze:
+        return self.draft.maze
+
+    @property
+    def unsaved(self) -> bool:
+        return self._saved is None or not same_maze(self.maze, self._saved)
+
+    def panels(self) -> Sequence[Panel]:
+        return self.maze_view, self.tools
+
+    def shape(self) -> object:
+        return self.maze.cells.shape
+
+    def hints(self) -> list[Hint]:
+        return [
+            ("space", "paint", "paint"),
+            ("^z", "undo", "undo"),
+            ("enter", "apply" if self.in_training else "train", "train"),
+            ("^s", "save", "save"),
+            *(
+                ("d", "size", "dimensions"),
+                ("s", "rules", "rules"),
+                ("m", "make", "make"),
+                ("^y", "redo", "redo"),
+            ),
+        ]
+
+    def lay_out(self, body: Region) -> None:
+        side = 38 if body.width > 100 else 32
+        maze_box, tools = (
+            body.split_vertical(body.width - side) if body.width >= 60 else (body, Region())
+        )
+        if tools:
+            tools = self.place_note(tools)
+        else:
+            maze_box = self.place_note(maze_box)
+        self.maze_view.place(maze_box)
+        self.tools.place(tools)
+
+    def tick(self) -> None:
+        maze = self.maze
+        if (not self.survey or self.survey.maze is not maze) and not self.errand.busy:
+            at_once = 0.02 * (maze.cells.size <= 2500)
+            self.errand.start(
+                as_job(lambda: survey(maze)),
+                "",
+                lambda found: setattr(self, "survey", found),
+                at_once,
+            )
+            self.errand.collect()
+            self.touch()
+
+    def draw(self) -> None:
+        maze = self.maze
+        self.cursor = min(self.cursor[0], maze.rows - 1), min(self.cursor[1], maze.cols - 1)
+        found = self.survey if self.survey and self.survey.maze is maze else None
+        canvas = self.maze_view.canvas(maze, self.cursor)
+        if found:
+            canvas.glyphs[found.route[canvas.states] & (canvas.kinds == FLOOR)] = "∙"
+            canvas.inks[:] = "bold good"
+            canvas.tints[found.cut_off[canvas.states]] = "bad2"
+        canvas.terrain()
+        canvas.mark(self.cursor, "cursor", SYMBOLS[maze.kinds[self.cursor]].strip(".") or "+")
+        legend = line(("∙", "bold good"), dim(" route"))
+        self.maze_view.paint(canvas, line(bold("Maze"), dim(f" at {self.cursor}")), None, legend)
+        show_tools(self.tools, maze, self.brush, found)
+        title = line(
+            bold("Edit"),
+            dim(" · "),
+            shorten(printable(maze.name), 30),
+            dim(f" {maze.rows}×{maze.cols}"),
+        )
+        state = [bold("not saved", "warn")] if self.unsaved else [dim("no changes to save")]
+        self.header.show_ends([title, title[:1]], [self.busy_label() or state])
+
+    def _paint(self, cells: Sequence[Cell], code: int, same_stroke: bool = False) -> None:
+        self.draft.paint(cells, code, same_stroke)
+        self.touch()
+
+    def action_move(self, direction: int) -> None:
+        self.cursor = self.maze_view.moved(self.cursor, direction)
+        self.touch()
+
+    def action_drag(self, direction: int) -> None:
+        before = self.cursor
+        self.action_move(direction)
+        self._paint(_between(before, self.cursor), self.brush)
+
+    def action_paint(self) -> None:
+        self._paint(
+            [self.cursor], FLOOR if self.maze.cells[self.cursor] == self.brush else self.brush
+        )
+
+    def action_erase(self) -> None:
+        self._paint([self.cursor], FLOOR)
+
+    def action_brush(self, code: int) -> None:
+        if 0 <= code < len(KINDS) + len(self.maze.tiles):
+            self.brush = code
+        self.touch()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.tools:
+            self.action_brush(brush_at(event.screen_y - self.tools.box.y - self.tools.inner.y))
+
+    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
+        cells = _between(self.cursor, event.cell) if event.dragged else [event.cell]
+        self.cursor = event.cell
+        self._paint(cells, FLOOR if event.button == RIGHT_BUTTON else self.brush, event.dragged)
+
+    def action_undo(self) -> None:
+        self.draft.undo()
+        self.touch()
+
+    def action_redo(self) -> None:
+        self.draft.redo()
+        self.touch()
+
+    def action_dimensions(self) -> None:
+        about = "Rows by columns, up to 1024x1024. The top left corner stays."
+        form = dialogs.single_form(
+            "Size", "Size", about, f"{self.maze.rows}x{self.maze.cols}", parse_size
+        )
+        self.ask(form, lambda size: self.draft.resize(*size))
+
+    def action_rules(self) -> None:
+        self.ask(
+            dialogs.rules_form(self.maze), lambda rules: self.draft.change(self.maze.cells, rules)
+        )
+
+    def action_make(self) -> None:
+        def take(made: Maze) -> None:
+            self.draft.change(made.cells, replace(self.maze.rules, wind=()))
+
+        self.ask(
+            dialogs.generate_form(self.maze),
+            lambda recipe: self.errand.start(as_job(recipe), "making", take),
+        )
+
+    def action_save(self) -> None:
+        if path := own_file(self.maze):
+            with self.acting():
+                self._write(path)
+        else:
+            self.action_save_as()
+
+    def action_save_as(self) -> None:
+        suffixes = (".toml",) if needs_toml(self.maze) else (".toml", ".txt")
+        dialogs.ask_for_file(
+            self, "Save the maze", f"{file_stem(self.maze)}.toml", suffixes, self._write
+        )
+
+    def _write(self, path: Path) -> None:
+        name = path.stem if self.maze.name == "untitled" else self.maze.name
+        self.draft.maze = self._saved = save_maze(replace(self.maze, name=name), path)
+        remember(path)
+        self.say(f"Saved {path}.", "good", 4)
+
+    def action_train(self) -> None:
+        with self.acting():
+            run = Run(self.maze)
+            if self.in_training:
+                self.dismiss(Edited(self.maze, self.unsaved))
+            else:
+                from maze_tui.ui.screens.watch import WatchScreen
+
+                self.app.push_screen(WatchScreen(run))
+
+    def leave(self) -> None:
+        if same_maze(self.maze, self._first):
+            self.dismiss(Edited(self.maze, self.unsaved))
+            return
+        choices = [("Apply them to the run", self.action_train), ("Discard them", self.dismiss)]
+        self.ask(dialogs.Choose("The maze has changes", choices), lambda action: action())
+
+
+def _between(one: Cell, other: Cell) -> list[Cell]:
+    """An unbroken line, however fast the mouse moved."""
+    count = int(np.abs(np.subtract(one, other)).max()) + 1
+    return [(row, col) for row, col in np.linspace(one, other, count).round().astype(int).tolist()]

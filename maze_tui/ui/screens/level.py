@@ -1,0 +1,289 @@
+"""One level of the game."""
+
+import math
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.text import amount, counted, number, printable
+from maze_tui.game.level import Level, Stage
+from maze_tui.game.measures import MEASURES, PREDICTION
+from maze_tui.game.quiz import Quiz
+from maze_tui.game.trying import Attempt, Progress, trying
+from maze_tui.learning.run import Run
+from maze_tui.learning.settings import OPTIONS
+from maze_tui.ui.arrange import split_for
+from maze_tui.ui.commands import command
+from maze_tui.ui.lines import Line, Span, bold, dim, line, shorten
+from maze_tui.ui.look import NO_STAR, STAR
+from maze_tui.ui.moment import Moment
+from maze_tui.ui.panels.rewards import PLOTS, show_rewards
+from maze_tui.ui.panels.update import delta_line, next_value_name, q_line
+from maze_tui.ui.screens.framed import Framed
+from maze_tui.ui.screens.watch import WatchScreen
+from maze_tui.ui.views import VIEWS, draw_view
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.chart_panel import ChartPanel
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import Panel
+
+
+def stars_span(stars: int) -> Span:
+    return bold(STAR * stars + NO_STAR * (3 - stars), "warn" if stars else "dim")
+
+
+class LevelScreen(Framed):
+    """Answers True when the player goes on to the next level."""
+
+    ABOUT = (
+        "Choose settings and try them. Each try is judged on real runs over several seeds, "
+        "so luck does not win."
+    )
+    KEY_GROUP = "The level"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        command("enter,space", "try", "Try these settings, or check your answer"),
+        command("left", "turn(-1)", "The setting's previous value"),
+        command("right", "turn(1)", "The setting's next value"),
+        command("up", "row(-1)", "The previous setting"),
+        command("down", "row(1)", "The next setting"),
+        command("h", "hint", "A hint"),
+        command("D", "debug", "Open the run just played in the debugger"),
+        command("n", "next", "The next stage or level"),
+    ]
+
+    def __init__(self, level: Level) -> None:
+        super().__init__()
+        self.level, self.progress = level, Progress()
+        self.maze_view, self.chart, self.brief = MazeView(), ChartPanel("chart"), Panel("brief")
+        self.maze_view.prefers_overview = True
+        self._begin(0)
+
+    def _begin(self, index: int) -> None:
+        self.index, self.row, self.typed = index, 0, ""
+        self.settings = self.stage.settings
+        self.attempt: Attempt | None = None
+        self.quiz = Quiz(self.level.maze, self.stage) if self.stage.measure == PREDICTION else None
+        self._untrained = Run(self.level.maze, self.settings)
+        self._hinted = False
+
+    @property
+    def stage(self) -> Stage:
+        return self.level.stages[self.index]
+
+    @property
+    def shown_run(self) -> Run:
+        return (
+            self.quiz.run
+            if self.quiz
+            else self.attempt.typical
+            if self.attempt
+            else self._untrained
+        )
+
+    @property
+    def passed(self) -> bool:
+        return self.progress.stage_stars(self.level, self.index) > 0
+
+    def panels(self) -> Sequence[Panel]:
+        return self.maze_view, self.chart, self.brief
+
+    def shape(self) -> object:
+        return self.index, self.attempt is None
+
+    def hints(self) -> list[Hint]:
+        doing = (
+            [("enter", "next question" if self.quiz.answer is not None else "check", "try")]
+            if self.quiz
+            else [("◂▸", "change", "turn(1)"), ("enter", "try", "try")]
+        )
+        return [
+            *doing,
+            *[("n", "next", "next")] * self.passed,
+            ("h", "hint", "hint"),
+            ("D", "debug", "debug"),
+        ]
+
+    def lay_out(self, body: Region) -> None:
+        charted = self.attempt is not None and self.stage.episodes > 1
+        maze_box, below, side = split_for(self.level.maze, body, chart=charted)
+        if not side:
+            maze_box, side = Region(), body
+        if charted and not below and side.height >= 34:
+            side, below = side.split_horizontal(22)
+        self.maze_view.place(maze_box)
+        self.chart.place(below)
+        self.brief.place(self.place_note(side))
+
+    def draw(self) -> None:
+        level, run = self.level, self.shown_run
+        title = line(bold(shorten(printable(level.maze.name), 40)))
+        part = [dim(f" · stage {self.index + 1} of {len(level.stages)}")] * (len(level.stages) > 1)
+        best = line(dim("best "), stars_span(self.progress.stage_stars(level, self.index)))
+        self.header.show_ends([title + part, title], [self.busy_label() or best])
+        moment = Moment(run, run.last)
+        canvas = self.maze_view.canvas(level.maze, moment.agent)
+        legend = draw_view(VIEWS[0], moment, canvas)
+        self.maze_view.paint(
+            canvas, "What a typical run learned" if self.attempt else "Maze", None, legend
+        )
+        show_rewards(
+            self.chart,
+            run,
+            PLOTS[
+                0
+                if self.stage.measure == "break_even"
+                else 2
+                if self.stage.measure in ("steps", "timeouts")
+                else 1
+            ],
+        )
+        story = self.stage.hint if self._hinted else self.stage.text
+        opening = [
+            [(story, "warn" if self._hinted else "text")],
+            [],
+            [bold(self.stage.task, "accent")],
+        ]
+        parts = [*opening, *(self._question(self.quiz) if self.quiz else self._controls())]
+        lines = [each for spans in parts for each in self.brief.wrapped(spans)]
+        if len(lines) > self.brief.inner.height:
+            lines = [each for each in lines if each][-self.brief.inner.height :]
+        self.brief.show(lines, "Hint" if self._hinted else "Task")
+
+    def _controls(self) -> list[Line]:
+        stage, measure, now = self.stage, MEASURES[self.stage.measure], self.settings.options()
+        lines: list[Line] = [[]]
+        for row, name in enumerate(stage.choices):
+            value = now[name] if isinstance(now[name], str) else amount(now[name])
+            style = "bold paper on accent" if row == self.row else "text"
+            lines.append(line(f"{OPTIONS[name].label:<14}", (f"◂ {value} ▸", style)))
+        sign = "≤" if stage.less_is_better else "≥"
+        marks = [
+            span
+            for n, mark in enumerate(stage.stars, 1)
+            for span in (bold(STAR * n, "warn"), dim(f"{sign}{measure.spell(mark)} "))
+        ]
+        lines += [
+            [],
+            [dim(f"{measure.label.capitalize()}, over {counted(stage.seeds, 'seed')}")],
+            marks,
+            [],
+        ]
+        if not self.attempt:
+            return [*lines, line(dim("Press "), bold("enter", "accent"), dim(" to try it."))]
+        if self.attempt.diverged:
+            return [*lines, [bold("The values ran away. Try something gentler.", "bad")]]
+        stars = self.attempt.stars
+        remark = (
+            "Not yet. h gives a hint.",
+            "Passed. Can you do better?",
+            "Close to the best.",
+            "Perfect! n goes on.",
+        )[stars]
+        return [
+            *lines,
+            line("Result ", bold(measure.spell(self.attempt.value)), " ", stars_span(stars)),
+            [(remark, "good" if stars else "bad")],
+        ]
+
+    def _question(self, quiz: Quiz) -> list[Line]:
+        step, settings = quiz.step, quiz.step.settings
+        lines = [
+            line(
+                dim(f"{len(quiz.marks) + (quiz.answer is None)} of 3: "),
+                f"{step.state} ",
+                bold(step.action),
+                f" to {step.next_state}",
+            ),
+            line(
+                dim("old Q "),
+                number(step.q_before),
+                dim("  reward "),
+                amount(step.reward + step.bonus),
+            ),
+            line(dim(f"next, {next_value_name(step)} "), number(step.next_value)),
+            line(dim("α "), amount(settings.alpha), dim("  γ "), amount(settings.gamma)),
+            [],
+            [dim("new = old + α×(reward + γ×next − old)")],
+            [],
+        ]
+        if quiz.answer is None:
+            return [*lines, line("Type the new Q: ", (f" {self.typed}_ ", "bold paper on accent"))]
+        verdict = (
+            bold("Right!", "good") if quiz.marks[-1] else bold(f"Not {amount(quiz.answer)}.", "bad")
+        )
+        ending = line(" ", stars_span(self.stage.stars_for(sum(quiz.marks)))) * quiz.over
+        return [*lines, delta_line(step), q_line(step), [verdict, *ending]]
+
+    def on_key(self, event: events.Key) -> None:
+        if self.quiz and self.quiz.answer is None:
+            if event.key == "backspace":
+                self.typed = self.typed[:-1]
+            elif event.character and event.character in "0123456789.,-":
+                self.typed = (self.typed + event.character.replace(",", "."))[:10]
+            self.touch()
+
+    def action_try(self) -> None:
+        with self.acting():
+            self._hinted = False
+            if not self.quiz:
+                self.errand.start(
+                    trying(self.level.maze, self.stage, self.settings), "running", self._judged
+                )
+            elif self.quiz.answer is not None:
+                self.quiz.next_question()
+            elif self.typed:
+                answer, self.typed = self.typed, ""
+                self.quiz.check(answer)
+                if self.quiz.over:
+                    self._note(sum(self.quiz.marks))
+
+    def _judged(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+        self._note(attempt.value)
+
+    def _note(self, value: float) -> None:
+        if math.isfinite(value):
+            self.progress.note_stage(self.level, self.index, value)
+        self.say(self.progress.trouble)
+
+    def action_turn(self, by: int) -> None:
+        for name, values in list(self.stage.choices.items())[self.row : self.row + 1]:
+            index = values.index(self.settings.options()[name]) + by
+            index = (
+                index % len(values)
+                if isinstance(values[0], str)
+                else max(0, min(len(values) - 1, index))
+            )
+            self.settings = self.settings.changed({name: values[index]})
+        self.touch()
+
+    def action_row(self, by: int) -> None:
+        self.row = (self.row + by) % max(1, len(self.stage.choices))
+        self.touch()
+
+    def action_hint(self) -> None:
+        self._hinted = not self._hinted
+        self.touch()
+
+    def action_debug(self) -> None:
+        run = (
+            self.shown_run.twin()
+            if self.attempt or self.quiz
+            else Run(self.level.maze, self.settings)
+        )
+        self.app.push_screen(WatchScreen(run, paused=True))
+
+    def action_next(self) -> None:
+        if not self.passed:
+            self.say("Earn a star here first.", seconds=2)
+        elif self.index + 1 < len(self.level.stages):
+            self.errand.cancel()
+            self._begin(self.index + 1)
+            self.touch()
+        elif len(self.app.screen_stack) > 2:
+            self.dismiss(True)
+        else:
+            self.say("That was the whole level. q quits.", "good")

@@ -1,0 +1,307 @@
+"""You against the agent."""
+
+import time
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.chart import Series
+from maze_tui.base.text import amount, counted, printable
+from maze_tui.game.match import Match, Summary
+from maze_tui.game.trying import Progress
+from maze_tui.maze.grid import Cell
+from maze_tui.maze.world import EVENTS, Move
+from maze_tui.ui import dialogs
+from maze_tui.ui import look as looks
+from maze_tui.ui.arrange import side_by_side
+from maze_tui.ui.commands import command, directions
+from maze_tui.ui.lines import Line, Span, bold, dim, line, shorten, signed
+from maze_tui.ui.screens.framed import Framed
+from maze_tui.ui.screens.watch import WatchScreen
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.chart_panel import ChartPanel
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import Panel
+
+FLASH_SECONDS = 0.25
+# A key still held from the last move should not carry on into the next episode.
+BREATHER_SECONDS = 0.4
+_FEEDBACK = {
+    "wall": ("Bump!", "bad"),
+    "trap": ("A trap!", "bad"),
+    "goal": ("Goal!", "good"),
+    "step": ("", "text"),
+}
+
+
+def _score(value: float) -> Span:
+    return signed(value, amount(round(value, 2), True))
+
+
+class MatchScreen(Framed):
+    ABOUT = (
+        "You and the agent play the same episodes from the same starts. You both know where the "
+        "goal is and finds walls and traps only by meeting them. What you find stays on your map."
+    )
+    KEY_GROUP = "The match"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *directions("", "move", "Move; w, a, s and d work too", "wdsa"),
+        command("enter,space", "go_on", "Begin the next episode"),
+        command("A", "algorithm", "Play against another learner"),
+        command("r", "restart", "Play this match again"),
+        command("D", "debug", "Open the agent's run in the debugger, once the match is over"),
+    ]
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.match, self.progress = match, Progress()
+        self.yours, self.theirs = MazeView("yours"), MazeView("theirs")
+        self.board, self.chart = Panel("board"), ChartPanel("chart")
+        self.theirs.prefers_overview = True
+        self._begin(match)
+
+    def _begin(self, match: Match) -> None:
+        self.match = match
+        self.summary: Summary | None = None
+        self._best_before = self.progress.entries.get(match.key)
+        self._feedback: Line = line(
+            f"Find the way to {looks.GOAL} with the arrow keys. Walls and traps are hidden."
+        )
+        self._moved_at = 0.0
+
+    def panels(self) -> Sequence[Panel]:
+        return self.yours, self.theirs, self.board, self.chart
+
+    def hints(self) -> list[Hint]:
+        again = [("r", "again", "restart"), ("A", "opponent", "algorithm")]
+        if self.match.over:
+            return [*again, ("D", "debug its run", "debug")]
+        return [
+            ("enter", "next episode", "go_on")
+            if self.match.between_episodes
+            else ("arrows", "move", ""),
+            *again,
+        ]
+
+    @property
+    def animated(self) -> bool:
+        return super().animated or time.monotonic() < self._moved_at + 2 * FLASH_SECONDS
+
+    def lay_out(self, body: Region) -> None:
+        body, maze = self.place_note(body), self.match.maze
+        left, right, bottom = side_by_side(maze, body, 9, overview=False)
+        if (
+            left.height < maze.rows + 2 and body.width >= 70
+        ):  # Give the player's maze the full height.
+            left, side = body.split_vertical(body.width - 36)
+            right, bottom = Region(), side
+            board, chart = bottom.split_horizontal(min(bottom.height, 12))
+        else:
+            board, chart = bottom.split_vertical(bottom.width // 2)
+        for panel, box in zip(self.panels(), (left, right, board, chart), strict=True):
+            panel.place(box)
+
+    def draw(self) -> None:
+        match, rival = self.match, self.match.rival
+        episode = min(match.episodes, len(match.scores) + (not match.between_episodes))
+        title = line(
+            bold("You against "),
+            bold(rival.settings.method.title, "bad"),
+            dim(" · "),
+            shorten(printable(match.maze.name), 24),
+        )
+        self.header.show_ends(
+            [title, title[:2]],
+            [self.busy_label() or line(dim("episode "), f"{episode} of {match.episodes}")],
+        )
+        event = EVENTS[match.last.event] if match.last else "step"
+        flashing = event != "step" and time.monotonic() < self._moved_at + FLASH_SECONDS
+        tint = ("goal" if event == "goal" else "trap") if flashing else "agent"
+        self._draw_maze(
+            self.yours, match.maze.cell(match.state), tint, [bold("You", "accent")], match.total
+        )
+        if not self.driver.busy:
+            done = rival.last if rival.episodes >= episode else None
+            name = line(bold("Agent", "bad"), dim(" has finished" * bool(done)))
+            self._draw_maze(
+                self.theirs,
+                done.next_state if done else rival.cell,
+                "agent",
+                name,
+                rival.total_reward,
+            )
+            self._draw_chart()
+        self.board.show(
+            self._result(self.summary) if self.summary else self._scores(),
+            "Result" if self.summary else "Score",
+        )
+
+    def _draw_maze(self, view: MazeView, cell: Cell, tint: str, title: Line, total: float) -> None:
+        """Both mazes show only what the player has found, until the match is over."""
+        canvas = view.canvas(self.match.maze, cell)
+        canvas.terrain(None if self.match.over else self.match.known)
+        canvas.mark(cell, tint, looks.AGENT)
+        legend = line(("  " if canvas.look.tinted else "?", "dim on fog"), dim(" unknown")) * (
+            not self.match.over
+        )
+        view.paint(canvas, title, [_score(total)], legend)
+
+    def _draw_chart(self) -> None:
+        look, series = self.app.look, []
+        for scores, ink, glyph in (
+            (self.match.rival.results["reward"], "bad", "+"),
+            (self.match.scores, "accent", "o"),
+        ):
+            totals = np.cumsum([0, *scores], dtype=float)
+            series.append(
+                Series(
+                    np.arange(len(totals)),
+                    totals,
+                    look.style(ink),
+                    glyph=glyph * (not look.colours),
+                )
+            )
+        self.chart.plot(
+            series, [], "Cumulative reward", foot=[bold("━ you ", "accent"), bold("━ agent", "bad")]
+        )
+
+    def _scores(self) -> list[Line]:
+        match, rules = self.match, self.match.maze.rules
+        shown = max(1, (self.board.inner.width - 6) // 6)
+        yours = [*match.scores, *[match.score] * (not match.between_episodes)]
+        first = max(0, len(yours) - shown)
+        lines = [*self.board.wrapped(self._feedback), [], []][:3]
+        for name, scores in (("you", yours), ("agent", match.rival.results["reward"].tolist())):
+            spans = map(_score, scores[first : len(yours)])
+            lines.append([dim(f"{name:<6}"), *((text.rjust(6), ink) for text, ink in spans)])
+        pays = " ".join(
+            f"{n} {amount(getattr(rules, n), True)}" for n in ("goal", "trap", "wall", "step")
+        )
+        pushes = ", slippery" * bool(rules.slip) + ", windy" * any(rules.wind)
+        return [*lines, *self.board.wrapped([dim(pays + pushes)])]
+
+    def _result(self, summary: Summary) -> list[Line]:
+        match = self.match
+        lead = round(match.total - match.rival.total_reward, 2)
+        verdict = (
+            bold(f"You win by {amount(lead)}!", "good")
+            if lead > 0
+            else bold(f"The agent wins by {amount(-lead)}.", "bad")
+        )
+        best = _score(max(match.scores))
+        lines = [
+            line(verdict if lead else bold("A tie.")),
+            line("You ", _score(match.total), ", agent ", _score(match.rival.total_reward)),
+        ]
+        if summary.best_possible is not None:
+            lines.append(
+                line(
+                    "Best possible ",
+                    _score(summary.best_possible),
+                    dim(" on average" * bool(match.maze.rules.slip)),
+                )
+            )
+        if summary.episodes_to_match:
+            lines.append(
+                line(
+                    "It needs ",
+                    bold(counted(summary.episodes_to_match, "episode")),
+                    " to match your best, ",
+                    best,
+                    ".",
+                )
+            )
+        else:
+            lines.append(
+                line(
+                    "It had not matched your best, ",
+                    best,
+                    f", after {counted(summary.episodes_tried, 'episode')}.",
+                )
+            )
+        if self._best_before is not None:
+            lines.append(
+                line(
+                    dim(
+                        "A new record. Before: "
+                        if match.total > self._best_before
+                        else "Your record: "
+                    ),
+                    _score(self._best_before),
+                )
+            )
+        if match.maze.path is None and match.maze.name.startswith("seed"):
+            lines.append([dim(f"maze-tui play --{match.maze.name}")])
+        return [each for spans in lines for each in self.board.wrapped(spans)]
+
+    def action_move(self, action: int) -> None:
+        if self.match.between_episodes:
+            if time.monotonic() > self._moved_at + BREATHER_SECONDS:
+                self.action_go_on()
+            return
+        with self.acting():
+            self._feedback, self._moved_at = (
+                self._describe(self.match.play(action), action),
+                time.monotonic(),
+            )
+            if self.match.between_episodes:
+                self.work(
+                    self.match.catching_up(), "the agent is playing", lambda _: self._episode_over()
+                )
+
+    def _describe(self, went: Move, action: int) -> Line:
+        words, ink = _FEEDBACK[EVENTS[went.event]]
+        if self.match.between_episodes and not words:
+            words = "Out of moves."
+        said = line(
+            bold("You slipped. " * (went.direction != action), "warn"),
+            bold(f"{words} " * bool(words), ink),
+            _score(went.reward),
+        )
+        return [
+            *said,
+            dim(" Enter goes on." * (self.match.between_episodes and not self.match.over)),
+        ]
+
+    def _episode_over(self) -> None:
+        match = self.match
+        if match.over:
+            self.progress.note_best(match.key, match.total)
+            self.say(self.progress.trouble)
+            self.errand.start(
+                match.summing_up(), "summing up", lambda summary: setattr(self, "summary", summary)
+            )
+
+    def action_go_on(self) -> None:
+        if self.match.between_episodes and not (self.match.over or self.driver.busy):
+            self.match.next_episode()
+            self._feedback = line("Again. You remember what you found, and so does the agent.")
+            self.touch()
+
+    def action_algorithm(self) -> None:
+        self.ask(dialogs.algorithm_list(self.match.rival.settings.algorithm), self.action_restart)
+
+    def action_restart(self, algorithm: str | None = None) -> None:
+        old = self.match
+        with self.acting():
+            self.driver.cancel()
+            self.errand.cancel()
+            self._begin(
+                Match(
+                    old.maze,
+                    old.rival.settings.changed({"algorithm": algorithm}),
+                    old.episodes,
+                    old.rival.heuristic,
+                )
+            )
+
+    def action_debug(self) -> None:
+        if self.summary:
+            self.app.push_screen(WatchScreen(self.match.rival.twin(), paused=True))
+        else:
+            self.say(
+                "The debugger would show the walls, so it opens once the match is over.", seconds=3
+            )

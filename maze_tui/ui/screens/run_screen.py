@@ -1,0 +1,227 @@
+"""One run on screen: the maze, the four panels and the inspection cursor."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.text import amount, brief, number, printable
+from maze_tui.learning.loop import run_steps
+from maze_tui.learning.run import Run
+from maze_tui.maze.grid import Cell
+from maze_tui.ui.arrange import ROOMY_HEIGHT, split_for, stack
+from maze_tui.ui.commands import directions
+from maze_tui.ui.lines import Line, bold, dim, line, shorten
+from maze_tui.ui.look import BREAKPOINT
+from maze_tui.ui.moment import Inside, Moment
+from maze_tui.ui.oracle import Oracle
+from maze_tui.ui.panels.decision import show_decision
+from maze_tui.ui.panels.pseudocode import show_pseudocode
+from maze_tui.ui.panels.q_values import show_q_values
+from maze_tui.ui.panels.rewards import PLOTS, show_rewards
+from maze_tui.ui.panels.update import show_update
+from maze_tui.ui.screens.playback import Playback
+from maze_tui.ui.views import draw_view, four_values, q_error
+from maze_tui.ui.widgets.chart_panel import ChartPanel
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import BOX, RULE, Panel
+
+
+class RunScreen(Playback):
+    KEY_GROUP = "Inspecting"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *directions("", "cursor", "Move the inspection cursor")
+    ]
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+        self.cursor: Cell | None = None
+        self.inside: Inside | None = None
+        self.oracle = Oracle()
+        self.maze_view, self.chart = MazeView(), ChartPanel("chart")
+        self.q_panel, self.decision_panel, self.update_panel = map(
+            Panel, ("q", "decision", "update")
+        )
+        self._closed_stall = ""
+        self._engine_was_ready = False
+
+    @property
+    def runs(self) -> Sequence[Run]:
+        return [self.run]
+
+    def panels(self) -> Sequence[Panel]:
+        return self.maze_view, self.q_panel, self.decision_panel, self.update_panel, self.chart
+
+    def shape(self) -> object:
+        return self.run.maze.cells.shape, self.inside is None, self.run.learner.agent.rule.learns_h
+
+    def shown_note(self) -> Line:
+        stall = self.oracle.stall
+        return self.note or (
+            [(stall.line, "warn")] if stall and stall.cause != self._closed_stall else []
+        )
+
+    def lay_out(self, body: Region) -> None:
+        maze_box, below, side = split_for(self.run.maze, body)
+        if below:
+            below = self.place_note(below)
+        elif side:
+            side = self.place_note(side)
+        else:
+            maze_box = self.place_note(maze_box)
+        self.maze_view.place(maze_box)
+        side = side or Region()
+        roomy = body.height >= ROOMY_HEIGHT
+        border = BOX if roomy or (below and body.height >= 20) else RULE
+        edges = 1 + (border == BOX)
+        decision = 0 if self.inside else 3 + edges + 2 * roomy
+        heights: list[int | None] = [5 + edges, decision, None, 0]
+        if not below and roomy:
+            heights[3] = side.height // 3 if not self.inside or side.height > 40 else 0
+        elif not below and not self.inside:
+            heights[2:] = 3 + edges + self.run.learner.agent.rule.learns_h, None
+        *boxes, chart = stack(side, heights)
+        for panel, box in zip(
+            (self.q_panel, self.decision_panel, self.update_panel), boxes, strict=True
+        ):
+            panel.place(box, border)
+        self.chart.place(below or chart, BOX if below else border)
+        self._panels_drawn_at = 0.0
+
+    def tick(self) -> None:
+        if self.oracle.driver.collect() or self._engine_was_ready != run_steps.ready:
+            self._engine_was_ready = run_steps.ready
+            self.touch()
+
+    def on_unmount(self) -> None:
+        self.oracle.driver.cancel()
+
+    def draw(self) -> None:
+        run = self.run
+        self._draw_header()
+        if self.travelling:
+            return
+        if self.inside and self.inside.step is not run.last:
+            self.inside = None
+        self.oracle.consult(run.learner, may_solve=run_steps.ready, hurried=self.playing)
+        moment = Moment(run, run.last, self.inside, self.oracle.solution)
+        self._draw_maze(moment)
+        if not self.panels_due():
+            return
+        show_q_values(self.q_panel, moment, self.inspected(moment), self.cursor is not None)
+        if self.inside:
+            show_pseudocode(self.update_panel, self.inside, run.learner.has_h)
+        else:
+            show_decision(self.decision_panel, moment)
+            show_update(self.update_panel, moment)
+        show_rewards(self.chart, run, PLOTS[self.plot_index % len(PLOTS)])
+
+    def inspected(self, moment: Moment) -> Cell:
+        """The cursor's cell; else the agent's, or the one it left if that is being updated."""
+        step = moment.step
+        if self.cursor or not step:
+            return self.cursor or moment.agent
+        if moment.inside:
+            return (
+                step.next_state if moment.inside.looks_ahead and not step.terminated else step.state
+            )
+        return step.state if step.terminated else moment.agent
+
+    def _draw_maze(self, moment: Moment) -> None:
+        canvas = self.maze_view.canvas(
+            self.run.maze, self.cursor or moment.agent, self.view.draw is four_values
+        )
+        legend = draw_view(self.view, moment, canvas)
+        for each in self.breakpoints:
+            if (
+                each.cell
+                and each.cell != moment.agent
+                and (spot := canvas.viewport.spot(each.cell))
+            ):
+                canvas.glyphs[spot], canvas.inks[spot] = (
+                    BREAKPOINT + canvas.glyphs[spot][:1],
+                    "bold warn",
+                )
+        canvas.mark(self.cursor, "cursor")
+        corner = None
+        if verdict := self.oracle.verdict:
+            about = "≈" * self.oracle.estimated
+            corner = line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))
+            if self.view.draw is q_error:
+                corner = line(dim("mean "), bold(about + number(verdict.q_error)))
+        self.maze_view.paint(
+            canvas, line(bold("Maze"), dim(" · "), bold(self.view.name, "accent")), corner, legend
+        )
+
+    def _draw_header(self) -> None:
+        run, settings = self.run, self.run.settings
+        name = bold(shorten(printable(run.maze.name), 24))
+        size = dim(f" {run.maze.rows}×{run.maze.cols}")
+        title = settings.method.title + (
+            f" + {shorten(printable(run.heuristic.name), 12)}" if run.heuristic else ""
+        )
+        method = [dim(" · "), bold(title, "accent")]
+        epsilon = float(run.learner.at["epsilon"])
+        values = f" {replace(settings, epsilon=float(f'{epsilon:.3g}'))}"
+        cut = dim(f" · max {amount(settings.max_steps)} steps")
+        episode = run.episodes + bool(run.learner.at["episode_steps"] or not run.steps)
+        past = f" of {run.furthest:,}" * (run.furthest > run.steps)
+        self.header.show_ends(
+            [
+                line(name, size, *method, values, cut),
+                line(name, size, *method, values),
+                line(name, *method, values),
+                line(name, *method),
+            ],
+            [
+                line(
+                    dim("episode "),
+                    f"{episode:,}",
+                    dim(" · step "),
+                    f"{run.steps:,}",
+                    dim(f"{past} · "),
+                    *self.status(),
+                ),
+                line(
+                    dim("ep "),
+                    _compact(episode),
+                    dim(" step "),
+                    _compact(run.steps),
+                    " ",
+                    *self.status(),
+                ),
+                self.status(),
+            ],
+        )
+
+    def action_cursor(self, direction: int) -> None:
+        with self.acting():
+            self.cursor = (
+                self.maze_view.moved(self.cursor, direction) if self.cursor else self.run.cell
+            )
+
+    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
+        self.cursor = event.cell
+        self.touch()
+
+    def action_back(self) -> None:
+        if self.travelling or self.errand.busy:
+            super().action_back()
+        elif self.cursor:
+            self.cursor = None
+        elif self.inside:
+            self.inside = None
+        elif self.note:
+            self.say(None)
+        elif self.oracle.stall and self.shown_note():
+            self._closed_stall = self.oracle.stall.cause
+        else:
+            super().action_back()
+        self.touch()
+
+
+def _compact(count: int) -> str:
+    return f"{count:,}" if count < 1e6 else brief(count)

@@ -1,0 +1,312 @@
+"""The main screen: the debugger, with files and the way to the other screens."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from maze_tui.base.jobs import Job
+from maze_tui.base.text import amount
+from maze_tui.learning import export
+from maze_tui.learning.breakpoints import Breakpoint
+from maze_tui.learning.run import Run
+from maze_tui.learning.saving import arrays_of, write_arrays
+from maze_tui.learning.settings import FIXED_AT_START
+from maze_tui.maze.bundled import is_bundled
+from maze_tui.maze.draft import same_maze
+from maze_tui.maze.formats.alphabets import SymbolError
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.library import file_stem
+from maze_tui.ui import dialogs
+from maze_tui.ui import look as looks
+from maze_tui.ui.commands import command
+from maze_tui.ui.driver import as_job
+from maze_tui.ui.lines import bold, line
+from maze_tui.ui.recent import remember
+from maze_tui.ui.screens.debugger import LISTED_STEPS, Debugger
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.wishes import Wishes
+
+
+class WatchScreen(Debugger):
+    ABOUT = (
+        f"The agent {looks.AGENT} learns by trial and error to reach the goal {looks.GOAL} and "
+        f"avoid walls and traps {looks.TRAP}. Q is its estimate of the reward that a move leads "
+        "to. Arrows show each cell's best move, and colour its value. H is a heuristic that is "
+        "added to Q when it chooses, and e is the trace through which earlier moves share in an "
+        "update."
+    )
+    KEY_GROUP = "Mazes, files and other screens"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        command("o", "open", "Open a maze or a saved run"),
+        command("L,f5", "reload", "Load the maze's file again"),
+        command("m", "make", "Make a random maze"),
+        command("e", "edit", "Edit the maze, keeping what was learned"),
+        command("I", "info", "Show the maze's rules and how it was read"),
+        command("ctrl+s,S", "save", "Save the run"),
+        command("E", "export", "Export steps, Q-values or episodes as CSV"),
+        command("R", "race", "Race two learners"),
+        command("p", "play", "Play the game"),
+    ]
+
+    def __init__(
+        self,
+        run: Run,
+        paused: bool = False,
+        breakpoints: Sequence[Breakpoint] = (),
+        wishes: Wishes | None = None,
+    ) -> None:
+        super().__init__(run)
+        self.breakpoints, self.wishes = list(breakpoints), wishes or Wishes()
+        # True while the maze has edits that are in no file.
+        self.unsaved = False
+        self._begins_paused = paused
+        self._file_time, self._file_checked = _changed_at(run.first_maze), 0.0
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._begin, self._begins_paused)
+        self._introduce()
+
+    def _begin(self, paused: bool) -> None:
+        remember(self.run.first_maze.path)
+        with self.acting():
+            if self.run.earliest:
+                self.travel(self._recovering)
+            elif not paused:
+                self.play()
+
+    @staticmethod
+    def _recovering(run: Run) -> Job[None]:
+        yield from run.recovering()
+        yield from run.recording()
+
+    def _introduce(self) -> None:
+        maze, settings = self.run.maze, self.run.settings
+        if maze.path is None or not is_bundled(maze.path):
+            assumed = " ".join(note for note in maze.notes if not note.startswith("Symbols"))
+            limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
+            self.say(
+                f"Read as {maze.format}; {limits}. {assumed} I tells more.".replace("  ", " "),
+                "text",
+                10,
+            )
+        elif maze.name == "paper":
+            agent, goal = bold(looks.AGENT, "accent"), bold(looks.GOAL, "warn")
+            self.say(
+                line(
+                    agent,
+                    " is learning the way to ",
+                    goal,
+                    " by trial and error. Press ",
+                    bold("+", "accent"),
+                    " to hurry it.",
+                ),
+                seconds=12,
+            )
+        else:
+            self.say(maze.about, "text", 10)
+
+    def hints(self) -> list[Hint]:
+        if self.inside:
+            walking = [
+                ("n", "next phase", "step"),
+                ("b", "previous", "step_back"),
+                ("i", "leave", "inside"),
+            ]
+            return [
+                *walking,
+                ("u", "changes", "changes"),
+                ("v", "view", "view(1)"),
+                ("w", "why", "why"),
+            ]
+        here = [("w", "why", "why"), ("x", "break here", "break_here")] * bool(self.cursor)
+        stops = [("]", "continue", "continue(True)")] * bool(self.breakpoints)
+        return [
+            *self.playback_hints(),
+            *here,
+            *stops,
+            *(("a", "learner", "algorithm"), ("v", "view", "view(1)"), ("o", "open", "open")),
+            *(("i", "inside", "inside"), ("R", "race", "race"), ("p", "play", "play")),
+            *(("s", "settings", "settings"), ("e", "edit", "edit"), ("f", "flat out", "flat_out")),
+            *(
+                ("c", "chart", "chart"),
+                ("r", "restart", "restart"),
+                ("^p", "all", "app.command_palette"),
+            ),
+        ]
+
+    def tick(self) -> None:
+        super().tick()
+        if time.monotonic() > self._file_checked + 1:
+            self._file_checked, changed = time.monotonic(), _changed_at(self.run.first_maze)
+            if changed != self._file_time and changed:
+                self.say("The maze's file has changed. L loads it again.", seconds=0)
+            self._file_time = changed
+
+    def adopt(self, run: Run, playing: bool = True) -> None:
+        """Show another run in place of this one."""
+        with self.acting():
+            self.driver.cancel()
+            if not same_maze(run.maze, self.run.maze):
+                self.cursor, self.breakpoints = None, [b for b in self.breakpoints if not b.cell]
+            self.run, self.inside, self.oracle.stall = run, None, None
+            self._file_time = _changed_at(run.first_maze)
+            self._begin(paused=not playing)
+
+    def action_restart(self, options: dict[str, object] | None = None) -> None:
+        run = self.run
+        self.adopt(Run(run.maze, run.settings.changed(options or {}), run.heuristic), self.playing)
+        self.say(f"Restarted with seed {self.run.settings.seed}.", "text", 3)
+
+    def change(self, options: dict[str, object]) -> None:
+        self.wishes = replace(self.wishes, options={**self.wishes.options, **options})
+        if options.keys() & FIXED_AT_START:
+            self.action_restart(options)
+        else:
+            super().change(options)
+
+    def _unless_edits_matter(self, then: Callable[[], object]) -> None:
+        if self.unsaved:
+            self.ask(
+                dialogs.Confirm("The edited maze is not saved.", "Go on and lose it"),
+                lambda _: then(),
+            )
+        else:
+            then()
+
+    def action_open(self) -> None:
+        fresh = Wishes(heuristic=self.wishes.heuristic)
+        self._unless_edits_matter(
+            lambda: self.ask(dialogs.Open(), lambda path: self._open(path, fresh))
+        )
+
+    def action_reload(self) -> None:
+        if path := self.run.first_maze.path:
+            self._unless_edits_matter(lambda: self._open(path, self.wishes))
+        else:
+            self.say("This maze has no file.")
+
+    def _open(self, path: Path, wishes: Wishes) -> None:
+        """Whatever goes wrong, the run in progress stays."""
+
+        def opening() -> Run | SymbolError:
+            try:
+                return wishes.open(path)
+            except SymbolError as error:
+                return error
+
+        def with_legend(legend: dict[str, str]) -> None:
+            self._open(path, replace(wishes, overrides=wishes.overrides._replace(legend=legend)))
+
+        def opened(result: Run | SymbolError) -> None:
+            if isinstance(result, SymbolError):
+                self.ask(dialogs.legend_form(result), with_legend)
+            else:
+                remember(path)
+                self._start_afresh(result, wishes)
+
+        self.errand.start(as_job(opening), "opening", opened)
+
+    def _start_afresh(self, run: Run, wishes: Wishes) -> None:
+        self.wishes, self.unsaved = wishes, False
+        self.adopt(run)
+        self._introduce()
+
+    def action_make(self) -> None:
+        def make(recipe: Callable[[], Maze]) -> None:
+            wishes = Wishes(heuristic=self.wishes.heuristic)
+            job = as_job(lambda: wishes.run_on(recipe()))
+            self.errand.start(job, "making", lambda run: self._start_afresh(run, wishes))
+
+        self._unless_edits_matter(lambda: self.ask(dialogs.generate_form(self.run.maze), make))
+
+    def action_edit(self) -> None:
+        from maze_tui.ui.screens.editor import Edited, EditorScreen
+
+        was_playing = self.playing
+
+        def apply(edited: Edited) -> None:
+            self.unsaved, self._file_time = edited.unsaved, _changed_at(self.run.first_maze)
+            if edited.maze.cells.shape != self.run.maze.cells.shape:
+                self.adopt(self.wishes.run_on(edited.maze), was_playing)
+                self.say("The maze has a new size, so learning starts again.")
+            elif not same_maze(edited.maze, self.run.maze):
+                self.intervene(lambda: self.run.edit(edited.maze), " The agent keeps what it knew.")
+            if was_playing:
+                self.play()
+
+        self.pause()
+        self.ask(EditorScreen(self.run.maze, in_training=True, unsaved=self.unsaved), apply)
+
+    def action_info(self) -> None:
+        self.app.push_screen(dialogs.maze_facts(self.run))
+
+    def action_save(self) -> None:
+        def save(path: Path) -> None:
+            arrays = arrays_of(self.run)
+            self.errand.start(
+                as_job(lambda: write_arrays(path, arrays)), "saving", lambda _: saved(path)
+            )
+
+        def saved(path: Path) -> None:
+            remember(path)
+            self.unsaved = False
+            self.say(f"Saved {path}.", "good")
+
+        self.pause()
+        dialogs.ask_for_file(
+            self, "Save the run", f"{file_stem(self.run.maze)}.npz", (".npz",), save
+        )
+
+    def action_export(self) -> None:
+        self.pause()
+        run = self.run
+
+        def writing(what: str, path: Path) -> Job[None]:
+            if what == "steps":
+                rows = yield from run.listing(LISTED_STEPS)
+                yield from export.writing_steps(path, [(1.0, rows)], run.maze.cols)
+            elif what == "q":
+                yield from export.writing_q(path, run.maze, run.q, run.h)
+            else:
+                yield from export.writing_episodes(path, run)
+
+        def choose_file(what: str) -> None:
+            def write(path: Path) -> None:
+                self.work(
+                    writing(what, path), "exporting", lambda _: self.say(f"Wrote {path}.", "good")
+                )
+
+            dialogs.ask_for_file(
+                self, "Export", f"{file_stem(run.maze)}-{what}.csv", (".csv",), write
+            )
+
+        choices = {
+            "steps": f"The last {LISTED_STEPS} steps, as l lists them",
+            "q": "The Q-table, with H",
+            "episodes": "The episode results",
+        }
+        self.ask(
+            dialogs.Choose("Export as CSV", [(label, key) for key, label in choices.items()]),
+            choose_file,
+        )
+
+    def action_race(self) -> None:
+        from maze_tui.ui.screens.race import RaceScreen
+
+        self.app.push_screen(RaceScreen.usual(self.run))
+
+    def action_play(self) -> None:
+        from maze_tui.ui.screens.menu import MenuScreen
+
+        self.app.push_screen(MenuScreen(self.run.maze))
+
+
+def _changed_at(maze: Maze) -> int | None:
+    try:
+        return maze.path.stat().st_mtime_ns if maze.path else None
+    except OSError:
+        return None

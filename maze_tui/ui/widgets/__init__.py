@@ -1,0 +1,1 @@
+"""What draws: panels of lines, the maze, charts and bars."""

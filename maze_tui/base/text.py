@@ -46,6 +46,20 @@ def brief(value: float) -> str:
     return f"{_sign(value, False)}{abs(value):.4g}"
 
 
+def squeezed(value: float) -> str:
+    """As many digits as fit in about five characters."""
+    size = abs(value)
+    if size >= 1000:
+        digits = brief(float(f"{size:.2g}"))
+    elif size >= 1 or size == 0:
+        digits = brief(float(f"{size:.3g}"))
+    elif size >= 0.002:
+        digits = f"{size:.3f}".removeprefix("0")[:4].rstrip("0").rstrip(".")
+    else:
+        digits = f"{size:.0e}".replace("e-0", "e-")
+    return _sign(value, False) + digits
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

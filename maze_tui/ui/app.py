@@ -110,7 +110,7 @@ def _theme(look: Look) -> Theme:
             "scrollbar": colour["border"],
             "scrollbar-background": colour["bar"],
             "block-cursor-foreground": colour["paper"],
-            "block-cursor-text-style": "bold" if look.colours else "bold reverse",
+            "block-cursor-text-style": "bold" if look.colours else "bold reverse underline",
             "input-cursor-text-style": "none" if look.colours else "reverse",
         },
     )

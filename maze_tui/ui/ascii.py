@@ -6,7 +6,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 _SPELLED = str.maketrans(
-    {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "eps", "θ": "theta", "η": "eta"}
+    {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "eps", "θ": "theta", "η": "eta"}
     | {
         "λ": "lam",
         "Δ": "d",

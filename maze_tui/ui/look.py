@@ -40,7 +40,7 @@ _RAMPS = {
 # Rounded to 256 colours a ramp would turn grey, so there these xterm colours stand in.
 _XTERM_RAMPS = {
     "good": ((236, 23, 23, 23, 30, 30, 30, 37), (195, 195, 159, 159, 116, 116, 80, 44)),
-    "bad": ((236, 58, 94, 94, 94, 130, 130, 166), (230, 230, 223, 223, 216, 216, 215, 209)),
+    "bad": ((236, 236, 94, 94, 130, 130, 166, 166), (230, 230, 223, 223, 216, 216, 215, 209)),
     "violet": ((236, 17, 54, 54, 55, 55, 92, 98), (189, 189, 189, 183, 183, 177, 141, 141)),
 }
 
@@ -60,10 +60,11 @@ class Look:
                     shade = Color.from_ansi(_XTERM_RAMPS[name][not dark][level]).get_truecolor().hex
                 self.colour[f"{name}{level}"] = shade if self.tinted else self.colour["floor"]
         if colours == 256:
-            greys = {"paper": ("#121212", "#ffffff"), "bar": ("#262626", "#e4e4e4")}
-            greys |= {"floor": ("#1c1c1c", "#eeeeee"), "fog": ("#303030", "#d0d0d0")}
-            greys |= {"wall": ("#767676", "#767676"), "border": ("#585858", "#b2b2b2")}
-            self.colour |= {name: pair[not dark] for name, pair in greys.items()}
+            exact = {"paper": ("#121212", "#ffffff"), "bar": ("#262626", "#e4e4e4")}
+            exact |= {"floor": ("#1c1c1c", "#eeeeee"), "fog": ("#303030", "#d0d0d0")}
+            exact |= {"wall": ("#767676", "#767676"), "border": ("#585858", "#b2b2b2")}
+            exact |= {"trap": ("#af0000", "#d70000"), "text": ("#e4e4e4", "#1c1c1c")}
+            self.colour |= {name: pair[not dark] for name, pair in exact.items()}
         self.colour |= {"black": "#000000", "white": "#ffffff"}
         self.style = cache(self._style)
 
@@ -76,7 +77,14 @@ class Look:
         words, _, ground = name.partition(" on ")
         *flags, ink = words.split()
         paper = self.colour[ground or "paper"]
-        inverted = not self.colours and ground in ("agent", "cursor", "lit", "accent")
+        inverted = not self.colours and ground in (
+            "agent",
+            "cursor",
+            "lit",
+            "accent",
+            "trap",
+            "bad",
+        )
         return Style(
             color=self.colour[ink],
             bgcolor=paper,

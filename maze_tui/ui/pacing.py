@@ -53,3 +53,12 @@ def playing(
             yield from leader.recording()
             return leader.hit(breakpoints, probe)
         yield IDLE if owed < max(1, rate / 200) and not math.isinf(rate) else 0.0
+
+
+def replaying(run: Run, seconds: float) -> Job[None]:
+    """Show the run again from its first step, slowly at first, in about so many seconds."""
+    end, began, share = run.steps, time.perf_counter(), 0.0
+    while share < 1:
+        share = min(1.0, (time.perf_counter() - began) / seconds)
+        yield from run.seeking(round(end * share**2))
+        yield IDLE

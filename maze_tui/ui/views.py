@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
-from maze_tui.base.text import brief, number
+from maze_tui.base.text import squeezed
 from maze_tui.learning import atlas
 from maze_tui.learning.greedy import greedy_route
 from maze_tui.maze.grid import GOAL
@@ -19,15 +19,6 @@ from maze_tui.ui.widgets.canvas import Canvas
 
 _ARROWS = np.array(list(ARROWS), object)
 _DIGITS = np.array(["", *map(str, range(1, LEVELS + 1))], object)
-
-
-def _short(value: float) -> str:
-    """Two or three significant digits."""
-    return (
-        number(value)
-        if 0 < abs(value) < 0.01
-        else brief(float(f"{value:.{3 if abs(value) >= 1 else 2}g}"))
-    )
 
 
 def _values(moment: Moment, canvas: Canvas) -> tuple[Floats, Floats]:
@@ -50,23 +41,22 @@ def _heat(
     levels: Ints = canvas.heat(values, ramp)
     if canvas.has_captions:
         shown = canvas.open & (values != 0)
-        canvas.captions[shown] = [_short(value) for value in values[shown].tolist()]
+        canvas.captions[shown] = [squeezed(value) for value in values[shown].tolist()]
     low, high = (float(end(values[canvas.open], initial=0)) for end in (np.min, np.max))
     if not canvas.look.tinted:
         if digits:
             canvas.glyphs += _DIGITS[levels]
-            return [dim(f"1-{LEVELS}: {name} to {_short(high)}")]
-        canvas.glyphs += np.where(canvas.open & (values < 0), "-", "").astype(object)
-        return [dim(f"-: {name}<0")]
+            return [dim(f"1-{LEVELS}: {name} to {squeezed(high)}")]
+        return [(f"{name}>0", "bold good")] + [(f" {name}<0", "bad")] * (low < 0)
     swatches = [f"bad{n}" for n in (7, 3)] * (low < 0) + [f"{ramp}{n}" for n in (2, 5, 7)] * (
         high > 0
     )
     if not swatches:
         return [dim(f"{name} all 0")]
     return [
-        dim(f"{name} {_short(low)}"),
+        dim(f"{name} {squeezed(low)}"),
         *((" ", f"text on {s}") for s in swatches),
-        dim(_short(high)),
+        dim(squeezed(high)),
     ]
 
 
@@ -81,7 +71,7 @@ def four_values(moment: Moment, canvas: Canvas) -> Line:
     if canvas.viewport.zoom.width >= 11:
         q, _ = _values(moment, canvas)
         for spot in map(tuple, np.argwhere(canvas.open)):
-            canvas.captions[spot] = tuple(map(_short, q[spot].tolist()))
+            canvas.captions[spot] = tuple(map(squeezed, q[spot].tolist()))
     return legend
 
 
@@ -152,7 +142,7 @@ def wrong_arrows(moment: Moment, canvas: Canvas) -> Line:
     canvas.tints[judged], canvas.tints[wrong] = "good1", "bad6"
     canvas.glyphs[wrong] += _ARROWS[exact.argmax(axis=-1)][wrong]
     canvas.inks[wrong] = "text" if canvas.look.tinted else "bad"
-    return [("◂▾", "text on bad6"), dim(" its, best")]
+    return [("◂▾", "text on bad6"), dim(" wrong: takes ◂, should take ▾")]
 
 
 def q_error(moment: Moment, canvas: Canvas) -> Line:

@@ -96,6 +96,8 @@ class Form(Dialog):
         yield self._advice
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        for row in self.query(".field"):
+            row.set_class(event.widget.parent is row, "current")
         self._explain(event.widget)
 
     def on_input_changed(self, event: Input.Changed) -> None:

@@ -22,8 +22,15 @@ class Why(Choose):
     def __init__(self, story: Story) -> None:
         choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
         if story.updates:
-            choices = [("Moved them most", HEADING), *map(_choice, story.largest[:LISTED])]
-            choices += [("Moved them last", HEADING), *map(_choice, story.latest)]
+            width = len(f"{story.steps[-1]:,}")
+            choices = [
+                ("Moved them most", HEADING),
+                *(_choice(each, width) for each in story.largest[:LISTED]),
+            ]
+            choices += [
+                ("Moved them last", HEADING),
+                *(_choice(each, width) for each in story.latest),
+            ]
         heading = f"Why {story.cell}? {counted(story.updates, 'update')}"
         super().__init__(heading, choices, int(story.updates > 0), classes="large why")
         self._keys = "enter jumps to the step · esc closes"
@@ -52,11 +59,8 @@ class Why(Choose):
         self.action_answer(round(event.x))
 
 
-def _choice(update: Update) -> Choice:
+def _choice(update: Update, width: int) -> Choice:
     cell, action = update.source
     how = "direct" if update.direct else f"by trace from {cell} {ARROWS[ACTIONS.index(action)]}"
-    values = f"{number(update.before):>7} to {number(update.after):>7}"
-    return (
-        f"{update.step:>10,} {update.action:<5} {values}  δ {number(update.delta, True):>7}  {how}",
-        update.step,
-    )
+    change = f"{number(update.after - update.before, True):>8} to {number(update.after):>7}"
+    return f"step {update.step:>{width},} {update.action:<5} {change}  {how}", update.step

@@ -20,6 +20,7 @@ from maze_tui.ui.commands import command
 from maze_tui.ui.lines import Line, Span, bold, dim, line, shorten
 from maze_tui.ui.look import NO_STAR, STAR
 from maze_tui.ui.moment import Moment
+from maze_tui.ui.pacing import replaying
 from maze_tui.ui.panels.rewards import PLOTS, show_rewards
 from maze_tui.ui.panels.update import delta_line, next_value_name, q_line
 from maze_tui.ui.screens.framed import Framed
@@ -29,6 +30,8 @@ from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
+
+REPLAY_SECONDS = 1.5
 
 
 def stars_span(stars: int) -> Span:
@@ -66,7 +69,8 @@ class LevelScreen(Framed):
         self.settings = self.stage.settings
         self.attempt: Attempt | None = None
         self.quiz = Quiz(self.level.maze, self.stage) if self.stage.measure == PREDICTION else None
-        self._untrained = Run(self.level.maze, self.settings)
+        self.driver.cancel()
+        self._displayed = Run(self.level.maze, self.settings)
         self._hinted = False
 
     @property
@@ -75,13 +79,7 @@ class LevelScreen(Framed):
 
     @property
     def shown_run(self) -> Run:
-        return (
-            self.quiz.run
-            if self.quiz
-            else self.attempt.typical
-            if self.attempt
-            else self._untrained
-        )
+        return self.quiz.run if self.quiz else self._displayed
 
     @property
     def passed(self) -> bool:
@@ -126,6 +124,8 @@ class LevelScreen(Framed):
         moment = Moment(run, run.last)
         canvas = self.maze_view.canvas(level.maze, moment.agent)
         legend = draw_view(VIEWS[0], moment, canvas)
+        if self.attempt and not self.driver.busy:
+            canvas.terrain()
         self.maze_view.paint(
             canvas, "What a typical run learned" if self.attempt else "Maze", None, legend
         )
@@ -200,13 +200,13 @@ class LevelScreen(Framed):
             line(
                 dim("old Q "),
                 number(step.q_before),
-                dim("  reward "),
+                dim("  reward r "),
                 amount(step.reward + step.bonus),
             ),
             line(dim(f"next, {next_value_name(step)} "), number(step.next_value)),
             line(dim("α "), amount(settings.alpha), dim("  γ "), amount(settings.gamma)),
             [],
-            [dim("new = old + α×(reward + γ×next − old)")],
+            [dim("new = old + α×(r + γ×next − old)")],
             [],
         ]
         if quiz.answer is None:
@@ -241,7 +241,9 @@ class LevelScreen(Framed):
                     self._note(sum(self.quiz.marks))
 
     def _judged(self, attempt: Attempt) -> None:
-        self.attempt = attempt
+        self.attempt, self._displayed = attempt, attempt.typical.twin()
+        with self.acting():
+            self.driver.start(replaying(self._displayed, REPLAY_SECONDS), "")
         self._note(attempt.value)
 
     def _note(self, value: float) -> None:
@@ -269,11 +271,8 @@ class LevelScreen(Framed):
         self.touch()
 
     def action_debug(self) -> None:
-        run = (
-            self.shown_run.twin()
-            if self.attempt or self.quiz
-            else Run(self.level.maze, self.settings)
-        )
+        played = self.quiz.run if self.quiz else self.attempt.typical if self.attempt else None
+        run = played.twin() if played else Run(self.level.maze, self.settings)
         self.app.push_screen(WatchScreen(run, paused=True))
 
     def action_next(self) -> None:

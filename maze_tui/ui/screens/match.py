@@ -151,9 +151,8 @@ class MatchScreen(Framed):
 
     def _draw_chart(self) -> None:
         look, series = self.app.look, []
-        for scores, ink, glyph in (
-            (self.match.rival.results["reward"], "bad", "+"),
-            (self.match.scores, "accent", "o"),
+        for scores, ink, glyph in zip(
+            self._episode_scores()[::-1], ("bad", "accent"), "+o", strict=True
         ):
             totals = np.cumsum([0, *scores], dtype=float)
             series.append(
@@ -168,15 +167,21 @@ class MatchScreen(Framed):
             series, [], "Cumulative reward", foot=[bold("━ you ", "accent"), bold("━ agent", "bad")]
         )
 
-    def _scores(self) -> list[Line]:
-        match, rules = self.match, self.match.maze.rules
-        shown = max(1, (self.board.inner.width - 6) // 6)
+    def _episode_scores(self) -> tuple[list[float], list[float]]:
+        """Yours and the agent's, with the episodes under way."""
+        match, at = self.match, self.match.rival.learner.at
         yours = [*match.scores, *[match.score] * (not match.between_episodes)]
-        first = max(0, len(yours) - shown)
+        theirs = [*match.rival.results["reward"].tolist(), float(at["episode_reward"])]
+        return yours, theirs[: len(yours)]
+
+    def _scores(self) -> list[Line]:
+        rules, (yours, theirs) = self.match.maze.rules, self._episode_scores()
+        first = max(0, len(yours) - max(1, (self.board.inner.width - 6) // 6))
         lines = [*self.board.wrapped(self._feedback), [], []][:3]
-        for name, scores in (("you", yours), ("agent", match.rival.results["reward"].tolist())):
-            spans = map(_score, scores[first : len(yours)])
-            lines.append([dim(f"{name:<6}"), *((text.rjust(6), ink) for text, ink in spans)])
+        lines.append([dim("".join(["ep    ", *(f"{n + 1:>6}" for n in range(first, len(yours)))]))])
+        for name, scores, ink in (("you", yours, "accent"), ("agent", theirs, "bad")):
+            spans = ((text.rjust(6), sign) for text, sign in map(_score, scores[first:]))
+            lines.append([bold(f"{name:<6}", ink), *spans])
         pays = " ".join(
             f"{n} {amount(getattr(rules, n), True)}" for n in ("goal", "trap", "wall", "step")
         )

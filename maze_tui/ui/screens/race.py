@@ -164,7 +164,7 @@ class RaceScreen(Playback):
         look, plot = self.app.look, PLOTS[self.plot_index % len(PLOTS)]
         # Slower episodes mean fewer of them. The chart covers those that both have played.
         shared = min(run.episodes for run in self.racers)
-        shown = max(shared, *(2 * (run.break_even_episode or 0) for run in self.racers))
+        shown = max(shared, *((run.break_even_episode or 0) * 5 // 4 for run in self.racers))
         series, marks = [], []
         scores: Line = []
         for run, ink, glyph in zip(self.racers, INKS, "o+", strict=True):

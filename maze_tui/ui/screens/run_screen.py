@@ -13,7 +13,7 @@ from maze_tui.learning.run import Run
 from maze_tui.maze.grid import Cell
 from maze_tui.ui.arrange import ROOMY_HEIGHT, split_for, stack
 from maze_tui.ui.commands import directions
-from maze_tui.ui.lines import Line, bold, dim, line, shorten
+from maze_tui.ui.lines import Line, bold, dim, line, shorten, width_of
 from maze_tui.ui.look import BREAKPOINT
 from maze_tui.ui.moment import Inside, Moment
 from maze_tui.ui.oracle import Oracle
@@ -152,9 +152,10 @@ class RunScreen(Playback):
             corner = line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))
             if self.view.draw is q_error:
                 corner = line(dim("mean "), bold(about + number(verdict.q_error)))
-        self.maze_view.paint(
-            canvas, line(bold("Maze"), dim(" · "), bold(self.view.name, "accent")), corner, legend
-        )
+        title = line(bold("Maze"), dim(" · "), bold(self.view.name, "accent"))
+        if width_of(title + (corner or [])) + 6 > self.maze_view.box.width:
+            title = title[2:]
+        self.maze_view.paint(canvas, title, corner, legend)
 
     def _draw_header(self) -> None:
         run, settings = self.run, self.run.settings

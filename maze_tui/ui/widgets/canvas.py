@@ -56,7 +56,7 @@ class Canvas:
             )
             self.tints[shown] = names[levels[shown] + LEVELS * (values[shown] < 0)]
             if not self.look.tinted:
-                self.inks[shown] = np.where(values[shown] < 0, "bad", positive)
+                self.inks[shown] = np.where(values[shown] < 0, "bad", f"bold {positive}")
         return np.where(shown, levels + 1, 0)
 
     def terrain(self, known: Flags | None = None) -> None:
@@ -73,7 +73,7 @@ class Canvas:
         for spot in map(tuple, np.argwhere(maze.cells.ravel()[self.states] >= len(KINDS))):
             tile = maze.tiles[maze.cells.flat[self.states[spot]] - len(KINDS)]
             self.glyphs[spot] = (self.glyphs[spot][:1] + tile.symbol)[-2:]
-        if self.has_captions:
+        if self.viewport.zoom[:2] >= (4, 2):
             for spot in map(tuple, np.argwhere((kinds >= GOAL) & ~self.open)):
                 self.captions[spot] = amount(
                     maze.entry_rewards.flat[self.states[spot]], signed=True
@@ -81,7 +81,7 @@ class Canvas:
         if known is not None:
             hidden = ~known.ravel()[self.states]
             self.tints[hidden], self.captions[hidden] = "fog", None
-            self.glyphs[hidden] = "" if self.look.tinted else "?"
+            self.glyphs[hidden] = "∙" if self.look.tinted else "?"
             self.inks[hidden] = "border"
 
     def mark(self, cell: Cell | None, tint: str | None, glyph: str | None = None) -> None:
@@ -152,7 +152,7 @@ def _cell(
             f"{left:^{side}}{glyph[:1] or ' '}{right:^{side}}",
             down,
         )
-    elif isinstance(caption, str) and height >= 3:
+    elif isinstance(caption, str) and len(caption) <= width:
         texts[middle + 1] = caption
     return tuple((f"{text:^{width}}"[:width], style) for text in texts)
 

@@ -1,0 +1,60 @@
+"""Random keys, clicks and resizes on every screen. MAZE_TUI_STRESS sets how many."""
+
+import os
+import random
+
+import pytest
+from helpers import assert_same_state, straight_replay
+from pilots import using
+
+import maze_tui as mt
+from maze_tui.game.level import bundled_levels
+from maze_tui.game.match import Match, fresh_maze
+from maze_tui.ui.screens.editor import EditorScreen
+from maze_tui.ui.screens.level import LevelScreen
+from maze_tui.ui.screens.match import MatchScreen
+from maze_tui.ui.screens.menu import MenuScreen
+from maze_tui.ui.screens.race import RaceScreen
+from maze_tui.ui.screens.watch import WatchScreen
+
+EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "70"))
+ARROWS = ["up", "right", "down", "left"]
+KEYS = [
+    *"nNbBrvVzZciuwglxXasFoLmeISERpthDAd0125",
+    *["space", "enter", "escape"] * 5,
+    *ARROWS * 3,
+    *(f"shift+{arrow}" for arrow in ARROWS),
+    *["plus", "minus", "question_mark", "left_square_bracket", "right_square_bracket"],
+    *["tab", "backspace", "ctrl+z", "ctrl+y", "ctrl+s", "f"],
+]
+SIZES = [(20, 5), (20, 40), (45, 12), (61, 8), (80, 24), (100, 29), (120, 36), (200, 6)]
+SCREENS = {
+    "watch": lambda: WatchScreen(mt.start("paper")),
+    "small watch": lambda: WatchScreen(mt.start("four-by-three", algorithm="hasarsa-map")),
+    "race": lambda: RaceScreen.usual(mt.start("two-goals")),
+    "editor": lambda: EditorScreen(mt.load("windy")),
+    "menu": MenuScreen,
+    "match": lambda: MatchScreen(Match(fresh_maze(1), mt.Settings(max_steps=6), 2)),
+    "level": lambda: LevelScreen(bundled_levels()[4]),
+}
+
+
+@pytest.mark.parametrize("name", SCREENS)
+async def test_nothing_crashes_and_runs_equal_their_replay(name):
+    rng, screen = random.Random(f"{name} {EVENTS}"), SCREENS[name]()
+    async with using(screen, (80, 24)) as user:
+        for _ in range(EVENTS):
+            draw, (width, height) = rng.random(), user.app.size
+            if draw < 0.08:
+                await user.pilot.resize_terminal(*rng.choice(SIZES))
+            elif draw < 0.2:  # Not on the bottom row, where a click can quit.
+                await user.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
+            else:
+                await user.pilot.press(rng.choice(KEYS))
+        assert user.app.is_running
+        for each in user.app.screen_stack:
+            if isinstance(each, WatchScreen | RaceScreen):
+                each.pause()
+                for run in each.runs:
+                    if not run.learner.at["diverged"]:
+                        assert_same_state(run, straight_replay(run))

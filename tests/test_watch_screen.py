@@ -1,0 +1,333 @@
+"""Every control of the main screen."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import assert_same_state, maze_of
+from pilots import using
+
+import maze_tui as mt
+from maze_tui.base.text import number
+from maze_tui.learning.algorithms import ALGORITHMS
+from maze_tui.ui.app import Display
+from maze_tui.ui.screens.watch import WatchScreen
+from maze_tui.ui.views import VIEWS
+
+
+def paused(maze="tiny", steps=0, **options):
+    return WatchScreen(mt.train(maze, steps=steps, **options), paused=True)
+
+
+async def test_it_starts_running_and_speed_does_not_change_the_run():
+    screen = WatchScreen(mt.start("paper"))
+    async with using(screen) as user:
+        await user.until(lambda: screen.run.steps > 2)
+        await user.press("plus", "plus", "minus")
+        await user.sees("50/s")
+        await user.press("f")
+        await user.until(lambda: screen.run.steps > 300_000)
+        await user.press("space")
+        assert "paused" in user.text
+        assert_same_state(screen.run, mt.train("paper", steps=screen.run.steps))
+
+
+async def test_stepping_forwards_and_backwards():
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("n", "n", "b")
+        assert screen.run.steps == 1 and "step 1 of 2" in user.text
+        await user.press("N", "N")
+        ends = screen.run.results["end_step"].tolist()
+        assert screen.run.steps == ends[1]
+        await user.press("B")
+        assert screen.run.steps == ends[0]
+        await user.press("r")
+        assert screen.run.steps == 0 and not screen.run.q.any()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 55)])
+async def test_the_panels_show_the_records_numbers(size):
+    screen = paused("paper", 5000)
+    async with using(screen, size) as user:
+        step, text = screen.run.last, user.text
+        for title in (
+            "Q-values at (",
+            "Decision at",
+            "Update",
+            "Cumulative reward",
+            "goal",
+            "quit",
+        ):
+            assert title in text
+        for value in (*screen.run.q[screen.run.cell], abs(step.delta), step.q_after):
+            assert number(value) in text
+        assert f"drew {step.decision.draw:.2f}" in text and "85%" in text
+
+
+async def test_views_charts_zoom_and_theme():
+    screen = paused("paper", 20_000, algorithm="hasarsa-map")
+    async with using(screen) as user:
+        await user.sees("arrows correct")
+        seen = set()
+        for view in VIEWS:
+            assert view.name in user.text
+            seen.add(tuple(screen.maze_view.render_line(y) for y in range(1, 19)).__repr__())
+            await user.press("v")
+        assert len(seen) == len(VIEWS)
+        await user.press("V", "c")
+        assert "Q error" in user.text and "Reward per episode" in user.text
+        await user.press("c", "Z", "t")
+        assert (
+            "Steps per episode" in user.text and "overview" in user.text and not user.app.look.dark
+        )
+        await user.press("z", "z", "z")
+        assert "▀" in user.text
+
+
+async def test_the_cursor_by_keys_and_mouse():
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("right", "right", "down")
+        assert "Q-values at (1, 1)" in user.text and "A wall" in user.text
+        port = screen.maze_view.viewport
+        await user.pilot.click(screen.maze_view, (port.x + 2 * port.zoom.width + 1, port.y + 1))
+        await user.sees("Q-values at (0, 2)")
+        await user.press("escape")
+        assert "Q-values at (0, 0)" in user.text
+
+
+async def test_help_palette_and_key_bar():
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("question_mark")
+        assert "Take one step" in user.text
+        await user.press("escape", "I")
+        assert "Shortest path" in user.text
+        await user.press("escape", "ctrl+p")
+        await user.type("take one step")
+        await user.sees("key: n")
+        await user.until(lambda: "Finish the episode" not in user.text)
+        await user.press("enter")
+        await user.until(lambda: screen.run.steps == 1)
+        await user.pilot.click(screen.key_bar, (user.text.splitlines()[-1].index("step"), 0))
+        await user.until(lambda: screen.run.steps == 2)
+
+
+@pytest.mark.parametrize("key", ["q", "ctrl+c"])
+async def test_quitting(key):
+    async with using(WatchScreen(mt.start("paper"))) as user:
+        await user.pilot.press("f", key)
+        assert user.app.return_code == 0
+
+
+async def test_ascii_no_color_and_resizing(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with using(paused("paper", 3000), (80, 24), Display(ascii_only=True)) as user:
+        assert user.text.isascii() and "##" in user.text and "@" in user.text
+        strips = user.app.screen._compositor.render_strips()
+        assert all(segment.style.color.is_default for strip in strips for segment in strip)
+        await user.pilot.resize_terminal(160, 48)
+        await user.sees("new H")
+        await user.press("s")
+        assert user.text.isascii()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+async def test_walking_through_a_step_in_the_algorithms_order(algorithm):
+    screen = paused(steps=200, algorithm=algorithm)
+    async with using(screen) as user:
+        await user.press("i")
+        lit = []
+        while screen.run.steps == 201:
+            lit.append(
+                screen.update_panel.render_line(0).text
+                + user.prose.split("Inside")[1].split("▸ ")[1][:12]
+            )
+            await user.press("n")
+        place = {
+            word: next(n for n, text in enumerate(lit) if word in text)
+            for word in ("take a", "a′ ←", "δ ←")
+        }
+        assert place["take a"] == 0 and (place["a′ ←"] > place["δ ←"]) == (
+            algorithm == "q-learning"
+        )
+        await user.press("b", "u")
+        assert "Step 201 changed" in user.text
+        await user.press("escape", "i")
+        assert "Decision" in user.text
+
+
+async def test_q_changes_only_at_the_update_phase():
+    screen = WatchScreen(mt.start(maze_of("SG"), algorithm="sarsa", alpha=0.5), paused=True)
+    async with using(screen) as user:
+        screen.run.force("right")
+        await user.press("i", "n", "n", "n")
+        assert "5.000" not in screen.q_panel.render_line(3).text
+        await user.press("n")
+        assert "5.000" in screen.q_panel.render_line(3).text
+
+
+async def test_going_to_a_step_an_episode_a_point_of_the_chart_and_a_listed_step():
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("g")
+        await user.type("500")
+        await user.press("enter")
+        assert screen.run.steps == 500
+        await user.press("l", "up", "up", "enter")
+        assert screen.run.steps == 498
+        await user.press("g", "down", "9", "enter")
+        assert screen.run.episodes == 8
+        await user.pilot.click(screen.chart, (screen.chart.box.width - 3, 2))
+        await user.settle()
+        assert screen.run.episodes == len(screen.run.log.upto()) > 8
+
+
+async def test_breakpoints():
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("right", "right", "x", "escape", "right_square_bracket")
+        await user.sees("Stopped on entering (0, 1)")
+        first = screen.run.steps
+        assert screen.run.cell == (0, 1)
+        await user.press("X", "down", "right", "enter", "g", *"300", "enter", "left_square_bracket")
+        assert first < screen.run.steps < 300 and "Stopped on the goal" in user.prose
+        assert "⊗" in user.text
+
+
+async def test_why_jumps_to_the_update():
+    screen = paused(steps=400)
+    async with using(screen) as user:
+        await user.press("up", "w")
+        cell = screen.cursor
+        assert f"Why {cell}" in user.text and "by trace" in user.text
+        largest = user.app.screen.story.largest[0]
+        await user.press("enter")
+        assert screen.run.steps == largest.step
+        assert screen.run.q[cell][mt.ACTIONS.index(largest.action)] == largest.after
+
+
+async def test_what_if():
+    screen = paused(steps=100)
+    async with using(screen) as user:
+        await user.press("s", "down", "7", "enter")
+        assert "epsilon must be a number from 0 to 1" in user.text
+        await user.press("backspace", "1", "enter", "a", "home", "enter")
+        assert (screen.run.settings.epsilon, screen.run.settings.algorithm) == (1, "q-learning")
+        await user.press("shift+left", "F", "down", "enter")
+        assert screen.run.last.forced and screen.run.last.action == "right"
+        await user.press("b", "b", "b", "shift+up")
+        assert "A new future starts here" in user.prose
+        assert [str(event) for event in screen.run.timeline.events] == ["forced up"]
+
+
+async def test_saving_asks_before_replacing_and_a_saved_run_has_its_past():
+    screen = paused(steps=100)
+    async with using(screen) as user:
+        await user.press("ctrl+s", "enter", "n", "ctrl+s", "enter")
+        assert "already exists" in user.text
+        await user.press("enter")
+        assert mt.load_run("tiny.npz").steps == 100
+        await user.press("ctrl+s", "enter", "down", "enter", "r", "o")
+        await user.type("tiny.n")
+        await user.press("enter")
+        assert screen.run.steps == 101 and "δ" in user.text
+        await user.press("b")
+        assert_same_state(screen.run, mt.train("tiny", steps=100))
+
+
+async def test_exports():
+    screen = paused(steps=100)
+    async with using(screen) as user:
+        for index in range(3):
+            await user.press("E", *["down"] * index, "enter", "enter")
+    steps, table, episodes = (
+        list(csv.DictReader(Path(f"tiny-{what}.csv").read_text().splitlines()))
+        for what in ("steps", "q", "episodes")
+    )
+    assert len(steps) == 100 and float(steps[-1]["delta"]) == screen.run.last.delta
+    assert float(table[0]["q_right"]) == screen.run.q[0, 0, 1]
+    assert float(episodes[-1]["total_reward"]) == screen.run.results["total"][-1]
+
+
+async def test_opening_browsing_reloading_and_generating():
+    Path("sub").mkdir()
+    path = Path("sub/a[b]=1.txt")
+    path.write_text("S?.\n..G")
+    screen = paused()
+    async with using(screen) as user:
+        await user.press("o", "down", "down")
+        await user.sees("Cliff walking")
+        await user.type("sub")
+        await user.press("enter", "enter")
+        await user.sees("unknown symbol '?'")
+        await user.press("down", "right", "enter")
+        assert str(screen.run.maze) == "S#.\n..G" and "a[b]=1" in user.text
+        running = screen.run
+        path.write_text("S#G")
+        await user.sees("file has changed")
+        await user.press("L")
+        assert screen.run is running and "cannot be reached" in user.prose
+        path.write_text("S?..\n...G")
+        await user.press("L")
+        assert screen.run.maze.cols == 4
+        await user.press("o")
+        assert "Recent" in user.text
+        await user.press("escape", "m", "right", "down", *"9x9", "enter")
+        assert screen.run.maze.name.startswith("corridor") and screen.run.maze.rows == 9
+
+
+async def test_names_stay_text():
+    maze = maze_of('name = "[/x]\\u001b[31m[b]"\ngrid = "S.G"')
+    async with using(paused(maze)) as user:
+        assert "[/x]?[31m[b]" in user.text
+        await user.press("I")
+        assert "[/x]?[31m[b]" in user.text and "\x1b" not in user.text
+
+
+async def test_a_large_maze_follows_the_agent_and_has_an_overview():
+    screen = paused(mt.generate("rooms", "300x300"), 300)
+    async with using(screen) as user:
+        assert (
+            screen.maze_view.viewport.top > 0
+            and "◉"
+            in screen.maze_view.render_line(
+                1 + screen.maze_view.viewport.spot(screen.run.cell)[0]
+            ).text
+        )
+        await user.press("z")
+        assert screen.maze_view.viewport.top == 0 and "1:5" in user.text
+
+
+async def test_a_stall_and_a_runaway_are_explained():
+    async with using(paused("cup", 20_000, max_steps=5)) as user:
+        await user.press("escape")
+        await user.sees("Raise max steps")
+    screen = paused("paper", algorithm="sarsa-lambda", alpha=1, gamma=1, lam=1)
+    async with using(screen) as user:
+        await user.press("f")
+        await user.sees("Lower alpha")
+        assert not screen.playing and np.isfinite(screen.run.q).all()
+
+
+async def test_the_race():
+    async with using(paused("paper"), (80, 24)) as user:
+        await user.press("R", "f")
+        race = user.app.screen
+        await user.sees("times sooner")
+        for run, algorithm in zip(race.racers, ("sarsa-lambda", "hasarsa"), strict=True):
+            assert_same_state(
+                run, mt.train("paper", algorithm=algorithm, steps=race.racers[0].steps)
+            )
+        steps = race.racers[0].steps
+        await user.press("n", "n", "b")
+        assert [run.steps for run in race.racers] == [steps + 1] * 2
+        await user.press("left", "a", "home", "enter", "right", "s", "down", "0", "enter")
+        assert [(r.settings.algorithm, r.settings.epsilon) for r in race.racers] == [
+            ("q-learning", 0.2),
+            ("hasarsa", 0),
+        ]
+        await user.press("escape")
+        assert isinstance(user.app.screen, WatchScreen)

@@ -34,9 +34,9 @@ async def test_a_drag_paints_an_unbroken_line_that_undoes_at_once():
         view, port = screen.maze_view, screen.maze_view.viewport
         y = port.y + int(port.zoom.height) + 1
         for kind, col in ((events.MouseDown, 0), (events.MouseMove, 4)):
-            view.post_message(
-                kind(view, port.x + 1 + col * port.zoom.width, y, 0, 0, 1, *[False] * 3)
-            )
+            x = port.x + 1 + col * port.zoom.width
+            user.app.post_message(kind(None, x, view.box.y + y, 0, 0, 1, False, False, False))
+        await user.pilot.pause(0.1)
         await user.settle()
         assert str(screen.maze).split()[1] == "#####."
         await user.press("ctrl+z")

@@ -133,6 +133,8 @@ def test_arbitrary_bytes_give_a_maze_or_a_message(data):
         (",,,,,,,\n" + "\n".join("," + row for row in spell(ROWS, ["", *"#SG"], ",")), CLEAN),
         ("S,,\n,,\n,#,G", "S..\n...\n.#G"),
         ("\t\tS\n\t#\t\nG\t\t", "..S\n.#.\nG.."),
+        ("My maze,,,\n,,,\nS,,,\n,#,G,\n,,,", "S..\n.#G"),
+        ('grid = """\rS.\r.G\r"""', "S.\n.G"),
         ("S . .\n. # G", "S..\n.#G"),
         ("SFFH\nFHFG", "S..T\n.T.G"),
         ('["SFF",\n "FHG"]', "S..\n.TG"),
@@ -155,6 +157,7 @@ def test_files_as_people_write_them(text, expected):
         ("S..\n.?.\n..G", "line 2, column 2: unknown symbol '?'"),
         ("Title here\n  S.Q.\n  ...G", "line 2, column 5: unknown symbol 'Q'"),
         ("S...\n..\n...G", "line 2, column 3: this row has 2 cells"),
+        ("#N/A,1,1,1\n2,0,0,3\n1,1,1,1", "line 1, column 1: unknown symbol '#N/A'"),
         ("S..\n...", "line 1, column 1: the maze has no goal"),
         (".S#G", "line 1, column 2: the goal cannot be reached"),
         ("S  #\n\n## G", "line 2, column 1: this empty line"),
@@ -184,7 +187,7 @@ def test_faults_name_the_place_and_the_cause(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["S..T\n.OO.\nOOOX", "#S*X\n#..G", "2 1 1\n0 0 1\n1 1 1\n1 0 0\n1 1 3"]
+    "text", ["S..T\n.OO.\n...X", "#S*X\n#..G", "2 1 1\n0 0 1\n1 1 1\n1 0 0\n1 1 3"]
 )
 def test_the_suggested_legend_can_be_pasted(text):
     with pytest.raises(SymbolError) as caught:

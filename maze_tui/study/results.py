@@ -75,8 +75,8 @@ class Result:
 
 def student_t(degrees: int) -> float:
     """The 97.5% point of Student's t, to 0.1%: tabled, then by the Cornish-Fisher expansion."""
-    if degrees <= 4:
-        return (12.706, 4.303, 3.182, 2.776)[degrees - 1]
+    if degrees <= 6:
+        return (12.706, 4.303, 3.182, 2.776, 2.571, 2.447)[degrees - 1]
     z = NormalDist().inv_cdf(0.975)
     terms = [z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96]
     terms.append((3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)

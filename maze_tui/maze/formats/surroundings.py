@@ -27,6 +27,9 @@ def strip_prose(lines: list[Line]) -> tuple[list[Line], list[str]]:
     def is_prose(text: str) -> bool:
         if _RULING.fullmatch(text):
             return not set(text.strip()) <= set("".join(e.text for e in filled[2:-2][:3]))
+        fields = [field for field in re.split(r"[,;\t]", text[:400]) if field.strip()]
+        if len(fields) >= 3 and 2 * sum(len(field.strip()) == 1 for field in fields) > len(fields):
+            return False
         symbols = [symbol for symbol in text.upper() if symbol not in _PADDING]
         foreign = set(symbols) - common
         # A line as wide as the grid needs stronger evidence: it may be a row with a slip in it.
@@ -39,11 +42,12 @@ def strip_prose(lines: list[Line]) -> tuple[list[Line], list[str]]:
         first += 1
     while first < last - 1 and is_prose(filled[last - 1].text):
         last -= 1
-    after = filled[first - 1].number if first else 0
-    before = filled[last].number if last < len(filled) else np.inf
+    # Empty rows between such text and the grid are a gap, not floor.
+    top = filled[first].number if first else 0
+    bottom = filled[last - 1].number if last < len(filled) else np.inf
     skipped = [str(line.number) for line in filled[:first] + filled[last:]]
     notes = [f"Skipped as text, not grid: line {', '.join(skipped[:9])}."] if skipped else []
-    return [line for line in lines if after < line.number < before], notes
+    return [line for line in lines if top <= line.number <= bottom], notes
 
 
 def _has_word(text: str) -> bool:
@@ -78,7 +82,12 @@ def trim(sheet: Sheet, separated: bool) -> None:
             "this empty line may be a row of floor or a gap. Delete it or fill it with dots.",
             sheet.lines[gaps[0]],
         )
-    sheet.keep(np.flatnonzero(kept))
+    # A spreadsheet writes nothing past its last filled cell, so what is empty there is not floor.
+    sheet.keep(np.flatnonzero(kept[: rows[-1] + 1]), slice(cols[-1] + 1))
+    if kept[rows[-1] + 1 :].any() or cols[-1] + 1 < inked.shape[1]:
+        sheet.notes.append("Empty rows or columns at the end were left out.")
+    if kept[: rows[0]].any() or cols[0]:
+        sheet.notes.append("Empty rows or columns at the beginning were read as floor.")
 
 
 def _is_walled(inked: Flags) -> bool:

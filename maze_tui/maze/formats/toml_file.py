@@ -28,7 +28,8 @@ MOST_TILES = 100
 
 
 def looks_like_toml(text: str) -> bool:
-    return bool(re.search(r"(?im)^[ \t]*(grid *= *[\"']|\[(rules|learning|tiles|level)\])", text))
+    key = r"(?i)(^|[\r\n])[ \t]*(grid *= *[\"']|\[(rules|learning|tiles|level)\])"
+    return bool(re.search(key, text))
 
 
 @dataclass

@@ -149,7 +149,7 @@ class Framed(Screen[Any]):
 
     def say(self, note: str | Line | None, ink: str = "warn", seconds: float = 8) -> None:
         """A note of 0 seconds stays until it is replaced or closed."""
-        self.note = [(printable(note), ink)] if isinstance(note, str) else note or []
+        self.note = [(printable(note), ink)] * bool(note) if isinstance(note, str) else note or []
         self._note_ends = seconds and time.monotonic() + seconds
         self.touch()
 

@@ -112,7 +112,7 @@ class MenuScreen(Framed):
             lines += [[]] * airy
             rows[len(lines)] = index
             label = (
-                f" {entry.label:<{self.menu.inner.width - 6}}",
+                f" {entry.label}".ljust(self.menu.inner.width - 5),
                 "bold paper on accent" if index == self.chosen else "text",
             )
             lines.append(

@@ -1,0 +1,34 @@
+"""Whole commands, start-up included."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from timing import SIDES, command_seconds, like_paper, report, report_table, seconds
+
+import maze_tui as mt
+
+
+def column(side, seed):
+    mt.save(like_paper(side, seed), "maze.toml")
+    commands = {
+        "generate": f"generate --size {side}",
+        "show": "show maze.toml",
+        "train 1,000 steps": "train maze.toml --steps 1000",
+        "train 1M steps and save": "train maze.toml --steps 1e6 --save run.npz",
+        "resume for 1M more": "train run.npz --steps 1e6",
+        "train and log 100k steps": "train maze.toml --steps 1e5 --log log.jsonl",
+        "solve": "solve maze.toml",
+        "compare, 2 seeds of 100 episodes": "compare maze.toml --seeds 2 --episodes 100",
+    }
+    return {name: command_seconds(*line.split()) for name, line in commands.items()}
+
+
+def measure(seed):
+    for arguments in ("--version", "--help", "list"):
+        report(arguments, f"{1000 * command_seconds(arguments):.0f} ms")
+    report_table([column(side, seed) for side in SIDES])
+    check = [sys.executable, "-m", "maze_tui", "check", "--algorithm", "q-lambda"]
+    Path("mine.py").write_bytes(subprocess.check_output([*check, "--template"]))
+    took = seconds(lambda: subprocess.run([*check, "mine.py"], stdout=subprocess.DEVNULL))
+    report("check, with no named mistake to stop the search", f"{took:.2f} s", "5 s")

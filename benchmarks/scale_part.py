@@ -1,0 +1,93 @@
+"""Each feature through the API at three sizes."""
+
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from timing import SIDES, like_paper, report, report_table, seconds
+
+import maze_tui as mt
+from maze_tui.base.jobs import finish
+from maze_tui.learning.algorithms import ALGORITHMS
+from maze_tui.learning.breakpoints import Breakpoint
+from maze_tui.learning.export import writing_q, writing_steps
+from maze_tui.learning.why import tracing
+from maze_tui.maze.formats.reader import read_maze
+from maze_tui.maze.generate import LAYOUTS
+from maze_tui.maze.grid import WALL
+
+STEPS = 1_000_000
+
+
+def files_of(maze, seed):
+    text, numbers = str(maze), maze.cells.tolist()
+    np.save(array := io.BytesIO(), maze.cells)
+    side = maze.rows - 3 + maze.rows % 2
+    walls = np.pad(
+        mt.generate("corridor", (side, side), seed).cells == WALL, 1, constant_values=True
+    )
+    drawn = np.tile([["+", "--"], ["|", "  "]], (len(walls), len(walls)))[
+        : len(walls), : len(walls)
+    ]
+    thin = np.where(walls, drawn, np.resize([" ", "  "], len(walls)))
+    files = {
+        "plain": text,
+        "TOML": f'grid = """\n{text}\n"""',
+        "CSV": "\n".join(",".join(map(str, row)) for row in numbers),
+        "spaced": "\n".join(" ".join(map(str, row)) for row in numbers),
+        "JSON": json.dumps(numbers),
+        "Moving AI": "type octile\nmap\n" + text.replace("#", "@"),
+        "thin walls": "\n".join(map("".join, thin.tolist())),
+    }
+    return {name: content.encode() for name, content in files.items()} | {".npy": array.getvalue()}
+
+
+def column(side, seed):
+    maze, times = like_paper(side, seed), {}
+
+    def time(name, work, repeats=1):
+        times[name] = seconds(work, repeats)
+
+    for kind in LAYOUTS:
+        time(f"generate {kind}", lambda kind=kind: mt.generate(kind, (side, side), seed), 2)
+    for name, data in files_of(maze, seed).items():
+        time(f"read {name}", lambda data=data: read_maze(data, "maze"), 2)
+    for name in ALGORITHMS:
+        time(f"1M steps of {name}", lambda name=name: mt.train(maze, algorithm=name, steps=STEPS))
+    run = mt.train(maze, steps=STEPS)
+    time("1,000 step records", lambda: list(run.records(1000)))
+    time(
+        "log 100k steps",
+        lambda: finish(writing_steps(Path("l.csv"), run.replay.logging(run.steps + 100_000), side)),
+    )
+    time("first step back", lambda: run.seek(run.steps - 1))
+    time("next step back", lambda: run.seek(run.steps - 1))
+    time("why, over 1M steps", lambda: finish(tracing(run.scout(), run.cell, run.steps)))
+    time("back to a breakpoint", lambda: finish(run.reversing([Breakpoint("trap")])))
+    time("edit in training", lambda: run.edit(replace(maze, rules=replace(maze.rules, wall=-2.0))))
+    time("save", lambda: mt.save(run, "run.npz"))
+    time("load", lambda: mt.load_run("run.npz"))
+    time("export Q", lambda: finish(writing_q(Path("q.csv"), maze, run.q, run.h)))
+    time("solve", lambda: mt.solve(maze), 2)
+    time("solve at ε 0.2", lambda: mt.solve(maze, epsilon=0.2))
+    time("compare, 2 seeds of 100 episodes", lambda: mt.compare(maze, seeds=2, episodes=100))
+    return times
+
+
+def measure(seed):
+    columns = {side: column(side, seed) for side in reversed(SIDES)}
+    report_table([columns[side] for side in SIDES])
+    maze = like_paper(20, seed)
+    for what, work in {
+        "steps": lambda n: mt.train(maze, steps=n * STEPS),
+        "seeds": lambda n: mt.compare(maze, seeds=n, episodes=2000),
+    }.items():
+        few, many = (seconds(lambda n=n, work=work: work(n), 2) for n in (10, 100))
+        report(f"ten times the {what}", f"{many / few:.1f}x", "about 10x")
+    large = mt.generate("corridor", "512x512", seed)
+    run = mt.start(large)
+    took = seconds(lambda: run.train(episodes=1))
+    outcome = "reached" if run.learner.at["goals"] else "missed"
+    report(f"hasarsa-map, 512x512 corridors: goal {outcome} in", f"{took:.1f} s")

@@ -4,6 +4,7 @@ python3 run.py [ARGUMENTS]   the app, or any maze-tui command
 python3 run.py --test        the tests
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -27,6 +28,7 @@ def install(extras: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".[{extras}]"], cwd=ROOT):
         sys.exit("The installation failed. See pip's message above.")
+    compileall.compile_dir(ROOT / "maze_tui", quiet=2)
     stamp.write_text(wanted, encoding="utf-8")
 
 

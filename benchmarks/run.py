@@ -5,12 +5,14 @@ from the seed, which by default is new each time. `screen` and `memory` need a P
 """
 
 import argparse
+import compileall
 import contextlib
 import importlib
 import os
 import platform
 import secrets
 import tempfile
+from pathlib import Path
 
 PARTS = ("engine", "scale", "commands", "screen", "learning", "memory")
 
@@ -25,6 +27,8 @@ if __name__ == "__main__":
         from maze_tui.learning.learner import compile_now
 
         compile_now()
+        # As pip does when it installs.
+        compileall.compile_dir(Path(__file__).resolve().parent.parent / "maze_tui", quiet=2)
         for part in arguments.parts:
             print(f"\n## {part}", flush=True)
             importlib.import_module(f"{part}_part").measure(arguments.seed)

@@ -22,7 +22,7 @@ WIDTH, HEIGHT = 9, 18
 
 
 def font(family, weight="normal"):
-    found = font_manager.findfont(font_manager.FontProperties([family], weight=weight))
+    found = font_manager.findfont(font_manager.FontProperties(family=[family], weight=weight))
     return ImageFont.truetype(found, 15)
 
 
@@ -78,7 +78,9 @@ async def main():
     maze = fresh_maze(4)
     moves = "right right down down right down right right down right down down match.png"
     await shoot(MatchScreen(Match(maze, mt.Settings.for_maze(maze))), (80, 24), moves)
-    await shoot(LevelScreen(bundled_levels()[4]), (80, 24), "right enter 2s level.png")
+    await shoot(
+        LevelScreen(bundled_levels()[4]), (80, 24), "right down left left enter 2s level.png"
+    )
     mt.compare("paper").plot(FOLDER / "paper.png")
 
 

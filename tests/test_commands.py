@@ -204,7 +204,8 @@ def test_ctrl_c_in_training_keeps_the_work_so_far():
 @posix_only
 def test_a_kill_during_a_save_leaves_the_earlier_file():
     mt.save(mt.train("tiny", steps=5), "run.npz")
-    program = "import os, maze_tui as mt; os.fsync = lambda _: os.kill(os.getpid(), 9); mt.save(mt.start(), 'run.npz')"
+    program = "import os, maze_tui as mt; os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+    program += "mt.save(mt.start(), 'run.npz')"
     assert subprocess.call([sys.executable, "-c", program]) == -9
     assert mt.load_run("run.npz").steps == 5
 
@@ -220,7 +221,7 @@ def test_it_compiles_without_a_writable_cache():
 
 def test_a_heuristic_file_becomes_tables_that_a_saved_run_keeps(cli, as_json):
     Path("mine.py").write_text(
-        "def h(maze, cell, action):\n    return 5.0 * (action == 1)\ndef bonus(m, c, a):\n    return -c[1]"
+        "h = lambda maze, cell, action: 5.0 * (action == 1)\nbonus = lambda m, c, a: -c[1]"
     )
     cli("train", "tiny", "--heuristic", "mine.py", "--steps", 50, "--save", "run.npz")
     assert [

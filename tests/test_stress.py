@@ -31,7 +31,7 @@ SIZES = [(20, 5), (20, 40), (45, 12), (61, 8), (80, 24), (100, 29), (120, 36), (
 SCREENS = {
     "watch": lambda: WatchScreen(mt.start("paper")),
     "small watch": lambda: WatchScreen(mt.start("four-by-three", algorithm="hasarsa-map")),
-    "race": lambda: RaceScreen.usual(mt.start("two-goals")),
+    "race": lambda: RaceScreen(RaceScreen.runs_for(mt.start("two-goals"))),
     "editor": lambda: EditorScreen(mt.load("windy")),
     "menu": MenuScreen,
     "match": lambda: MatchScreen(Match(fresh_maze(1), mt.Settings(max_steps=6), 2)),

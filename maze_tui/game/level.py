@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,7 @@ class Level:
     key: str
 
 
+@cache
 def bundled_levels() -> list[Level]:
     return [load_level(path) for path in sorted(LEVEL_FOLDER.glob("*.toml"))]
 

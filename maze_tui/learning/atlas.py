@@ -45,6 +45,8 @@ class Atlas(NamedTuple):
     exact: Ints
     advised: Ints
     pending: Ints
+    # For each distance, the latest edition whose discovery may have lengthened routes that long.
+    disturbed: Ints
 
 
 def new_atlas(maze: Maze | None) -> Atlas:
@@ -71,6 +73,7 @@ def new_atlas(maze: Maze | None) -> Atlas:
         exact,
         advised,
         pending,
+        np.ones(2 * (rows + cols), np.int64),
     )
 
 
@@ -114,7 +117,7 @@ def believe(atlas: Atlas, cell: int, belief: int) -> None:
     toll_before = _toll(atlas, cell)
     atlas.beliefs[cell] = belief
     if _toll(atlas, cell) > toll_before:
-        _new_edition(atlas)
+        _new_edition(atlas, atlas.distance[cell] + 1)
     elif _toll(atlas, cell) < toll_before:
         reset_distances(atlas)
 
@@ -175,9 +178,18 @@ def _toll(atlas: Atlas, cell: int) -> int:
 
 
 @inlined
-def _new_edition(atlas: Atlas) -> None:
+def _new_edition(atlas: Atlas, from_distance: int) -> None:
+    """Cells nearer the goal than a discovery do not depend on it, and stay exact."""
     atlas.counts[EDITION] += 1
     atlas.counts[EFFORT] = 0
+    for distance in range(min(from_distance, atlas.disturbed.size - 1), atlas.disturbed.size):
+        atlas.disturbed[distance] = atlas.counts[EDITION]
+
+
+@inlined
+def _is_exact(atlas: Atlas, cell: int) -> bool:
+    distance = min(atlas.distance[cell], atlas.disturbed.size - 1)
+    return bool(atlas.exact[cell] >= atlas.disturbed[distance])
 
 
 @jitable
@@ -185,7 +197,7 @@ def reset_distances(atlas: Atlas) -> None:
     """Fall back on the one lower bound that holds on any map."""
     for cell in range(atlas.distance.size):
         atlas.distance[cell] = atlas.as_the_crow_flies[cell]
-    _new_edition(atlas)
+    _new_edition(atlas, 0)
 
 
 @jitable
@@ -193,7 +205,7 @@ def _exact_distance(atlas: Atlas, start: int) -> int:
     """Walk downhill to a cell known to be exact, raising every bound that proves too low."""
     edition, path = atlas.counts[EDITION], atlas.pending
     path[0], depth = start, 0
-    while atlas.exact[path[depth]] != edition and 0 < atlas.distance[path[depth]] < NO_ROUTE:
+    while not _is_exact(atlas, path[depth]) and 0 < atlas.distance[path[depth]] < NO_ROUTE:
         atlas.counts[EFFORT] += 1
         if atlas.counts[EFFORT] > atlas.distance.size:
             _search_whole_map(atlas)
@@ -218,8 +230,7 @@ def _downhill(atlas: Atlas, cell: int) -> tuple[int, int]:
     for action in range(4):
         there = neighbour(atlas, cell, action)
         through = _toll(atlas, there) + int(atlas.distance[there])
-        is_exact = atlas.exact[there] == atlas.counts[EDITION]
-        if there != cell and (through < lowest or (through == lowest and is_exact)):
+        if there != cell and (through < lowest or (through == lowest and _is_exact(atlas, there))):
             lowest, onward = through, there
     return lowest, onward
 

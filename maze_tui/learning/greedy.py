@@ -32,7 +32,8 @@ def greedy_route(learner: Learner, start: int) -> tuple[Ints, Ints, int]:
     """The states and actions on the way from one start, and where it ends or begins to loop."""
     size = learner.maze.cells.size
     pairs, seen = np.empty(size, np.int64), np.zeros(size, np.uint8)
-    length = _follow.suited_to(size * 1e-5)(learner.agent, start, seen, pairs)
+    expected = learner.agent.world.to_goal[start] * (1e-3 if learner.agent.rule.maps else 1e-5)
+    length = follow_greedy.suited_to(expected)(learner.agent, start, seen, pairs)
     return (
         pairs[:length] // 4,
         pairs[:length] % 4,
@@ -41,7 +42,7 @@ def greedy_route(learner: Learner, start: int) -> tuple[Ints, Ints, int]:
 
 
 @Kernel
-def _follow(agent: Agent, state: int, seen: Ints, pairs: Ints) -> int:
+def follow_greedy(agent: Agent, state: int, seen: Ints, pairs: Ints) -> int:
     length = 0
     while not seen[state]:
         seen[state] = 1

@@ -111,7 +111,7 @@ class Learner:
 
     @property
     def has_h(self) -> bool:
-        return self.agent.rule.learns_h or self.agent.rule.maps or self.heuristic.h is not None
+        return self.tables.has_h
 
     def snapshot(self) -> Snapshot:
         trace_pairs, trace_e = traces(self.tables)
@@ -185,6 +185,8 @@ class Learner:
     def _assemble(self, atlas: maps.Atlas | None = None) -> None:
         rule = build_rule(self.maze, self.settings, self.heuristic)
         atlas = atlas or maps.new_atlas(self.maze if rule.maps else None)
+        has_h = rule.learns_h or rule.maps or self.heuristic.h is not None
+        self.tables = self.tables._replace(has_h=has_h)
         self.agent = Agent(
             world_of(self.maze), rule, self.tables, atlas, self.visits, self.position
         )
@@ -194,15 +196,18 @@ class Learner:
             at_home = whole(self.tables, self.tables.h)
             at_home[:] = 0 if self.heuristic.h is None else self.heuristic.h.ravel()
             live = self.tables.live[0]
+            self.tables.h[: self.tables.e.size] = 0
             self.tables.h[:live] = at_home[self.tables.owner[:live]]
 
     def _recall_map(self, arrays: dict[str, Table]) -> None:
         atlas = self.agent.atlas
         for name in MAP_ARRAYS:
             getattr(atlas, name)[:] = arrays[name]
-        atlas.beliefs[atlas.as_the_crow_flies == 0] = maps.UNSEEN
+        # An edit may have put a goal where the map has a wall or a trap.
+        atlas.beliefs[(atlas.as_the_crow_flies == 0) & (atlas.beliefs > maps.OPEN)] = maps.OPEN
         atlas.distance[:] = atlas.as_the_crow_flies
         atlas.counts[:] = atlas.counts[maps.EDITION] + 1, 0, arrays["surprises"][0]
+        atlas.disturbed[:] = atlas.counts[maps.EDITION]
 
     def _update_map_h(self, states: Ints) -> None:
         if self.agent.rule.maps:

@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_tui.base.jit import inlined
 from maze_tui.learning.luck import uniform
-from maze_tui.learning.tables import Tables, h_of, q_of
+from maze_tui.learning.tables import Tables, q_of, scores_in
 
 ALL_ACTIONS = 0b1111
 MEMBERS = [tuple(a for a in range(4) if actions >> a & 1) for actions in range(16)]
@@ -38,15 +38,9 @@ def choose(tables: Tables, state: int, epsilon: float, luck: int) -> Choice:
 
 @inlined
 def best_actions(tables: Tables, state: int) -> int:
-    up, right = _score(tables, 4 * state), _score(tables, 4 * state + 1)
-    down, left = _score(tables, 4 * state + 2), _score(tables, 4 * state + 3)
+    up, right, down, left = scores_in(tables, state)
     top = max(max(up, right), max(down, left))
     return int((up == top) | (right == top) << 1 | (down == top) << 2 | (left == top) << 3)
-
-
-@inlined
-def _score(tables: Tables, pair: int) -> float:
-    return q_of(tables, pair) + h_of(tables, pair)
 
 
 @inlined

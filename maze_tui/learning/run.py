@@ -235,13 +235,13 @@ class Run:
 
     def listing(self, count: int) -> Job[Table]:
         """A row for each of the latest steps."""
-        first = max(0, self.steps - count)
-        if first < self.earliest:
-            yield from self.recovering()
+        yield from self.recovering()
+        last = self.steps
+        first = max(0, last - count)
         scout = self.scout()
         scout.restore(scout.timeline.at_or_before(first))
         yield from scout.forward(first)
-        batches = [rows.copy() for _, rows in scout.logging(self.steps)]
+        batches = [rows.copy() for _, rows in scout.logging(last)]
         return np.concatenate([np.zeros(0, STEP_ROW), *batches])
 
     def recovering(self) -> Job[None]:

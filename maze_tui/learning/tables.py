@@ -24,6 +24,8 @@ class Tables(NamedTuple):
     # The pair in each live slot, and the number of those slots.
     owner: Ints
     live: Ints
+    # If not, `h` is all 0.
+    has_h: bool = False
 
 
 def new_tables(pairs: int) -> Tables:
@@ -71,6 +73,19 @@ def h_of(tables: Tables, pair: int) -> float:
 
 
 @inlined
+def scores_in(tables: Tables, state: int) -> tuple[float, float, float, float]:
+    """Q + H of the four actions. Every step waits for this, so it skips what it can."""
+    q, h, place, pair = tables.q, tables.h, tables.place, 4 * state
+    if tables.live[0] == 0 and not tables.has_h:
+        at_home = q[tables.e.size :]
+        return at_home[pair], at_home[pair + 1], at_home[pair + 2], at_home[pair + 3]
+    up, right, down, left = place[pair], place[pair + 1], place[pair + 2], place[pair + 3]
+    if not tables.has_h:
+        return q[up], q[right], q[down], q[left]
+    return q[up] + h[up], q[right] + h[right], q[down] + h[down], q[left] + h[left]
+
+
+@inlined
 def traced_slots(tables: Tables) -> range:
     return range((tables.live[0] + BLOCK - 1) // BLOCK * BLOCK)
 
@@ -95,12 +110,7 @@ def drop_traces(tables: Tables, below: float) -> None:
         pair, trace = int(tables.owner[slot]), tables.e[slot]
         tables.e[slot] = 0.0
         if trace < below:
-            home = tables.e.size + pair
-            tables.q[home], tables.h[home], tables.place[pair] = (
-                tables.q[slot],
-                tables.h[slot],
-                home,
-            )
+            _move(tables, pair, slot, tables.e.size + pair)
         else:
             _settle(tables, pair, slot, kept)
             tables.e[kept] = trace
@@ -115,5 +125,12 @@ def clear_traces(tables: Tables) -> None:
 
 @inlined
 def _settle(tables: Tables, pair: int, source: int, slot: int) -> None:
-    tables.q[slot], tables.h[slot] = tables.q[source], tables.h[source]
-    tables.owner[slot], tables.place[pair] = pair, slot
+    _move(tables, pair, source, slot)
+    tables.owner[slot] = pair
+
+
+@inlined
+def _move(tables: Tables, pair: int, source: int, target: int) -> None:
+    tables.q[target], tables.place[pair] = tables.q[source], target
+    if tables.has_h:
+        tables.h[target] = tables.h[source]

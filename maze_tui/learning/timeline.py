@@ -57,7 +57,7 @@ class Timeline:
         # One more, close behind where the user is stepping backwards.
         self.nearby: Checkpoint | None = None
         # Far enough apart that copying the tables is a small share of the work.
-        self.interval = max(SHORTEST_INTERVAL, 1 << (first.snapshot.nbytes // 8).bit_length())
+        self.interval = max(SHORTEST_INTERVAL, min(2**23, 1 << first.snapshot.nbytes.bit_length()))
 
     @property
     def next_due(self) -> int:

@@ -1,6 +1,5 @@
 """The app: its themes, its command palette and the engine's warm-up."""
 
-import gc
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -12,12 +11,12 @@ from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 from textual.theme import Theme
 
-from maze_tui.learning.learner import compile_now
 from maze_tui.learning.loop import run_steps
 from maze_tui.ui import dialogs
 from maze_tui.ui.ascii import AsciiFilter
 from maze_tui.ui.commands import commands_of
 from maze_tui.ui.look import Look, look_for
+from maze_tui.ui.warm_up import warm_up
 
 _COLOUR_COUNTS = {"truecolor": 2**24, "256": 256}
 # The first frames get the processor to themselves.
@@ -60,7 +59,7 @@ class MazeApp(App[Any]):
         self.push_screen(self._first_screen())
         if not run_steps.ready:
             run_steps.coming = True
-            self.warming = threading.Thread(target=_warm_up, daemon=True)
+            self.warming = threading.Thread(target=warm_up, daemon=True)
             self.set_timer(WARM_UP_DELAY, self.warming.start)
 
     def on_unmount(self) -> None:
@@ -85,12 +84,6 @@ class MazeApp(App[Any]):
                 "The edited maze is not saved.", "Quit and lose it", id="quit"
             )
             self.push_screen(question, lambda sure: self.exit() if sure else None)
-
-
-def _warm_up() -> None:
-    compile_now()
-    # numba brings a great many objects, and walking them in each collection would stutter.
-    gc.freeze()
 
 
 def _theme(look: Look) -> Theme:

@@ -105,11 +105,11 @@ class Moment:
         found = np.minimum(np.searchsorted(pairs, wanted), len(pairs) - 1)
         return np.where(pairs[found] == wanted, e[found], 0.0)
 
-    def lit_cells(self) -> list[Cell]:
-        """Those that the current phase involves."""
+    def lit_cells(self) -> dict[Cell, float]:
+        """Those that the current phase involves, each with its share in it from 0 to 1."""
         if not (inside := self.inside):
-            return []
+            return {}
         step = inside.step
         if inside.phase in (UPDATE, LEARN_H, DECAY):
-            return [change.state for change in step.changes]
-        return [step.landed] if inside.looks_ahead else [step.state]
+            return {change.state: min(1.0, change.e) for change in reversed(step.changes)}
+        return {step.landed if inside.looks_ahead else step.state: 1.0}

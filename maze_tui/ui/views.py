@@ -178,8 +178,9 @@ def draw_view(view: View, moment: Moment, canvas: Canvas) -> Line:
     legend = view.draw(moment, canvas)
     if not (view.draw is discovered and moment.run.learner.agent.rule.maps):
         canvas.terrain()
-    for cell in moment.lit_cells():
-        canvas.mark(cell, "lit")
+    for cell, share in moment.lit_cells().items():
+        faded = share < 1 and canvas.look.tinted
+        canvas.mark(cell, f"violet{round(2 + share**0.5 * (LEVELS - 3))}" if faded else "lit")
     heading = moment.heading
     canvas.mark(moment.agent, "agent", looks.AGENT + ("" if heading is None else ARROWS[heading]))
     return legend

@@ -1,6 +1,7 @@
 """The student's transitions put through our own update rules, in every way they might be meant."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import product
 from typing import NamedTuple
 
@@ -79,7 +80,7 @@ def follow(reading: Reading, attempt: Attempt) -> Iterator[list[Branch]]:
                 if settings.epsilon == 0 and "action-redrawn" in reading:
                     options = [int(values.argmax())]
             for option in options:
-                tables = Tables._make(array.copy() for array in branch.tables)
+                tables = deepcopy(branch.tables)
                 grown.append(
                     _update(
                         reading,

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Label, Static
+from textual.widgets import Input, Static
 
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.options import Option
@@ -77,7 +77,10 @@ class Form(Dialog):
         super().__init__(heading, f"{moving}enter accepts · esc cancels")
         self.fields, self._finish, self._intro = fields, finish, intro
         self._editors: list[Input | Picker] = []
-        self._advice = Static(id="advice")
+        self._labels, self._advice = (
+            Static("\n" * (len(fields) - 1), id="labels"),
+            Static(id="advice"),
+        )
 
     def body(self) -> Iterable[Widget]:
         if self._intro:
@@ -88,16 +91,15 @@ class Form(Dialog):
             else Input(printable(each.value), compact=True)
             for each in self.fields
         ]
-        rows = (
-            Horizontal(Label(self.content(field.label)), editor, classes="field")
-            for field, editor in zip(self.fields, self._editors, strict=True)
-        )
-        yield VerticalScroll(*rows, can_focus=False)
+        yield VerticalScroll(Horizontal(self._labels, Vertical(*self._editors)), can_focus=False)
         yield self._advice
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        for row in self.query(".field"):
-            row.set_class(event.widget.parent is row, "current")
+        labels = (
+            self.content([(field.label, "bold accent" if editor is event.widget else "text")])
+            for field, editor in zip(self.fields, self._editors, strict=True)
+        )
+        self._labels.update(Content("\n").join(labels), layout=False)
         self._explain(event.widget)
 
     def on_input_changed(self, event: Input.Changed) -> None:

@@ -54,15 +54,16 @@ def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
     if len(run.log.upto()) > len(run.results):
         series.insert(0, Series(*curve(run.log.upto(), plot, points), look.style("border")))
         marks.append(
-            Mark(run.episodes, float(y[-1]) if len(y) else 0, "◉", look.style("bold accent"))
+            Mark(x[-1] if len(x) else 0, y[-1] if len(y) else 0, "◉", look.style("bold accent"))
         )
     corner = foot = None
     if plot.cumulative:
         even = run.break_even_episode
-        marks += even_mark(
-            run, look, "warn", f" break-even {even or 0:,}" * (panel.inner.height > 3)
-        )
+        marks += even_mark(run, look, "warn")
         corner = [signed(run.total_reward, amount(run.total_reward, True))]
+        if even:
+            named = f" break-even {even:,}  " if panel.inner.width > 52 else f"{even:,} "
+            corner.insert(0, (EVEN + named, "warn"))
     elif run.episodes:
         latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]
         corner = [dim(f"last {amount(latest)}")]

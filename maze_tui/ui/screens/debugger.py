@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from maze_tui.base.arrays import Table
-from maze_tui.base.jobs import Job
+from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import counted
 from maze_tui.learning.breakpoints import Breakpoint, check_breakpoints
 from maze_tui.learning.tables import traces
@@ -93,15 +93,20 @@ class Debugger(RunScreen):
             self.say("No move is made from this cell, so it has no values.")
             return
 
-        def explaining() -> Job[Story]:
-            yield from run.recovering()
-            return (yield from tracing(run.scout(), cell, run.steps))
-
         def jump(step: int) -> None:
             self.cursor = cell
             self.go_to([step])
 
-        self.work(explaining(), "tracing", lambda story: self.ask(dialogs.Why(story), jump))
+        def explaining() -> Job[Story]:
+            return (yield from tracing(run.scout(), cell, run.steps))
+
+        self.look_back(explaining(), "tracing", lambda story: self.ask(dialogs.Why(story), jump))
+
+    def look_back(self, job: Job[T], label: str, on_done: Callable[[T], object]) -> None:
+        """Search the past with a learner of its own, once a loaded run has its past again."""
+        self.work(
+            self.run.recovering(), "replaying", lambda _: self.errand.start(job, label, on_done)
+        )
 
     def action_go_to(self) -> None:
         def go(target: tuple[str, int]) -> None:
@@ -126,7 +131,7 @@ class Debugger(RunScreen):
         def show(rows: Table) -> None:
             self.ask(dialogs.step_list(rows, run), lambda step: self.go_to([step]))
 
-        self.work(run.listing(LISTED_STEPS), "replaying", show)
+        self.look_back(run.listing(LISTED_STEPS), "replaying", show)
 
     def action_break_here(self) -> None:
         with self.acting():

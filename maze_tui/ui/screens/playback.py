@@ -6,12 +6,13 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from maze_tui.base.jobs import Job
+from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import brief
 from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.loop import run_steps
 from maze_tui.learning.run import Run
 from maze_tui.ui.commands import command
+from maze_tui.ui.driver import as_job
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.pacing import DEFAULT_SPEED, SPEEDS, playing, speed_label
 from maze_tui.ui.screens.framed import Framed
@@ -20,6 +21,7 @@ from maze_tui.ui.widgets.bars import Hint
 
 # At speed, text changes too fast to read, so it is redrawn less often than the maze.
 PANEL_SECONDS = 0.1
+SMALL_MAZE = 200 * 200
 
 
 class Playback(Framed):
@@ -101,6 +103,13 @@ class Playback(Framed):
 
         self._heading_for = []
         self.work(one_after_another(), label)
+
+    def prepare(self, build: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Build new runs: at once if the maze is small, and otherwise in the background."""
+        if self.runs[0].maze.cells.size <= SMALL_MAZE:
+            then(build())
+        else:
+            self.errand.start(as_job(build), "preparing", then)
 
     def go_to(self, steps: Sequence[int]) -> None:
         targets = {id(run): max(0, step) for run, step in zip(self.runs, steps, strict=True)}

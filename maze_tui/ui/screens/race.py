@@ -54,12 +54,12 @@ class RaceScreen(Playback):
         self.speed = SPEEDS.index(10_000 if runs[0].maze.cells.size > 150 else 200)
         self._called = False
 
-    @classmethod
-    def usual(cls, run: Run) -> "RaceScreen":
+    @staticmethod
+    def runs_for(run: Run) -> list[Run]:
         """SARSA(λ) against HASARSA(λ), or against itself with the user's heuristic."""
         plain = run.settings.changed({"algorithm": "sarsa-lambda"})
         rival = plain if run.heuristic else plain.changed({"algorithm": "hasarsa"})
-        return cls([Run(run.maze, plain), Run(run.maze, rival, run.heuristic)])
+        return [Run(run.maze, plain), Run(run.maze, rival, run.heuristic)]
 
     @property
     def runs(self) -> Sequence[Run]:
@@ -205,18 +205,16 @@ class RaceScreen(Playback):
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
         """A new seed is for both, so that the race stays fair."""
-        options = options or {}
+        own = options or {}
+        changes = [own if side == self.side else {"seed": own.get("seed")} for side in (0, 1)]
+        recipes = [
+            (run.maze, run.settings.changed(change), run.heuristic)
+            for run, change in zip(self.racers, changes, strict=True)
+        ]
+        self.prepare(lambda: [Run(*recipe) for recipe in recipes], self._start)
+
+    def _start(self, runs: list[Run]) -> None:
         with self.acting():
-            self.racers = [
-                Run(
-                    run.maze,
-                    run.settings.changed(
-                        options if side == self.side else {"seed": options.get("seed")}
-                    ),
-                    run.heuristic,
-                )
-                for side, run in enumerate(self.racers)
-            ]
-            self._called = False
+            self.racers, self._called = runs, False
             self.say(None)
             self.play()

@@ -157,9 +157,12 @@ class WatchScreen(Debugger):
             self._begin(paused=not playing)
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
-        run = self.run
-        self.adopt(Run(run.maze, run.settings.changed(options or {}), run.heuristic), self.playing)
-        self.say(f"Restarted with seed {self.run.settings.seed}.", "text", 3)
+        run, playing = self.run, self.playing
+        maze, settings = run.maze, run.settings.changed(options or {})
+        self.prepare(
+            lambda: Run(maze, settings, run.heuristic), lambda new: self.adopt(new, playing)
+        )
+        self.say(f"Restarted with seed {settings.seed}.", "text", 3)
 
     def change(self, options: dict[str, object]) -> None:
         self.wishes = replace(self.wishes, options={**self.wishes.options, **options})
@@ -297,7 +300,11 @@ class WatchScreen(Debugger):
     def action_race(self) -> None:
         from maze_tui.ui.screens.race import RaceScreen
 
-        self.app.push_screen(RaceScreen.usual(self.run))
+        self.pause()
+        self.prepare(
+            lambda: RaceScreen.runs_for(self.run),
+            lambda runs: self.app.push_screen(RaceScreen(runs)),
+        )
 
     def action_play(self) -> None:
         from maze_tui.ui.screens.menu import MenuScreen

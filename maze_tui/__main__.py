@@ -1,3 +1,3 @@
-from maze_tui.cli.main import main
+from maze_tui.cli.main import exit_with_main
 
-raise SystemExit(main())
+exit_with_main()

@@ -32,7 +32,11 @@ def load(
 ) -> Maze:
     """Open a maze file or a bundled maze. `legend` is written like `X=wall,o=floor`."""
     if isinstance(maze, Maze):
+        if legend or start or goal:
+            raise InputError("legend, start and goal apply to a file, not to a Maze")
         return maze
+    if saving.is_saved_run(Path(maze)):
+        raise InputError(f"{maze} is a saved run: open it with load_run")
     return load_maze(maze, parse_legend(legend) if legend else None, start, goal)
 
 
@@ -82,6 +86,7 @@ def compare(
     """Run each algorithm over many seeds. With a heuristic, each runs without and with it."""
     maze = load(maze)
     names = [algorithms] if isinstance(algorithms, str) else algorithms
+    names = [*names, *([str(options.pop("algorithm"))] if "algorithm" in options else [])]
     field = entrants(maze, names, sweep, _heuristic(maze, heuristic), options)
     return finish(comparing(maze, field, seeds, episodes, workers), progress)
 
@@ -106,4 +111,6 @@ def watch(what: Run | MazeLike = "paper", *, paused: bool = False) -> Run:
 
 
 def _heuristic(maze: Maze, given: HeuristicLike) -> Heuristic | None:
+    if callable(given):
+        raise InputError("pass a function as Heuristic.from_functions(maze, h=..., bonus=...)")
     return Heuristic.from_file(maze, Path(given)) if isinstance(given, str | Path) else given

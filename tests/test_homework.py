@@ -75,6 +75,11 @@ RIGHT = {
     "replacing and clearing": ("sarsa-lambda", USUAL, {"E[s, a] += 1": "E[s] = 0; E[s, a] = 1"}),
     "float32": ("sarsa-lambda", USUAL, {"action_space.n))": "action_space.n), np.float32)"}),
     "harmless terminal bootstrap": ("sarsa-lambda", USUAL, {" * (not terminated)": ""}),
+    "a look at the result": (
+        "sarsa-lambda",
+        USUAL,
+        {"    return Q": "    env.reset(); env.step(1)\n    return Q"},
+    ),
     "sarsa": ("sarsa", USUAL, ONE_STEP),
     "q-learning": ("q-learning", USUAL, ONE_STEP | MAX | REDRAWN),
     "q-learning, choosing early": ("q-learning", USUAL, ONE_STEP | MAX),
@@ -83,6 +88,10 @@ RIGHT = {
     "watkins, choosing late": ("q-lambda", USUAL, MAX | LATE_CUT),
 }
 FIRST = {"rng.choice(np.flatnonzero(Q[s] == Q[s].max()))": "Q[s].argmax()"}
+RESET_FIRST = {
+    "a2 = choose(s2)": "s2 *= not terminated; a2 = choose(s2)",
+    " * (not terminated)": "",
+}
 WRONG = [
     ("sarsa-lambda", {"        E[:] = 0\n": ""}, "traces not cleared between episodes"),
     (
@@ -103,6 +112,11 @@ WRONG = [
     ("q-lambda", MAX, "Watkins cut missing"),
     ("q-lambda", MAX | {"keep = True": "keep = Q[s, a] == Q[s].max()"}, "on the wrong action"),
     ("sarsa-lambda", FIRST, "ties always going to the first action"),
+    ("sarsa", ONE_STEP | FIRST, "ties always going to the first action"),
+    ("q-learning", ONE_STEP | MAX | REDRAWN | FIRST, "ties always going to the first action"),
+    ("q-lambda", WATKINS | {"        E[:] = 0\n": ""}, "traces not cleared"),
+    ("sarsa", ONE_STEP | RESET_FIRST, "bootstrapping from a terminal state"),
+    ("sarsa", ONE_STEP | {"env.action_space.sample()": "rng.integers(3)"}, None),
     ("sarsa-lambda", {"< epsilon": "> epsilon"}, "ε used as the chance to exploit"),
     ("sarsa-lambda", {"r + gamma * Q": "r + Q"}, None),
     ("sarsa-lambda", {"Q[s2, a2] *": "Q[s2, a] *"}, None),

@@ -139,7 +139,7 @@ def test_interpreted_equals_compiled_to_the_bit(algorithm, monkeypatch):
         "max_steps": 90,
     }
     compiled = mt.train(maze, steps=2500, **options)
-    assert len(run_steps.compiled.signatures) == 1
+    assert len(run_steps._dispatcher.signatures) == 1
     monkeypatch.setattr(Kernel, "suited_to", lambda self, seconds: self.interpreted)
     assert_same_state(mt.train(maze, steps=2500, **options), compiled)
 

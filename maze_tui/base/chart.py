@@ -83,7 +83,8 @@ def draw_chart(
     text = np.full((height, width), " ", object)
     paint = np.zeros((height, width), np.int64)
     styles = [axes]
-    text[:rows, left - 1], text[text_row(0), left:] = "│", "┈"
+    text[:rows, left - 1] = "│"
+    text[text_row(0), left:] = _BRAILLE[_DOT_BITS[dot_row(np.zeros(1))[0] % 4, 0]]
     for row, label in labels.items():
         text[row, :left] = list(f"{label:>{left - 1}}┤")
 

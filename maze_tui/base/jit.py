@@ -51,13 +51,15 @@ class Kernel(Generic[P, R]):
         worth_it = seconds >= WORTH_COMPILING and not self.coming
         return self.compiled if self.ready or worth_it else self.interpreted
 
-    @property
-    def compiled(self) -> Callable[P, R]:
+    def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._dispatcher is None:
             with _lock:
                 self._dispatcher = self._dispatcher or _compile(self.interpreted)
-        compiled: Callable[P, R] = self._dispatcher
-        return compiled
+        dispatcher: Callable[P, R] = self._dispatcher
+        try:
+            return dispatcher(*args, **kwargs)
+        except OSError:  # It compiled, but the disk is too full to keep the result.
+            return dispatcher(*args, **kwargs)
 
 
 def _compile(function: Callable[..., Any]) -> Any:

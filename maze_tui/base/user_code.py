@@ -55,6 +55,7 @@ def running(path: Path) -> Iterator[None]:
         raise InputError(f"{_place(path, error)}: {error}") from None
     except (Exception, SystemExit) as error:
         cause = error.msg if isinstance(error, SyntaxError) else str(error)
+        cause = " ".join([cause, *getattr(error, "__notes__", ())])
         raise InputError(f"{_place(path, error)}: {type(error).__name__}: {cause}") from None
     finally:
         done.set()

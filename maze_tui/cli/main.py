@@ -32,6 +32,14 @@ class Parser(ArgumentParser):
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
+def exit_with_main() -> NoReturn:
+    code = main()
+    if "textual" in sys.modules:
+        # The app may leave a thread compiling, and an orderly shutdown would wait for it.
+        os._exit(code)
+    sys.exit(code)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are tiny, and starting a thread for each core would only delay the first frame.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

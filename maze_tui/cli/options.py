@@ -91,14 +91,14 @@ def maze_from(arguments: Namespace) -> Maze:
     if arguments.maze == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
         return read_maze(data, "standard input", None, *overrides_from(arguments))
-    if saved := _saved_run(arguments):
+    if saved := saved_run(arguments):
         return replace(saved.maze, learning=saved.settings.options())
     return load_maze(arguments.maze, *overrides_from(arguments))
 
 
 def run_from(arguments: Namespace) -> Run:
     """A new run, or a saved one with any learning options applied from its last step."""
-    if saved := _saved_run(arguments):
+    if saved := saved_run(arguments):
         if arguments.heuristic:
             raise InputError("a saved run keeps the heuristic that it began with")
         saved.change(**learning_options(arguments))
@@ -115,7 +115,7 @@ def refuse_own_input(output: Path, arguments: Namespace) -> None:
         raise InputError(f"{output} is the maze itself: write the results to another file")
 
 
-def _saved_run(arguments: Namespace) -> Run | None:
+def saved_run(arguments: Namespace) -> Run | None:
     if arguments.maze == "-" or not is_saved_run(path := locate(arguments.maze)):
         return None
     if any(overrides_from(arguments)):

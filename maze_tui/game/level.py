@@ -19,7 +19,7 @@ from maze_tui.maze.library import load_maze, locate, read_bytes
 
 LEVEL_FOLDER = Path(__file__).parent / "levels"
 _DEFAULTS: dict[str, Any] = {
-    **{"text": "", "task": "", "hint": "", "measure": "", "stars": [], "change": {}},
+    **{"text": "", "task": "", "hint": "", "lesson": "", "measure": "", "stars": [], "change": {}},
     **{"learning": {}, "episodes": 200, "seeds": 15, "stages": []},
 }
 _COUNTS = {
@@ -34,6 +34,8 @@ class Stage:
     text: str
     task: str
     hint: str
+    # Takes the place of the text once three stars are earned.
+    lesson: str
     measure: str
     # The figures that earn one, two and three stars. If they fall, less is better.
     stars: tuple[float, ...]
@@ -126,7 +128,7 @@ def _stage(document: Document, maze: Maze, shared: dict[str, Any], own: Any) -> 
     for name, option in _COUNTS.items():
         with document.blaming(name, "level"):
             counts.append(option.parse(entries[name]))
-    text, task, hint = (
-        " ".join(printable(entries[key]).split()) for key in ("text", "task", "hint")
+    text, task, hint, lesson = (
+        " ".join(printable(entries[key]).split()) for key in ("text", "task", "hint", "lesson")
     )
-    return Stage(text, task, hint, entries["measure"], stars, settings, choices, *counts)
+    return Stage(text, task, hint, lesson, entries["measure"], stars, settings, choices, *counts)

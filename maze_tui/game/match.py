@@ -32,7 +32,10 @@ def fresh_maze(seed: object) -> Maze:
     kind, traps = (("scattered", 0.07), ("rooms", 0.05), ("loops", 0.02))[number % 3]
     maze = generate(kind, (9, 11), number, traps)
     return replace(
-        maze, name=f"seed {number}", rules=Rules(step=-0.1), learning={"algorithm": "hasarsa"}
+        maze,
+        name=f"seed {number}",
+        rules=Rules(step=-0.1),
+        learning={"algorithm": "hasarsa-map", "epsilon": 0.1},
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.base.arrays import Flags
 from maze_tui.base.text import amount
 from maze_tui.learning.greedy import greedy_moves, greedy_outcome
 from maze_tui.learning.run import Run
@@ -28,9 +29,13 @@ class Measure(NamedTuple):
         return f"{value:.0%}" if self.share else amount(round(value, 2 if abs(value) < 100 else 0))
 
 
+def lit_cells(run: Run) -> Flags:
+    lit: Flags = run.learner.q.max(axis=-1).ravel() >= LIT * abs(run.maze.rules.goal)
+    return lit
+
+
 def _route_lit(run: Run) -> float:
-    lit = run.learner.q.max(axis=-1).ravel() >= LIT * abs(run.maze.rules.goal)
-    return float(lit[run.learner.agent.world.to_goal > 0].mean())
+    return float(lit_cells(run)[run.learner.agent.world.to_goal > 0].mean())
 
 
 def _greedy_path(run: Run) -> float:

@@ -17,6 +17,13 @@ class Algorithm(NamedTuple):
     paper_heuristic: bool = False
     map_heuristic: bool = False
 
+    @property
+    def ignores(self) -> list[str]:
+        """The options that make no difference to it."""
+        return ["lambda", "trace"] * (not self.traced) + ["beta", "theta"] * (
+            not self.paper_heuristic
+        )
+
 
 ALGORITHMS = {
     algorithm.name: algorithm

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from itertools import permutations
 
 import numpy as np
-from numpy.random import Generator
 
-from maze_tui.base.arrays import Flags, Ints
+from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import Kernel
 from maze_tui.base.options import Option
@@ -17,7 +16,10 @@ from maze_tui.maze.world import world_of
 WALL_SHARE = 0.15
 LOOP_SHARE = 0.15
 ROOM_SIDE = 6
-_TURN_ORDERS = np.array(list(permutations(OFFSETS)))
+_TURN_ORDERS = np.array(list(permutations(OFFSETS)), np.int8)
+
+# Gives an array of some shape, of numbers from 0 up to 1.
+Draw = Callable[[tuple[int, ...]], Floats]
 
 
 def generate(
@@ -36,14 +38,12 @@ def generate(
     if max(rows, cols) < 3:
         raise InputError("a generated maze needs a side of at least 3 cells")
     share = (0.04 if kind == "scattered" else 0.0) if traps is None else TRAPS.parse(traps)
-    rng = np.random.default_rng(seed)
-    cells = LAYOUTS[kind](rows, cols, rng)
+    draw = _draws(seed)
+    cells = LAYOUTS[kind](rows, cols, draw)
     cells[0, 0], cells[-1, -1] = START, GOAL
-    safe = _route(cells, rng)
+    safe = _route(cells, draw)
     cells[
-        (cells == FLOOR)
-        & ~safe
-        & (rng.random(cells.shape) < share * cells.size / (cells != WALL).sum())
+        (cells == FLOOR) & ~safe & (draw(cells.shape) < share * cells.size / (cells != WALL).sum())
     ] = TRAP
     if random_starts:
         cells[0, 0] = FLOOR
@@ -52,27 +52,33 @@ def generate(
     )
 
 
-def _route(cells: Cells, rng: Generator) -> Flags:
+def _draws(seed: int) -> Draw:
+    """NumPy promises the same stream in every release for PCG64, but not for its Generator."""
+    bits = np.random.PCG64(seed)
+    return lambda shape: (bits.random_raw(shape) >> np.uint64(11)) * 2.0**-53
+
+
+def _route(cells: Cells, draw: Draw) -> Flags:
     """One route from corner to corner, dug through the walls if there is none."""
     world = world_of(Maze(cells.copy()))
     if world.to_goal[0] < 0:
         rows, cols = cells.shape
-        goes_down = rng.permutation(rows + cols - 2) < rows - 1
+        goes_down = draw((rows + cols - 2,)).argsort() < rows - 1
         cells[np.cumsum(goes_down)[:-1], np.cumsum(~goes_down)[:-1]] = FLOOR
         world = world_of(Maze(cells.copy()))
-    return route_from(0, world.lands.reshape(-1, 4), world.to_goal, rng).reshape(cells.shape)
+    return route_from(0, world.lands.reshape(-1, 4), world.to_goal, draw((cells.size,))).reshape(
+        cells.shape
+    )
 
 
-def _scattered(rows: int, cols: int, rng: Generator) -> Cells:
-    return (rng.random((rows, cols)) < WALL_SHARE).astype(np.uint8)
+def _scattered(rows: int, cols: int, draw: Draw) -> Cells:
+    return (draw((rows, cols)) < WALL_SHARE).astype(np.uint8)
 
 
-def _corridor(rows: int, cols: int, rng: Generator) -> Cells:
+def _corridor(rows: int, cols: int, draw: Draw) -> Cells:
     """Junctions lie on even rows and columns, joined by a depth-first walk."""
     cells = np.full((rows, cols), WALL, np.uint8)
-    turns = _TURN_ORDERS[rng.integers(len(_TURN_ORDERS), size=cells[::2, ::2].shape)].astype(
-        np.int8
-    )
+    turns = _TURN_ORDERS[(draw(cells[::2, ::2].shape) * len(_TURN_ORDERS)).astype(int)]
     _carve.suited_to(cells.size * 5e-6)(cells, turns, np.zeros((cells.size, 2), np.int64))
     # An even side leaves a spare row or column: stretch the last one into it.
     if rows % 2 == 0:
@@ -100,21 +106,23 @@ def _carve(cells: Cells, turns: Ints, stack: Ints) -> None:
                 break
 
 
-def _loops(rows: int, cols: int, rng: Generator) -> Cells:
-    cells = _corridor(rows, cols, rng)
+def _loops(rows: int, cols: int, draw: Draw) -> Cells:
+    cells = _corridor(rows, cols, draw)
     between_junctions = np.indices(cells.shape).sum(0) % 2 == 1
-    cells[between_junctions & (rng.random(cells.shape) < LOOP_SHARE)] = FLOOR
+    cells[between_junctions & (draw(cells.shape) < LOOP_SHARE)] = FLOOR
     return cells
 
 
-def _rooms(rows: int, cols: int, rng: Generator) -> Cells:
+def _rooms(rows: int, cols: int, draw: Draw) -> Cells:
     """A lattice of rooms with one door in every shared wall."""
     cells = np.full((rows, cols), FLOOR, np.uint8)
     across, along = _partitions(rows), _partitions(cols)
     cells[across[1:-1], :] = cells[:, along[1:-1]] = WALL
     for view, walls, ends in ((cells, across, along), (cells.T, along, across)):
         for wall in walls[1:-1]:
-            view[wall, rng.integers(ends[:-1] + 1, ends[1:])] = FLOOR
+            view[
+                wall, ends[:-1] + 1 + (draw((len(ends) - 1,)) * (np.diff(ends) - 1)).astype(int)
+            ] = FLOOR
     return cells
 
 
@@ -124,7 +132,7 @@ def _partitions(side: int) -> Ints:
     return np.linspace(-1, side, count + 1).round().astype(np.int64)
 
 
-LAYOUTS: dict[str, Callable[[int, int, Generator], Cells]] = {
+LAYOUTS: dict[str, Callable[[int, int, Draw], Cells]] = {
     "scattered": _scattered,
     "corridor": _corridor,
     "loops": _loops,

@@ -60,6 +60,8 @@ def save_maze(maze: Maze, path: Path) -> Maze:
 
     Returns the maze as belonging to that file.
     """
+    if path.suffix.lower() in (".npz", ".npy"):
+        raise InputError(f"cannot write {path}: a maze is saved as text, such as .toml or .txt")
     from_toml = maze.format == "toml" and maze.path is not None and maze.path.is_file()
     if path.suffix.lower() == ".toml" or (from_toml and path == maze.path):
         original = decode(read_bytes(maze.path)) if from_toml and maze.path else ""

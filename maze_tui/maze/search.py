@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags, Ints
+from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.jit import Kernel
 
 UNREACHABLE = -1
@@ -23,16 +23,16 @@ def moves_to(targets: Flags, successors: Ints, usable: Flags) -> Ints:
     return distance
 
 
-def route_from(
-    start: int, successors: Ints, distance: Ints, rng: np.random.Generator | None = None
-) -> Flags:
-    """The states of one shortest route, given `moves_to`. With `rng`, forks are taken at random."""
-    closer = distance[successors] == distance[:, None] - 1
-    choice = (closer * (1 + rng.random(closer.shape, np.float32)) if rng else closer).argmax(axis=1)
-    onward = successors[np.arange(len(successors)), choice]
+def route_from(start: int, successors: Ints, distance: Ints, forks: Floats | None = None) -> Flags:
+    """The states of one shortest route, given `moves_to`.
+
+    `forks` has a number from 0 up to 1 for each state, which picks among equally short ways.
+    """
     on_route, state = np.zeros(len(successors), bool), start
-    for _ in range(distance[start]):
-        on_route[state], state = True, onward[state]
+    for left in range(distance[start] - 1, -1, -1):
+        closer = [each for each in successors[state].tolist() if distance[each] == left]
+        on_route[state] = True
+        state = closer[0 if forks is None else int(forks[state] * len(closer))]
     return on_route
 
 

@@ -26,19 +26,20 @@ def split_for(
 ) -> Split:
     if body.width < side_width + 22:
         return Split(body, None, None)
+    edges = 2 + any(maze.rules.wind)
     widest = body.width - max(side_width, min(62, body.width * 2 // 5))
     zoom = largest_fit(
         maze.rows,
         maze.cols,
         widest - 2,
-        body.height - 2 - SHORTEST_CHART * (maze.rows < 8 and chart),
+        body.height - edges - SHORTEST_CHART * (maze.rows < 8 and chart),
     )
     width, height = zoom.size_of(maze.rows, maze.cols) if zoom else (2 * maze.cols, maze.rows)
     width = min(widest, max(NARROWEST_MAZE, width + 2, body.width - 96))
     left, side = body.split_vertical(width)
-    if not chart or body.height - height - 2 < SHORTEST_CHART:
+    if not chart or body.height - height - edges < SHORTEST_CHART:
         return Split(left, None, side)
-    top, below = left.split_horizontal(max(height + 2, body.height // 2))
+    top, below = left.split_horizontal(max(height + edges, body.height // 2))
     return Split(top, below, side)
 
 
@@ -50,7 +51,7 @@ def side_by_side(
     room = (maze.rows, maze.cols, body.width // 2 - 2, tallest)
     zoom = largest_fit(*room) or (overview_of(*room) if overview else None)
     height = zoom.size_of(maze.rows, maze.cols)[1] if zoom else tallest
-    top, below = body.split_horizontal(min(body.height, height + 2))
+    top, below = body.split_horizontal(min(body.height, height + 2 + any(maze.rules.wind)))
     return *top.split_vertical(body.width // 2), below
 
 

@@ -38,7 +38,7 @@ def watch_run(
 ) -> Run:
     screen = WatchScreen(run, paused or run.steps > 0, breakpoints, wishes)
     _run(lambda: screen, display)
-    with screen.driver.held():
+    with screen.driver.held(), screen.errand.held():  # Waits for a save that is under way.
         return screen.run
 
 

@@ -36,9 +36,11 @@ _RAMPS = {
     "good": ("#12958a", "#3cc4b4"),
     "bad": ("#b85a16", "#f59a52"),
     "violet": ("#7d4fd1", "#b78cf5"),
+    "wall": ("#66718a", "#6d7484"),
 }
 # Rounded to 256 colours a ramp would turn grey, so there these xterm colours stand in.
 _XTERM_RAMPS = {
+    "wall": (tuple(range(236, 244)), tuple(range(253, 245, -1))),
     "good": ((236, 23, 23, 23, 30, 30, 30, 37), (195, 195, 159, 159, 116, 116, 80, 44)),
     "bad": ((236, 236, 94, 94, 130, 130, 166, 166), (230, 230, 223, 223, 216, 216, 215, 209)),
     "violet": ((236, 17, 54, 54, 55, 55, 92, 98), (189, 189, 189, 183, 183, 177, 141, 141)),

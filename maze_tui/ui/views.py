@@ -9,6 +9,7 @@ from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.text import squeezed
 from maze_tui.learning import atlas
 from maze_tui.learning.greedy import greedy_route
+from maze_tui.learning.learner import Learner
 from maze_tui.maze.grid import GOAL
 from maze_tui.study.judge import wrongness
 from maze_tui.ui import look as looks
@@ -52,7 +53,7 @@ def _heat(
         high > 0
     )
     if not swatches:
-        return [dim(f"{name} all 0")]
+        return [dim(f"{'best ' * (name == 'Q')}{name} all 0")]
     return [
         dim(f"{name} {squeezed(low)}"),
         *((" ", f"text on {s}") for s in swatches),
@@ -158,16 +159,33 @@ class View(NamedTuple):
     name: str
     about: str
     draw: Callable[[Moment, Canvas], Line]
+    # `v` passes over a view that no learner on screen has anything for.
+    suits: Callable[[Learner], bool] = lambda _: True
 
 
 VIEWS = (
     View("policy", "each cell's best Q as colour, and its greedy action as an arrow", policy),
     View("Q-values", "all four values in each cell", four_values),
-    View("traces", "the eligibility e that earlier moves still have", traces),
+    View(
+        "traces",
+        "the eligibility e that earlier moves still have",
+        traces,
+        lambda learner: learner.settings.method.traced,
+    ),
     View("visits", "how often each cell was left", visits),
-    View("H", "the heuristic's largest value and favourite action", heuristic),
+    View(
+        "H",
+        "the heuristic's largest value and favourite action",
+        heuristic,
+        lambda learner: learner.has_h,
+    ),
     View("greedy path", "where the policy leads from this episode's start", greedy_path),
-    View("discovered", "the map that hasarsa-map has drawn", discovered),
+    View(
+        "discovered",
+        "the map that hasarsa-map has drawn",
+        discovered,
+        lambda learner: learner.agent.rule.maps,
+    ),
     View("wrong arrows", "cells whose greedy action is not a best one", wrong_arrows),
     View("Q error", "the mean distance of Q from the exact values", q_error),
 )

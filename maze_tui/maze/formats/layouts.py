@@ -8,19 +8,19 @@ from contextlib import suppress
 
 import numpy as np
 
-from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Line, Sheet
+from maze_tui.maze.formats.code_lists import code_lists
+from maze_tui.maze.formats.sheet import BLANK, NUMBER, FileError, Line, Sheet, tidy
 from maze_tui.maze.formats.surroundings import size_line, strip_prose, trim
 from maze_tui.maze.formats.thin_walls import thin_walls
 from maze_tui.maze.grid import MAX_SIDE, check_size
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
-_INNER_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
-_QUOTED = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'")
-_COMMENT = re.compile(r"(?m)(^|(?<=[\s,\]]))(#|//)[^\"'\n]*$")
+_TRIPLE_QUOTED = re.compile(r"(?s)(\"{3}|'{3})\\?(.*?)\1")
 
 
 def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
+    if "[" not in text and (quoted := _TRIPLE_QUOTED.search(text)) and "\n" in quoted[2]:
+        text, first_line = quoted[2], first_line + text.count("\n", 0, quoted.start())
     texts = text.splitlines()
     filled = sum(1 for each in texts if each.strip())
     # Thin walls take two lines for a row, but they also make two rows of it.
@@ -29,7 +29,7 @@ def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
     lines = [Line(number, each) for number, each in enumerate(texts, first_line)]
     if len(lines) > 16 * MAX_SIDE:
         lines = [line for line in lines if line.text]
-    if sheet := moving_ai(lines) or lists(text, first_line):
+    if sheet := moving_ai(lines) or code_lists(text, first_line):
         return sheet
     lines, notes = strip_prose(lines) if titles else (lines, [])
     sheet = _after_size_line(lines) or _plain_layout(lines)
@@ -38,6 +38,7 @@ def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
 
 
 def _plain_layout(lines: list[Line]) -> Sheet:
+    lines = _first_indent_restored(lines)
     indent = _common_indent(lines)
     dedented = [Line(number, text[indent:]) for number, text in lines]
     if not any(text.strip() for _, text in dedented):
@@ -48,6 +49,17 @@ def _plain_layout(lines: list[Line]) -> Sheet:
         if BLANK in sheet.counts():
             sheet.notes.append("The spaces that begin every line were read as an indent.")
     return sheet
+
+
+def _first_indent_restored(lines: list[Line]) -> list[Line]:
+    """A selection often begins at the first symbol, which leaves out that one line's indent."""
+    filled = [line for line in lines if line.text.strip()]
+    if len(filled) < 3 or filled[0].text[0].isspace():
+        return lines
+    (number, text), indent = filled[0], _common_indent(filled[1:])
+    if {len(each.text.rstrip()) - indent for each in filled[1:]} != {len(text.rstrip())}:
+        return lines
+    return [Line(number, " " * indent + text) if line is filled[0] else line for line in lines]
 
 
 def _common_indent(lines: list[Line]) -> int:
@@ -108,41 +120,6 @@ def moving_ai(lines: list[Line]) -> Sheet | None:
     return sheet
 
 
-def lists(text: str, first_line: int) -> Sheet | None:
-    """JSON, Python or NumPy: a list of lists of symbols, or a list of strings."""
-    if not re.search(r"[\[{]\s*([\[({\"']|#|//)", text[:4000]):
-        return None
-    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text) if "\n" in text else text
-    body_start = min(found for found in (text.find("["), text.find("{")) if found >= 0)
-    rows: list[list[str] | str] = []
-    starts = []
-    groups = [
-        g for _, g in zip(range(2 * MAX_SIDE), _INNER_LIST.finditer(text, body_start), strict=False)
-    ]
-    for group in groups:
-        quoted = list(_QUOTED.finditer(text, *group.span()))
-        words = [each[each.lastindex or 0] for each in quoted]
-        if any(len(word) > 1 for word in words):
-            rows += words
-            starts += [each.start() for each in quoted]
-        else:
-            rows.append(words or group[1].replace(",", " ").split())
-            starts.append(group.start())
-    numbers, line, seen = [], first_line, 0
-    for start in starts:
-        line, seen = line + text.count("\n", seen, start), start
-        numbers.append(line)
-    if text.count("[") != text.count("]"):
-        raise FileError("a list is opened and never closed", line)
-    sheet = Sheet.of(rows, numbers, "as a list")
-    if MISSING in sheet.counts():
-        raise FileError(
-            "this row of the list is shorter than others", *sheet.place(sheet.first(MISSING))
-        )
-    sheet.respell([tidy(symbol) for symbol in sheet.symbols])
-    return sheet
-
-
 def separated(lines: list[Line]) -> Sheet | None:
     """CSV and its kin. An empty field is floor."""
     filled = [text for _, text in lines if text.strip()]
@@ -171,10 +148,13 @@ def spaced(lines: list[Line]) -> Sheet | None:
     filled = [line for line in lines if line.text.strip()]
     texts = [text.rstrip() for _, text in filled]
     sample = [word for text in texts[:9] for word in text.split()]
-    numbers = [word for word in sample if _NUMBER.fullmatch(word) and len(tidy(word)) <= 2]
+    numbers = [word for word in sample if NUMBER.fullmatch(word) and len(tidy(word)) <= 2]
     lines_used = [number for number, _ in filled]
     if len(sample) >= 2 * len(texts[:9]) and 2 * len(numbers) > len(sample):
-        return _as_table(Sheet.of([text.split() for text in texts], lines_used, "split by spaces"))
+        rows = [text.split() for text in texts]
+        # A printed data frame has no label over its index.
+        rows[0][:0] = [BLANK] * (_counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1)
+        return _as_table(Sheet.of(rows, lines_used, "split by spaces"))
     if all(len(text) > 2 and not text[1::2].strip() for text in texts) and (
         len(texts) > 1 or "  " not in "".join(texts)
     ):
@@ -191,16 +171,9 @@ def packed(lines: list[Line]) -> Sheet:
     sheet = Sheet.of([text[:width] for text in texts], [number for number, _ in lines])
     sheet.respell([BLANK if each in ("\xa0", "\u3000") else each for each in sheet.symbols])
     trim(sheet, separated=False)
+    if BLANK in sheet.counts() and all(len(text) > width for text in texts if text.strip()):
+        sheet.notes.append("The spaces that end every line were read as padding, not as floor.")
     return sheet
-
-
-def tidy(symbol: str) -> str:
-    """One spelling for a field: 1, 1.0, 1e+00 and True are the same."""
-    word = symbol.strip()
-    word = {"true": "1", "false": "0"}.get(word.lower(), word)
-    if _NUMBER.fullmatch(word):
-        return f"{float(word.replace(',', '.')) + 0.0:g}"
-    return word or (symbol and BLANK)
 
 
 def _as_table(sheet: Sheet) -> Sheet:
@@ -212,13 +185,20 @@ def _as_table(sheet: Sheet) -> Sheet:
     if top[0] == BLANK and _counts_up(top[1:], 2) and _counts_up(left[1:], 2):
         sheet.keep(slice(1, None), slice(1, None))
         sheet.notes.append("The first row and column are labels.")
-    elif _counts_up(top, 6) or (_counts_up(top, 3) and top[0] == "A"):
+    elif _are_labels(top, sheet) and len(left) > 2:
         sheet.keep(rows=slice(1, None))
         sheet.notes.append("The first row is a header.")
-    elif _counts_up(left, 6):
+    elif _are_labels(left, sheet) and len(top) > 2:
         sheet.keep(cols=slice(1, None))
         sheet.notes.append("The first column is an index.")
     return sheet
+
+
+def _are_labels(symbols: list[str], sheet: Sheet) -> bool:
+    """As cells, 0, 1, 2 are a floor, a wall and a start, which a goal elsewhere may need."""
+    counts = sheet.counts()
+    holds_the_start = len(symbols) == 3 and counts.get("2") == 1 and "3" in counts
+    return _counts_up(symbols, 3) and not holds_the_start
 
 
 def _counts_up(labels: list[str], fewest: int) -> bool:

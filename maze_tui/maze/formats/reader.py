@@ -11,8 +11,8 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.text import printable
 from maze_tui.maze.formats.alphabets import Legend, SymbolError, interpret, spell_legend
 from maze_tui.maze.formats.ends import choose_ends
-from maze_tui.maze.formats.layouts import find_grid, tidy
-from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Sheet
+from maze_tui.maze.formats.layouts import find_grid
+from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Sheet, tidy
 from maze_tui.maze.formats.toml_file import Document, looks_like_toml
 from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Cells, Maze, check_size
 from maze_tui.maze.rules import Tile
@@ -171,13 +171,16 @@ def _with_ends(maze: Maze, start: Cell | None, goal: Cell | None) -> Maze:
     cells = maze.cells.copy()
     for cell, kind in ((start, START), (goal, GOAL)):
         if cell:
-            if cells.ravel()[maze.state(cell)] == WALL:
+            cell = maze.cell(maze.state(cell))
+            if kind == START and not goal and maze.goals == [cell]:
+                raise InputError(f"the start {cell} would be on the only goal")
+            if cells[cell] == WALL:
                 raise InputError(f"the {KINDS[kind]} {cell} would be on a wall")
             cells[cells == kind if kind == START else (maze.kinds == GOAL) & (cells != START)] = (
                 FLOOR
             )
             cells[cell] = kind
-    if start and start == goal:
+    if start and goal and tuple(start) == tuple(goal):
         raise InputError("the start and the goal cannot be the same cell")
     return maze.with_cells(cells)
 
@@ -188,7 +191,8 @@ def _flaw_error(cause: str, cell: Cell | None, maze: Maze, sheet: Sheet) -> File
         return SymbolError(advice, sheet.place(maze.starts[0]), _legend_used(maze, sheet))
     if ZERO_IS_FLOOR in maze.notes:
         return _reversed_error(f"{cause}, if 0 is floor", cell, maze, sheet)
-    return FileError(cause, *sheet.place(cell))
+    assumed = "".join(f" {note}" for note in sheet.notes)
+    return FileError(cause + "." * bool(assumed) + assumed, *sheet.place(cell))
 
 
 def _reversed_error(cause: str, cell: Cell, maze: Maze, sheet: Sheet) -> SymbolError:

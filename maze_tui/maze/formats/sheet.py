@@ -1,5 +1,6 @@
 """A grid of symbols whose meaning is not yet known, and where each stood in its file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from maze_tui.maze.grid import Cell, check_size
 BLANK = " "
 # What a row that stops short is filled with.
 MISSING = ""
+NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
 
 
 class Line(NamedTuple):
@@ -83,3 +85,12 @@ class Sheet:
 
     def place(self, cell: Cell) -> tuple[int, int]:
         return self.lines[cell[0]], self.columns[cell[1]]
+
+
+def tidy(symbol: str) -> str:
+    """One spelling for a field: 1, 1.0, 1e+00 and True are the same."""
+    word = symbol.strip()
+    word = {"true": "1", "false": "0"}.get(word.lower(), word)
+    if NUMBER.fullmatch(word):
+        return f"{float(word.replace(',', '.')) + 0.0:g}"
+    return word or (symbol and BLANK)

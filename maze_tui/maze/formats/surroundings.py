@@ -5,13 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags
+from maze_tui.base.arrays import Flags, Ints
 from maze_tui.maze.formats.alphabets import KNOWN_SYMBOLS
 from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Line, Sheet
 
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u3040-\ud7af]{2,}")
-_SIZE = re.compile(r"\s*(\d{1,4})(?:(?:\s*[x×X,;]\s*|\s+)(\d{1,4}))?[\s,;]*")
-_RULING = re.compile(r"\s*(```\w*|={3,}|~{3,}|sep=.)[\s,;]*")
+_SIZE = re.compile(r"\s*(?:# +(?=\d+\D+\d))?(\d{1,4})(?:(?:\s*[x×X,;]\s*|\s+)(\d{1,4}))?[\s,;]*")
+_RULING = re.compile(r"\s*(```\w*|#|={3,}|-{3,}|~{3,}|sep=.)[\s,;]*")
+_FLOORS = set(".0OF-")
 _PADDING = ' \t,;"'
 
 
@@ -21,19 +22,23 @@ def strip_prose(lines: list[Line]) -> tuple[list[Line], list[str]]:
     edges = filled[:40] + filled[40:][-40:]
     plain = [line.text for line in edges if not _has_word(line.text)] or [e.text for e in edges]
     tally = Counter("".join(text[:400] for text in plain).upper())
-    common = {symbol for symbol, _ in tally.most_common(8) if symbol not in _PADDING}
+    common = [s for s, times in tally.most_common(4) if s not in _PADDING and times > 1]
     widths = {len(text.strip()) for text in plain}
 
     def is_prose(text: str) -> bool:
         if _RULING.fullmatch(text):
-            return not set(text.strip()) <= set("".join(e.text for e in filled[2:-2][:3]))
+            rest = "".join(each.text for each in edges if not _RULING.fullmatch(each.text))
+            return text.strip()[0] not in rest if len(text.strip()) > 1 else first > 0
         fields = [field for field in re.split(r"[,;\t]", text[:400]) if field.strip()]
         if len(fields) >= 3 and 2 * sum(len(field.strip()) == 1 for field in fields) > len(fields):
             return False
         symbols = [symbol for symbol in text.upper() if symbol not in _PADDING]
-        foreign = set(symbols) - common
+        capitalised = any(word.istitle() for word in _WORD.findall(text[:200]))
+        foreign = set(symbols) - set(common[: 2 if capitalised else None])
         # A line as wide as the grid needs stronger evidence: it may be a row with a slip in it.
-        doubted = foreign - KNOWN_SYMBOLS if len(text.strip()) in widths else foreign
+        doubted = (
+            foreign - KNOWN_SYMBOLS if len(text.strip()) in widths and not capitalised else foreign
+        )
         unlike_grid = 2 * sum(symbol in foreign for symbol in symbols) >= len(symbols)
         return _has_word(text) and len(doubted) >= 2 and unlike_grid
 
@@ -67,30 +72,39 @@ def trim(sheet: Sheet, separated: bool) -> None:
     rows, cols = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     if not rows.size:
         raise FileError("there is no grid in it")
-    box = inked[rows][:, cols[0] : cols[-1] + 1]
-    blank_is_floor = bool(sheet.holds(BLANK)[rows][:, cols[0] : cols[-1] + 1].any())
-    if not blank_is_floor or _is_walled(box):
-        sheet.keep(rows, slice(cols[0], cols[-1] + 1))
+    span = slice(cols[0], cols[-1] + 1)
+    has_other_floor = any(symbol.upper() in _FLOORS for symbol in sheet.counts())
+    if has_other_floor and not sheet.holds(BLANK)[rows][:, span].any():
+        sheet.keep(rows, span)
         return
-    # Blanks are floor, and no outer wall shows where the maze ends.
-    spelled_out = ~sheet.holds(MISSING)[:, cols[-1]]
-    kept = inked.any(axis=1) | spelled_out
+    # Blanks are floor. A row of them counts if it is written out to the full width.
+    kept = inked.any(axis=1) | ~sheet.holds(MISSING)[:, cols[-1]]
+    if _is_walled(sheet.codes[rows][:, span], inked[rows][:, span]):
+        sheet.keep(np.flatnonzero(kept[rows[0] : rows[-1] + 1]) + rows[0], span)
+        return
     gaps = np.flatnonzero(~kept[rows[0] : rows[-1]]) + rows[0]
     double_spaced = len(gaps) > 1 and (np.diff(np.flatnonzero(kept)) == 2).all()
     if gaps.size and not separated and not double_spaced:
-        raise FileError(
-            "this empty line may be a row of floor or a gap. Delete it or fill it with dots.",
-            sheet.lines[gaps[0]],
-        )
-    # A spreadsheet writes nothing past its last filled cell, so what is empty there is not floor.
-    sheet.keep(np.flatnonzero(kept[: rows[-1] + 1]), slice(cols[-1] + 1))
-    if kept[rows[-1] + 1 :].any() or cols[-1] + 1 < inked.shape[1]:
-        sheet.notes.append("Empty rows or columns at the end were left out.")
-    if kept[: rows[0]].any() or cols[0]:
-        sheet.notes.append("Empty rows or columns at the beginning were read as floor.")
+        raise _doubt("this empty line", sheet.lines[gaps[0]])
+    # A spreadsheet writes nothing past its last filled cell, so this is someone else's work.
+    if separated and kept[rows[-1] + 1 :].any():
+        raise _doubt("this empty row", sheet.lines[int(np.flatnonzero(kept)[-1])])
+    if separated and cols[-1] + 1 < inked.shape[1]:
+        raise _doubt("this empty column", sheet.lines[rows[0]], inked.shape[1])
+    sheet.keep(np.flatnonzero(kept))
 
 
-def _is_walled(inked: Flags) -> bool:
-    sides = (inked[0], inked[-1], inked[:, 0], inked[:, -1])
-    gaps = sum(int((~side).sum()) for side in sides)
-    return min(inked.shape) >= 3 and gaps <= max(2, sum(inked.shape) // 10)
+def _doubt(what: str, line: int, column: int = 1) -> FileError:
+    return FileError(
+        f"{what} may be floor or padding. Delete it or fill it with dots.", line, column
+    )
+
+
+def _is_walled(codes: Ints, inked: Flags) -> bool:
+    """Whether one symbol runs all the way round, but for a few gaps."""
+    if min(codes.shape) < 3:
+        return False
+    edge = np.ones(codes.shape, bool)
+    edge[1:-1, 1:-1] = False
+    others = edge.sum() - np.bincount(codes[edge & inked], minlength=1).max()
+    return bool(others <= max(2, edge.sum() // 12))

@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import pairwise
 
 from maze_tui.maze.formats.sheet import BLANK, FileError, Line, Sheet
 
@@ -11,27 +10,27 @@ _TOP_EDGE = re.compile(r"[+oO](?=.*-)[-+oO A-Za-z]*[+oO]\s*")
 
 
 def thin_walls(lines: list[Line]) -> Sheet | None:
-    filled = [index for index, line in enumerate(lines) if line.text.strip()]
-    lines = lines[filled[0] : filled[-1] + 1]
+    lines = [line for line in lines if line.text.strip()]
     if not _TOP_EDGE.fullmatch(lines[0].text) or not any("|" in text for _, text in lines):
         return None
-    edges = [index for index, (_, text) in enumerate(lines) if _POST.match(text)]
-    posts = {post.start() for index in edges for post in _POST.finditer(lines[index].text)}
-    pitch = math.gcd(*posts)
-    if pitch < 2 or edges[-1] != len(lines) - 1:
-        cause = "the posts do not line up" if pitch < 2 else "the bottom row of posts is missing"
-        raise FileError(cause, lines[-1].number)
+    drawn = [n for n, (_, text) in enumerate(lines) if _POST.match(text) or {"+", "-"} & set(text)]
+    posts = {post.start() for index in drawn for post in _POST.finditer(lines[index].text)}
+    pitch, height = math.gcd(*posts), math.gcd(*drawn)
+    if drawn[-1] != len(lines) - 1:
+        raise FileError("the bottom row of posts is missing", lines[-1].number)
+    if min(pitch, height) < 2:
+        raise FileError("the posts do not line up", lines[drawn[-1]].number)
     spans = [(0, 1)]
     for post in range(0, max(posts), pitch):
         spans += [(post + 1, post + pitch), (post + pitch, post + pitch + 1)]
 
     rows, numbers = [_row(lines[:1], spans)], [lines[0].number]
-    for above, below in pairwise(edges):
-        between = [line for line in lines[above + 1 : below] if line.text.strip()]
-        rows += [_row(between, spans), _row(lines[below : below + 1], spans)]
-        numbers += [between[0].number if between else lines[above].number + 1, lines[below].number]
+    for edge in range(height, len(lines), height):
+        between = lines[edge - height + 1 : edge]
+        rows += [_row(between, spans), _row([lines[edge]], spans)]
+        numbers += [between[0].number, lines[edge].number]
     for row in rows[::2]:
-        row[::2] = "#" * len(row[::2])
+        row[::2] = ["#" if _POST.match(each) else each for each in row[::2]]
     sheet = Sheet.of(rows, numbers)
     sheet.columns, sheet.family = [start + 1 for start, _ in spans], "thin walls"
     sheet.notes.append("Walls became cells, so every path is twice as long as drawn.")

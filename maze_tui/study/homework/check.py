@@ -36,7 +36,7 @@ def exercises(algorithm: str) -> list[Exercise]:
     base = Settings(algorithm, epsilon=0.5, alpha=0.35, gamma=0.8, lam=0.7, max_steps=200)
     line, nook, room = (
         read_maze(f'grid = "{grid}"\n{_RULES}'.encode(), "exercise")
-        for grid in ("S.G", r"S..\n.TG", r"S....\n.#...\n.....\n...T.\n....G")
+        for grid in ("S.G", r"S..\n.TG", r"S......\n" + r".......\n" * 5 + "......G")
     )
     short = product(((1, 3), (2, 3), (1, 6), (2, 4), (3, 3)), (line, nook), (0.5, 0.9))
     return [
@@ -46,9 +46,9 @@ def exercises(algorithm: str) -> list[Exercise]:
         ),
         Exercise(nook, base, 4),
         Exercise(nook, base.changed({"alpha": 0.2, "gamma": 0.95, "lambda": 0.5}), 10),
-        Exercise(room, base.changed({"epsilon": 0, "max_steps": 400}), 6),
+        Exercise(room, base.changed({"epsilon": 0, "max_steps": 2000}), 4),
         Exercise(nook, base.changed({"epsilon": 0.3}), 40),
-        Exercise(nook, base.changed({"epsilon": 1}), 25),
+        Exercise(nook, base.changed({"epsilon": 1}), 50),
     ]
 
 
@@ -58,13 +58,21 @@ def check_file(path: Path, algorithm: str, seed: int = 0) -> Report:
         if not callable(train):
             raise InputError("define train(env, episodes, alpha, gamma, lam, epsilon)")
         attempts = [attempt(train, each, seed + n) for n, each in enumerate(exercises(algorithm))]
+    for each in attempts:
+        played, asked = each.transitions[-1].episode, each.exercise.episodes
+        if played < asked:
+            return Report(False, [f"train was asked for {asked} episodes and played {played}."])
+        if not each.began_at_zero:
+            return Report(False, ["Q must start from zeros, and yours did not."])
     method = attempts[0].exercise.settings.method
     valid = valid_readings(method)
     by_length = sorted(attempts, key=lambda each: len(each.transitions))
     for mistakes, reading in _hypotheses(method):
         if _accounts_for(reading, by_length):
             odd = oddity(reading, *attempts[-3:])
-            named = (*mistakes, *([odd.mistake] if odd and odd.mistake else []))
+            named = tuple(
+                dict.fromkeys([*mistakes, *([odd.mistake] if odd and odd.mistake else [])])
+            )
             if mistakes:
                 return Report(False, _difference(valid, by_length), named)
             if odd:

@@ -11,8 +11,8 @@ from maze_tui.study.homework.mistakes import EPSILON_REVERSED, FIRST_TIE, Mistak
 from maze_tui.study.homework.readings import Reading, TooManyBranchesError, agrees, follow
 from maze_tui.study.homework.recording import Attempt
 
-# Chance alone repeats one side of this many ties less than once in thirty million times.
-TIES_NEEDED = 25
+# A pattern in the ties counts once chance alone would make it this rarely.
+TOO_UNLIKELY = 1e-9
 DEVIATIONS_ALLOWED = 6
 
 
@@ -65,14 +65,30 @@ def oddity(reading: Reading, never: Attempt, sometimes: Attempt, always: Attempt
             f"With ε 0 the action must be a best one, but yours was {ACTIONS[strayed[0].action]}.",
         ]
         return Oddity(never, strayed[0].step, lines, EPSILON_REVERSED if reversed_ else None)
-    ties = [each for each in greedy_run if len(each.late) > 1 and each.early == each.late]
+    # Only among untried actions is a tie certain to be exact in the student's arithmetic too.
+    untried = [each for each in greedy_run if not any(each.values[a] for a in each.late)]
+    ties = [each for each in untried if min(len(each.early), len(each.late)) > 1]
     for side, word in ((0, "first"), (-1, "last")):
-        if len(ties) >= TIES_NEEDED and all(each.action == each.late[side] for each in ties):
+        sides = [{each.early[side], each.late[side]} for each in ties]
+        by_chance = math.prod(
+            min(1, len(s) / min(len(t.early), len(t.late)))
+            for t, s in zip(ties, sides, strict=True)
+        )
+        if by_chance < TOO_UNLIKELY and all(
+            t.action in s for t, s in zip(ties, sides, strict=True)
+        ):
             lines = [
                 _values(ties[0]),
                 f"This tie and {len(ties) - 1} more all went to the {word} action.",
             ]
             return Oddity(never, ties[0].step, lines, FIRST_TIE if side == 0 else None)
+    taken = [move.action for move in always.transitions]
+    for action, name in enumerate(ACTIONS):
+        if taken.count(action) < len(taken) / 4 - DEVIATIONS_ALLOWED * math.sqrt(
+            len(taken) * 3 / 16
+        ):
+            line = f"With ε 1, only {taken.count(action)} of {len(taken)} actions were {name}."
+            return Oddity(always, 0, [line], None)
     for attempt, run in ((always, random_run), (sometimes, choices_in(reading, sometimes))):
         epsilon = attempt.exercise.settings.epsilon
         expected = sum(epsilon * (1 - len({*each.early, *each.late}) / 4) for each in run)

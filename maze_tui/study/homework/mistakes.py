@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from maze_tui.learning.algorithms import CHOSEN_ACTION, Algorithm
+from maze_tui.learning.algorithms import CHOSEN_ACTION, EXPECTED_ACTION, Algorithm
 
 
 class Mistake(NamedTuple):
@@ -26,12 +26,18 @@ def _watkins(method: Algorithm) -> bool:
     return method.cuts_traces
 
 
+EPSILON_REVERSED = Mistake(
+    "ε used as the chance to exploit",
+    "Explore when random() < epsilon; otherwise be greedy.",
+    ("epsilon-reversed",),
+    lambda method: method.target == EXPECTED_ACTION,
+)
 # A more particular mistake comes before one that could also explain it.
 IN_UPDATES = (
     Mistake(
         "traces not cleared between episodes",
         "Set every trace to 0 when an episode begins.",
-        ("traces-not-cleared",),
+        ("traces-not-cleared", "traces-outlive-truncation"),
         _traced,
     ),
     Mistake(
@@ -52,6 +58,11 @@ IN_UPDATES = (
         ("truncation-as-termination",),
     ),
     Mistake(
+        "bootstrapping from a terminal state",
+        "When `terminated`, the target is the reward alone. Update before you reset.",
+        ("terminal-bootstrap",),
+    ),
+    Mistake(
         "max used in SARSA",
         "SARSA's target is Q[s2, a2] for the action chosen next. With max it is Q-learning.",
         ("max-in-sarsa",),
@@ -69,6 +80,7 @@ IN_UPDATES = (
         (
             "watkins-cut-on-last-action",
             "watkins-cut-on-last-action-next-state",
+            "watkins-cut-on-last-argmax",
             "watkins-cut-on-ties",
         ),
         _watkins,
@@ -79,11 +91,9 @@ IN_UPDATES = (
         ("action-redrawn",),
         _sarsa,
     ),
+    EPSILON_REVERSED,
 )
 FIRST_TIE = Mistake(
     "ties always going to the first action",
     "np.argmax returns the first of equal values. Choose among them at random.",
-)
-EPSILON_REVERSED = Mistake(
-    "ε used as the chance to exploit", "Explore when random() < epsilon; otherwise be greedy."
 )

@@ -66,36 +66,51 @@ def follow(reading: Reading, attempt: Attempt) -> Iterator[list[Branch]]:
     if "max-in-sarsa" in reading:
         rule = rule._replace(target=BEST_ACTION)
     branches = [Branch(new_tables(4 * maze.cells.size), Lesson(0, 0, 0, 0), np.zeros(0))]
+    epsilon = 1 - settings.epsilon if "epsilon-reversed" in reading else settings.epsilon
     moves = attempt.transitions
     for move, following in zip(moves, [*moves[1:], None], strict=True):
         taken_next = following.action if following and following.episode == move.episode else None
-        ended = move.terminated or (taken_next is None and "truncation-as-termination" in reading)
+        seen = _as_they_see_it(reading, move, taken_next)
         unseen = taken_next is None or "action-redrawn" in reading
         grown = []
         for branch in branches:
             options = [taken_next or 0]
-            if unseen and rule.target == CHOSEN_ACTION and not ended:
-                values = branch.q[move.next_state]
+            if unseen and rule.target == CHOSEN_ACTION and not seen.terminated:
+                values = branch.q[seen.next_state]
                 options = list({value: a for a, value in enumerate(values.tolist())}.values())
                 if settings.epsilon == 0 and "action-redrawn" in reading:
                     options = [int(values.argmax())]
-            for option in options:
+            for option, clear in product(options, _clearings(reading, rule, move, taken_next)):
                 tables = deepcopy(branch.tables)
                 grown.append(
-                    _update(
-                        reading,
-                        rule,
-                        tables,
-                        move._replace(terminated=ended),
-                        option,
-                        taken_next,
-                        settings.epsilon,
-                    )
+                    _update(reading, rule, tables, seen, option, taken_next, epsilon, clear)
                 )
         if len(grown) > MOST_BRANCHES:
             raise TooManyBranchesError
         branches = grown
         yield branches
+
+
+def _as_they_see_it(reading: Reading, move: Transition, taken_next: int | None) -> Transition:
+    if taken_next is None and "truncation-as-termination" in reading:
+        return move._replace(terminated=True)
+    if move.terminated and "terminal-bootstrap" in reading:
+        # Only a loop that resets first can find any value there. Each exercise has one start.
+        return move._replace(terminated=False, next_state=0)
+    return move
+
+
+def _clearings(
+    reading: Reading, rule: Rule, move: Transition, taken_next: int | None
+) -> list[bool]:
+    """Whether the traces are cleared because the episode is over. An unseen a′ may cut them too."""
+    if taken_next is not None:
+        return [False]
+    if "traces-not-cleared" in reading or (
+        "traces-outlive-truncation" in reading and not move.terminated
+    ):
+        return [False, True] if rule.cuts_traces and not move.terminated else [False]
+    return [True]
 
 
 def _update(
@@ -106,9 +121,9 @@ def _update(
     target_action: int,
     taken_next: int | None,
     epsilon: float,
+    clear: bool,
 ) -> Branch:
     pair, learning_rule = 4 * move.state + move.action, rule
-    cut = taken_next is None and "traces-not-cleared" not in reading
     if rule.traced:
         _mark(reading, rule, tables, pair)
     if "only-current-pair" in reading or "only-current-pair-by-e" in reading:
@@ -133,7 +148,7 @@ def _update(
         left_path = _left_greedy_path(reading, rule, tables, move, taken_next)
     if rule.traced:
         fading = rule._replace(gamma=1.0) if "decay-without-gamma" in reading else rule
-        fade_traces(tables, fading, cut or left_path, episode_steps=1)
+        fade_traces(tables, fading, clear or left_path, episode_steps=1)
     return Branch(tables, lesson, traces)
 
 
@@ -155,6 +170,8 @@ def _left_greedy_path(
         return not is_greedy(tables, move.state, move.action)
     if "watkins-cut-on-last-action-next-state" in reading:
         return not is_greedy(tables, move.next_state, move.action)
+    if "watkins-cut-on-last-argmax" in reading:
+        return move.action != int(whole(tables, tables.q).reshape(-1, 4)[move.state].argmax())
     if "watkins-cut-on-ties" in reading:
         return taken_next != int(whole(tables, tables.q).reshape(-1, 4)[move.next_state].argmax())
     return not is_greedy(tables, move.next_state, taken_next)

@@ -7,6 +7,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
@@ -41,11 +42,13 @@ class Attempt:
     q: Floats
     # Their Q after each transition, if it was an array that could be seen as they went.
     history: list[Floats] | None
+    began_at_zero: bool
 
 
 class _Recorder(MazeEnv):
     def __init__(self, exercise: Exercise) -> None:
         super().__init__(exercise.maze, exercise.settings.max_steps)
+        self.spec = EnvSpec("maze_tui/Maze-v0", max_episode_steps=self.max_steps)
         self.transitions: list[Transition] = []
         self.glimpses: dict[int, tuple[Floats, dict[int, Floats]]] = {}
         self._episode, self._over = 0, True
@@ -94,17 +97,26 @@ def attempt(train: Callable[..., object], exercise: Exercise, seed: int) -> Atte
     MazeEnv.reset(env, seed=seed)
     env.action_space.seed(seed)
     heartbeat()
-    with np.errstate(all="ignore"):
-        returned = train(
-            env, exercise.episodes, settings.alpha, settings.gamma, settings.lam, settings.epsilon
+    arguments = (exercise.episodes, settings.alpha, settings.gamma, settings.lam, settings.epsilon)
+    try:
+        with np.errstate(all="ignore"):
+            returned = train(env, *arguments)
+    except ArithmeticError as error:
+        error.add_note(
+            f"(train was called with episodes={exercise.episodes}, epsilon={settings.epsilon:g})"
         )
+        raise
     q = _as_table(returned, exercise.maze.cells.size)
     if not env.transitions:
         raise InputError("train never called env.step")
-    steps = len(env.transitions)
+    # Any further episodes are taken for a look at the result.
+    moves = [move for move in env.transitions if move.episode <= exercise.episodes]
+    steps = len(moves)
     copies = env.glimpses.get(id(returned), (q, {}))[1]
-    history = [*(copies[n] for n in range(1, steps)), q] if len(copies) == steps else None
-    return Attempt(exercise, env.transitions, q, history)
+    history = (
+        [*(copies[n] for n in range(1, steps)), q] if len(copies) == len(env.transitions) else None
+    )
+    return Attempt(exercise, moves, q, history, not (history and copies[0].any()))
 
 
 def _as_table(returned: object, states: int) -> Floats:

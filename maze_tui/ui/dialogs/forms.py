@@ -41,10 +41,9 @@ def settings_form(settings: Settings, heading: str) -> Form:
     """Answers with the options that were changed."""
     now = settings.options()
     fields = [Field.of(option, now[name]) for name, option in OPTIONS.items()]
-    fields = [
-        f._replace(help=f.help + " A change restarts the run." * (f.name in FIXED_AT_START))
-        for f in fields
-    ]
+    remarks = dict.fromkeys(FIXED_AT_START, " A change restarts the run.")
+    remarks |= dict.fromkeys(settings.method.ignores, f" {settings.method.title} does not use it.")
+    fields = [each._replace(help=each.help + remarks.get(each.name, "")) for each in fields]
     return Form(heading, fields, lambda values: {k: v for k, v in values.items() if v != now[k]})
 
 
@@ -89,7 +88,8 @@ def go_to_form(run: Run) -> Form:
             raise InputError("give either a step or an episode")
         return given[0]
 
-    about = f"This is step {run.steps:,}, after {run.episodes:,} episodes. The future is open too."
+    about = f"This is step {run.steps:,}, after {run.episodes:,} episodes. "
+    about += "A later one is reached by running on."
     return Form(
         "Go to",
         [Field(u, u.capitalize(), about, parse=_optional(whole)) for u in ("step", "episode")],

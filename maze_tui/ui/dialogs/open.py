@@ -26,6 +26,21 @@ from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
 
 MOST_LISTED = 200
+# Files with other endings are listed only once part of their name is typed.
+LIKELY = (
+    "",
+    ".txt",
+    ".toml",
+    ".csv",
+    ".tsv",
+    ".json",
+    ".npy",
+    ".npz",
+    ".map",
+    ".lay",
+    ".mdp",
+    ".maze",
+)
 
 
 class Open(Dialog):
@@ -129,6 +144,9 @@ def _entries(folder: Path, part: str) -> list[tuple[str, Path]]:
             visible = [each for each in found if each.name[0] != "." or part[:1] == "."]
         visible = [
             e for e in visible if part.lower() in e.name.lower() and (e.is_file() or e.is_dir())
+        ]
+        visible = [
+            e for e in visible if part or e.is_dir() or Path(e.name).suffix.lower() in LIKELY
         ]
         visible.sort(key=lambda each: (each.name != part, each.is_dir(), each.name.lower()))
         listed = [

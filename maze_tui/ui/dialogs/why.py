@@ -61,6 +61,6 @@ class Why(Choose):
 
 def _choice(update: Update, width: int) -> Choice:
     cell, action = update.source
-    how = "direct" if update.direct else f"by trace {cell} {ARROWS[ACTIONS.index(action)]}"
-    change = f"{number(update.after - update.before, True):>8} to {number(update.after):>7}"
-    return f"step {update.step:>{width},} {update.action:<5} moved {change}  {how}", update.step
+    how = "direct" if update.direct else f"by trace from {cell} {ARROWS[ACTIONS.index(action)]}"
+    change = f"{number(update.after - update.before, True):>8}, to {number(update.after):>7}"
+    return f"step {update.step:>{width},} {update.action:<5} by {change}  {how}", update.step

@@ -1,5 +1,7 @@
 """How the next action was chosen."""
 
+import numpy as np
+
 from maze_tui.base.text import amount, number
 from maze_tui.learning.records import Decision
 from maze_tui.maze.grid import ACTIONS
@@ -37,8 +39,13 @@ def show_decision(panel: Panel, moment: Moment) -> None:
     else:
         chances = [f" {a}{_percent(c)}" for a, c in zip(ARROWS, decision.chances, strict=True)]
         lines.append([dim("chance"), *_four(decision, chances)])
-    opens = moment.step is None or moment.step.opening is not None
-    panel.show(lines, f"Decision at {decision.state}", [dim("new episode")] if opens else None)
+    q, h = moment.values(np.array([moment.run.maze.state(decision.state)]))
+    corner = None
+    if moment.step is None or moment.step.opening:
+        corner = [dim("new episode")]
+    elif (decision.q, decision.h) != (tuple(q[0]), tuple(h[0])):
+        corner = [dim("before the update" if panel.inner.width > 42 else "pre-update")]
+    panel.show(lines, f"Decision at {decision.state}", corner)
 
 
 def draw_line(decision: Decision) -> Line:

@@ -71,7 +71,7 @@ def show_pseudocode(panel: Panel, inside: Inside, has_h: bool) -> None:
             lines.append([(f"  {code}", "dim" if index > inside.index else "text")])
         if index == inside.index or (roomy and index < inside.index):
             numbers = line("   ", *numbers_for(phase, step, has_h))
-            lines += panel.wrapped(panel.fitting(numbers, update.tight(numbers)), "   ")
+            lines += panel.wrapped(panel.fitting(*update.tight(numbers)), "   ")
         elif roomy:
             lines.append([])
     room = height - len(lines) - 2

@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Table
 from maze_tui.base.chart import Mark, Series
-from maze_tui.base.text import amount
+from maze_tui.base.text import amount, brief
 from maze_tui.learning.run import Run
 from maze_tui.ui.lines import bold, dim, line, signed
 from maze_tui.ui.look import EVEN, Look
@@ -35,17 +35,22 @@ def curve(results: Table, plot: Plot, points: int) -> tuple[Ints, Floats]:
     return (x, y.astype(float)) if plot.cumulative else (x[1:], np.diff(y) / np.diff(x))
 
 
+def curve_so_far(run: Run, plot: Plot, points: int, last_episode: int) -> tuple[Ints, Floats]:
+    """A total includes the episode under way, so that it moves from the very first step."""
+    x, y = curve(run.log.upto(min(last_episode, run.episodes)), plot, points)
+    if plot.cumulative and run.learner.at["episode_steps"] and last_episode > run.episodes:
+        return np.append(x, run.episodes + 1), np.append(y, run.total_reward)
+    return x, y
+
+
 def even_mark(run: Run, look: Look, ink: str, label: str = "") -> list[Mark]:
     even = run.break_even_episode
     return [Mark(even, 0, EVEN + label, look.style(f"bold {ink}"))] if even else []
 
 
 def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
-    look, points, at = panel.look, max(16, 2 * panel.inner.width), run.learner.at
-    x, y = curve(run.results, plot, points)
-    if plot.cumulative and at["episode_steps"]:
-        # The episode under way, so that the chart moves from the very first step.
-        x, y = np.append(x, run.episodes + 1), np.append(y, run.total_reward)
+    look, points = panel.look, max(16, 2 * panel.inner.width)
+    x, y = curve_so_far(run, plot, points, run.episodes + 1)
     series = [Series(x, y, look.style("accent"))]
     marks = [
         Mark(event.episodes, None, "▴", look.style("bold warn"))
@@ -62,7 +67,7 @@ def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
         marks += even_mark(run, look, "warn")
         corner = [signed(run.total_reward, amount(run.total_reward, True))]
         if even:
-            named = f" break-even {even:,}  " if panel.inner.width > 52 else f"{even:,} "
+            named = f" break-even {even:,}  " if panel.inner.width > 52 else f"even {brief(even)} "
             corner.insert(0, (EVEN + named, "warn"))
     elif run.episodes:
         latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]

@@ -1,5 +1,7 @@
 """The latest update, with its real numbers."""
 
+import re
+
 from maze_tui.base.text import amount, counted, number
 from maze_tui.learning.algorithms import BEST_ACTION, EXPECTED_ACTION
 from maze_tui.learning.records import Change, Step
@@ -32,7 +34,7 @@ def show_update(panel: Panel, moment: Moment) -> None:
     sums += [("H ← H + min(1, θ·e)·(Q − Δd − H)", h_line(step))] * learns_h
     for rule, numbers in sums:
         lines += [[dim(rule)]] * roomy
-        snug = panel.fitting(numbers, tight(numbers))
+        snug = panel.fitting(*tight(numbers))
         lines += panel.wrapped(snug, "    ")
     others = len(step.changes) - 1
     if height - len(lines) >= 4:
@@ -44,11 +46,13 @@ def show_update(panel: Panel, moment: Moment) -> None:
     panel.show(lines, "Update", corner)
 
 
-def tight(spans: Line) -> Line:
-    return [
-        (text.replace(" × ", "×").replace(" + ", "+").replace(" − ", "−"), style)
-        for text, style in spans
-    ]
+def tight(spans: Line) -> list[Line]:
+    """A sum as it is, and then with fewer and fewer spaces."""
+    versions = [spans]
+    for signs in ("×", "+−"):
+        closed = [(re.sub(f" ([{signs}]) ", r"\1", text), style) for text, style in versions[-1]]
+        versions.append(closed)
+    return versions
 
 
 def move_lines(step: Step) -> list[Line]:

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from maze_tui.base.text import amount, counted, number, printable
 from maze_tui.game.level import Level, Stage
-from maze_tui.game.measures import MEASURES, PREDICTION
+from maze_tui.game.measures import MEASURES, PREDICTION, lit_cells
 from maze_tui.game.quiz import Quiz
 from maze_tui.game.trying import Attempt, Progress, trying
 from maze_tui.learning.run import Run
@@ -111,6 +111,8 @@ class LevelScreen(Framed):
             maze_box, side = Region(), body
         if charted and not below and side.height >= 34:
             side, below = side.split_horizontal(22)
+        elif charted and not below and maze_box.height >= 20:
+            maze_box, below = maze_box.split_horizontal(maze_box.height // 2 + 1)
         self.maze_view.place(maze_box)
         self.chart.place(below)
         self.brief.place(self.place_note(side))
@@ -124,6 +126,10 @@ class LevelScreen(Framed):
         moment = Moment(run, run.last)
         canvas = self.maze_view.canvas(level.maze, moment.agent)
         legend = draw_view(VIEWS[0], moment, canvas)
+        if self.stage.measure == "lit":
+            canvas.tints[
+                canvas.open & ~lit_cells(run)[canvas.states] & (canvas.tints != "agent")
+            ] = "floor"
         if self.attempt and not self.driver.busy:
             canvas.terrain()
         self.maze_view.paint(
@@ -140,7 +146,8 @@ class LevelScreen(Framed):
                 else 1
             ],
         )
-        story = self.stage.hint if self._hinted else self.stage.text
+        perfect = self.attempt and self.attempt.stars == 3 and self.stage.lesson
+        story = self.stage.hint if self._hinted else perfect or self.stage.text
         opening = [
             [(story, "warn" if self._hinted else "text")],
             [],
@@ -158,7 +165,13 @@ class LevelScreen(Framed):
         for row, name in enumerate(stage.choices):
             value = now[name] if isinstance(now[name], str) else amount(now[name])
             style = "bold paper on accent" if row == self.row else "text"
-            lines.append(line(f"{OPTIONS[name].label:<14}", (f"◂ {value} ▸", style)))
+            lines.append(
+                line(
+                    f"{OPTIONS[name].label:<14}",
+                    (f"◂ {value} ▸", style),
+                    dim(" unused" * (name in self.settings.method.ignores)),
+                )
+            )
         sign = "≤" if stage.less_is_better else "≥"
         marks = [
             span
@@ -173,11 +186,14 @@ class LevelScreen(Framed):
         ]
         if not self.attempt:
             return [*lines, line(dim("Press "), bold("enter", "accent"), dim(" to try it."))]
+        if self.attempt.typical.settings.changed({"seed": self.settings.seed}) != self.settings:
+            earlier = dim(f"Last try: {measure.spell(self.attempt.value)}. ")
+            return [*lines, line(earlier, bold("enter", "accent"), dim(" tries again."))]
         if self.attempt.diverged:
             return [*lines, [bold("The values ran away. Try something gentler.", "bad")]]
         stars = self.attempt.stars
         remark = (
-            "Not yet. h gives a hint.",
+            "Not yet." + " h gives a hint." * (not self._hinted),
             "Passed. Can you do better?",
             "Close to the best.",
             "Perfect! n goes on.",

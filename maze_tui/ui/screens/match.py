@@ -13,7 +13,7 @@ from maze_tui.base.text import amount, counted, printable
 from maze_tui.game.match import Match, Summary
 from maze_tui.game.trying import Progress
 from maze_tui.maze.grid import Cell
-from maze_tui.maze.world import EVENTS, Move
+from maze_tui.maze.world import EVENTS, Move, ends_episode
 from maze_tui.ui import dialogs
 from maze_tui.ui import look as looks
 from maze_tui.ui.arrange import side_by_side
@@ -33,8 +33,9 @@ _FEEDBACK = {
     "wall": ("Bump!", "bad"),
     "trap": ("A trap!", "bad"),
     "goal": ("Goal!", "good"),
-    "step": ("", "text"),
+    "step": ("A step.", "text"),
 }
+_ENDINGS = {"goal": " reached the goal", "trap": " fell into a trap"}
 
 
 def _score(value: float) -> Span:
@@ -60,7 +61,7 @@ class MatchScreen(Framed):
         self.match, self.progress = match, Progress()
         self.yours, self.theirs = MazeView("yours"), MazeView("theirs")
         self.board, self.chart = Panel("board"), ChartPanel("chart")
-        self.theirs.prefers_overview = True
+        self.theirs.prefers_overview, self.yours.agent_name = True, "you"
         self._begin(match)
 
     def _begin(self, match: Match) -> None:
@@ -125,7 +126,10 @@ class MatchScreen(Framed):
         )
         if not self.driver.busy:
             done = rival.last if rival.episodes >= episode else None
-            name = line(bold("Agent", "bad"), dim(" has finished" * bool(done)))
+            name = line(
+                bold("Agent", "bad"),
+                dim(_ENDINGS.get(done.event, " ran out of moves") if done else ""),
+            )
             self._draw_maze(
                 self.theirs,
                 done.next_state if done else rival.cell,
@@ -212,7 +216,7 @@ class MatchScreen(Framed):
         if summary.episodes_to_match:
             lines.append(
                 line(
-                    "It needs ",
+                    "The agent needs ",
                     bold(counted(summary.episodes_to_match, "episode")),
                     " to match your best, ",
                     best,
@@ -222,7 +226,7 @@ class MatchScreen(Framed):
         else:
             lines.append(
                 line(
-                    "It had not matched your best, ",
+                    "The agent had not matched your best, ",
                     best,
                     f", after {counted(summary.episodes_tried, 'episode')}.",
                 )
@@ -259,11 +263,11 @@ class MatchScreen(Framed):
 
     def _describe(self, went: Move, action: int) -> Line:
         words, ink = _FEEDBACK[EVENTS[went.event]]
-        if self.match.between_episodes and not words:
+        if self.match.between_episodes and not ends_episode(went.event):
             words = "Out of moves."
         said = line(
             bold("You slipped. " * (went.direction != action), "warn"),
-            bold(f"{words} " * bool(words), ink),
+            bold(f"{words} ", ink),
             _score(went.reward),
         )
         return [

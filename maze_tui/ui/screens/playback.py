@@ -195,6 +195,8 @@ class Playback(Framed):
 
     def action_view(self, change: int) -> None:
         self.view_index = (self.view_index + change) % len(VIEWS)
+        if not any(self.view.suits(run.learner) for run in self.runs):
+            self.action_view(change)
         self.touch()
 
     def action_chart(self) -> None:

@@ -17,7 +17,7 @@ from maze_tui.ui.look import EVEN
 from maze_tui.ui.moment import Moment
 from maze_tui.ui.oracle import Oracle
 from maze_tui.ui.pacing import SPEEDS
-from maze_tui.ui.panels.rewards import PLOTS, curve, even_mark
+from maze_tui.ui.panels.rewards import PLOTS, curve_so_far, even_mark
 from maze_tui.ui.screens.playback import Playback
 from maze_tui.ui.views import draw_view, four_values, q_error, wrong_arrows
 from maze_tui.ui.widgets.bars import Hint
@@ -163,23 +163,21 @@ class RaceScreen(Playback):
     def _draw_chart(self) -> None:
         look, plot = self.app.look, PLOTS[self.plot_index % len(PLOTS)]
         # Slower episodes mean fewer of them. The chart covers those that both have played.
-        shared = min(run.episodes for run in self.racers)
+        shared = min(run.episodes for run in self.racers) + 1
         shown = max(shared, *((run.break_even_episode or 0) * 5 // 4 for run in self.racers))
         series, marks = [], []
         scores: Line = []
         for run, ink, glyph in zip(self.racers, INKS, "o+", strict=True):
-            x, y = curve(
-                run.log.upto(min(shown, run.episodes)), plot, 2 * self.chart.inner.width + 1
-            )
+            x, y = curve_so_far(run, plot, 2 * self.chart.inner.width + 1, shown)
             series.append(Series(x, y, look.style(ink), glyph=glyph * (not look.colours)))
             even = run.break_even_episode
             marks += even_mark(run, look, ink, f" {even or 0:,}") * plot.cumulative
-            total = signed(run.total_reward, amount(round(run.total_reward, 1), True))
-            scores += [
-                bold(f"{'━' if look.colours else glyph} {self._title(run)} ", ink),
-                total,
-                dim(f" in {brief(run.episodes)} ep   "),
-            ]
+            scores.append(bold(f"{'━' if look.colours else glyph} {self._title(run)} ", ink))
+            if len(x):
+                scores += [
+                    signed(y[-1], amount(round(y[-1], 1), True)),
+                    dim(f" at episode {brief(x[-1])}  "),
+                ]
         self.chart.plot(
             series, marks, plot.title, [dim(f"{EVEN} break-even")] * plot.cumulative, scores
         )

@@ -147,7 +147,7 @@ class RunScreen(Playback):
                 )
         canvas.mark(self.cursor, "cursor")
         corner = None
-        if verdict := self.oracle.verdict:
+        if (verdict := self.oracle.verdict) and self.run.steps:
             about = "≈" * self.oracle.estimated
             corner = line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))
             if self.view.draw is q_error:

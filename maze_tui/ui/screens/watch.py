@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job
-from maze_tui.base.text import amount
+from maze_tui.base.text import amount, printable
 from maze_tui.learning import export
 from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.run import Run
@@ -88,11 +88,8 @@ class WatchScreen(Debugger):
         if maze.path is None or not is_bundled(maze.path):
             assumed = " ".join(note for note in maze.notes if not note.startswith("Symbols"))
             limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
-            self.say(
-                f"Read as {maze.format}; {limits}. {assumed} I tells more.".replace("  ", " "),
-                "text",
-                10,
-            )
+            said = printable(f"Read as {maze.format}; {limits}. {assumed}".strip())
+            self.say(line(said, " Press ", bold("I", "accent"), " for more."), seconds=10)
         elif maze.name == "paper":
             agent, goal = bold(looks.AGENT, "accent"), bold(looks.GOAL, "warn")
             self.say(
@@ -100,9 +97,9 @@ class WatchScreen(Debugger):
                     agent,
                     " is learning the way to ",
                     goal,
-                    " by trial and error. Press ",
+                    " by trial and error. ",
                     bold("+", "accent"),
-                    " to hurry it.",
+                    " speeds it up.",
                 ),
                 seconds=12,
             )

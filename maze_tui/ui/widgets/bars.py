@@ -18,7 +18,7 @@ class Bar(Panel):
     def show_ends(self, left: Sequence[Line], right: Sequence[Line]) -> None:
         """Each side comes in versions from the longest down. The shortest are a last resort."""
         ascii_only, width = self.look.ascii_only, self.box.width - 2
-        pairs = [(each, end) for end in right[:-1] for each in left[:-1]]
+        pairs = [(each, end) for end in right[:-1] or right for each in left[:-1]]
         pairs += [(left[-1], end) for end in right] + [([], right[-1])]
         spelled = [(spell(one, ascii_only), spell(other, ascii_only)) for one, other in pairs]
         one, other = next(

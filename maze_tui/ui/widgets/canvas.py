@@ -55,6 +55,7 @@ class Canvas:
                 [f"{ramp}{n}" for ramp in (positive, "bad") for n in range(LEVELS)], object
             )
             self.tints[shown] = names[levels[shown] + LEVELS * (values[shown] < 0)]
+            self.inks[shown] = "text"
             if not self.look.tinted:
                 self.inks[shown] = np.where(values[shown] < 0, "bad", f"bold {positive}")
         return np.where(shown, levels + 1, 0)
@@ -63,8 +64,7 @@ class Canvas:
         """Walls, traps, goals and starts, over whatever a view has drawn."""
         kinds, maze, stride = self.kinds, self.maze, self.viewport.zoom.stride
         if stride > 1:
-            top, left = self.viewport.top, self.viewport.left
-            kinds = _summarised(maze, stride)[top : top + len(kinds), left : left + kinds.shape[1]]
+            kinds = self._summary(stride)
         self.glyphs[(kinds == START) & (self.glyphs == "")] = "S"
         for kind, glyph in ((WALL, ""), (TRAP, looks.TRAP), (GOAL, looks.GOAL)):
             here = kinds == kind
@@ -74,7 +74,8 @@ class Canvas:
             tile = maze.tiles[maze.cells.flat[self.states[spot]] - len(KINDS)]
             self.glyphs[spot] = (self.glyphs[spot][:1] + tile.symbol)[-2:]
         if self.viewport.zoom[:2] >= (4, 2):
-            for spot in map(tuple, np.argwhere((kinds >= GOAL) & ~self.open)):
+            paying = maze.entry_rewards.ravel()[self.states] != 0
+            for spot in map(tuple, np.argwhere((kinds >= GOAL) & ~self.open & paying)):
                 self.captions[spot] = amount(
                     maze.entry_rewards.flat[self.states[spot]], signed=True
                 )
@@ -83,6 +84,17 @@ class Canvas:
             self.tints[hidden], self.captions[hidden] = "fog", None
             self.glyphs[hidden] = "∙" if self.look.tinted else "?"
             self.inks[hidden] = "border"
+
+    def _summary(self, stride: int) -> Cells:
+        """Shade each block by how much of it is wall, and return one kind for each."""
+        port = self.viewport
+        window = np.s_[port.top : port.top + port.rows, port.left : port.left + port.cols]
+        walls, goals = (each[window] for each in _blocks(self.maze, stride))
+        solid = 0.6 if self.look.tinted else min(0.6, 1.5 * walls.mean())
+        shaded = (walls > 0) & (self.tints == "floor")
+        levels = (walls[shaded] / walls.max() * (LEVELS - 1)).astype(int)
+        self.tints[shaded] = np.array([f"wall{n}" for n in range(LEVELS)], object)[levels]
+        return np.where(goals, GOAL, WALL * ((walls > 0) & (walls >= solid))).astype(np.uint8)
 
     def mark(self, cell: Cell | None, tint: str | None, glyph: str | None = None) -> None:
         if cell and (spot := self.viewport.spot(cell)):
@@ -149,7 +161,7 @@ def _cell(
         side = (width - 1) // 2
         texts[middle - 1 : middle + 2] = (
             up,
-            f"{left:^{side}}{glyph[:1] or ' '}{right:^{side}}",
+            f"{left:>{side}}{glyph[:1] or ' '}{right:<{side}}",
             down,
         )
     elif isinstance(caption, str) and len(caption) <= width:
@@ -158,11 +170,9 @@ def _cell(
 
 
 @lru_cache(maxsize=4)
-def _summarised(maze: Maze, stride: int) -> Cells:
-    """One kind for each block: a goal if it has one, a wall if it is denser than the rest."""
+def _blocks(maze: Maze, stride: int) -> tuple[Floats, Flags]:
+    """For each square of cells, the share that is wall and whether it has a goal."""
     padded = np.pad(maze.kinds, [(0, -side % stride) for side in maze.kinds.shape], mode="edge")
     blocks = padded.reshape(len(padded) // stride, stride, -1, stride)
     walls = (blocks == WALL).sum(axis=1, dtype=np.int32).sum(axis=2) / stride**2
-    kinds = np.where((walls > 0) & (walls >= min(0.6, 1.5 * walls.mean())), WALL, 0)
-    kinds[(blocks == GOAL).any(axis=1).any(axis=2)] = GOAL
-    return kinds.astype(np.uint8)
+    return walls, (blocks == GOAL).sum(axis=1, dtype=np.int32).sum(axis=2) > 0

@@ -32,7 +32,7 @@ class MazeView(Panel):
         self.viewport = Viewport()
         # The user's zoom. With none, the largest that fits.
         self.chosen: Zoom | None = None
-        self.prefers_overview = False
+        self.prefers_overview, self.agent_name = False, "agent"
         self._shape = (1, 1)
         self._drawn: list[tuple[object, list[Strip]]] = []
 
@@ -40,7 +40,7 @@ class MazeView(Panel):
         """A blank canvas for the part of the maze around the focus."""
         if maze.cells.shape != self._shape:
             self._shape, self.chosen = (maze.rows, maze.cols), None
-        width, height = self.inner.size
+        width, height = self.inner.width, self.inner.height - any(maze.rules.wind)
         fit = largest_fit(*self._shape, width, height)
         overview = overview_of(*self._shape, width, height)
         zoom = self.chosen or fit or (overview if self.prefers_overview else ZOOMS[0])
@@ -86,6 +86,8 @@ class MazeView(Panel):
                 )
         lines: list[Drawn] = [[]] * viewport.y
         lines += [strip for _, strips in self._drawn for strip in strips]
+        if any(canvas.maze.rules.wind) and not viewport.zoom.overview:
+            lines.append(self._wind(canvas.maze.rules.wind))
         legend = spell(legend or [], look.ascii_only)
         options = [
             [*symbols, *([("  ", "text"), *legend] if legend else [])]
@@ -99,9 +101,17 @@ class MazeView(Panel):
         foot = first_that_fits(width - 2, *options, legend or options[-1])
         self.show(lines, title, self._scroll_note(canvas) or corner, foot)
 
+    def _wind(self, wind: tuple[int, ...]) -> Line:
+        """Under each column, how far it carries the agent."""
+        port = self.viewport
+        lifts = wind[port.left : port.left + port.cols]
+        marks = (f"{looks.ARROWS[0 if lift > 0 else 2]}{abs(lift)}" * bool(lift) for lift in lifts)
+        text = " " * port.x + "".join(f"{mark:^{port.zoom.width}}" for mark in marks)
+        return [dim("wind"), (text[4:], "accent")] if text[:5].isspace() else [(text, "accent")]
+
     def _symbols(self, canvas: Canvas) -> list[Line]:
         wall = "░░" if not self.look.colours or self.look.ascii_only else "  "
-        agent = [(looks.AGENT, "bold paper on agent"), dim(" agent ")]
+        agent = [(looks.AGENT, "bold paper on agent"), dim(f" {self.agent_name} ")]
         goal = [(looks.GOAL, "bold black on goal"), dim(" goal ")]
         trap = [(looks.TRAP, "bold white on trap"), dim(" trap ")] * bool(
             (canvas.tints == "trap").any()

@@ -46,6 +46,10 @@ def brief(value: float) -> str:
     return f"{_sign(value, False)}{abs(value):.4g}"
 
 
+def compact(count: int) -> str:
+    return f"{count:,}" if count < 1e6 else brief(count)
+
+
 def squeezed(value: float) -> str:
     """As many digits as fit in about five characters."""
     size = abs(value)

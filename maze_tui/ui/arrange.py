@@ -27,7 +27,7 @@ def split_for(
     if body.width < side_width + 22:
         return Split(body, None, None)
     edges = 2 + any(maze.rules.wind)
-    widest = body.width - max(side_width, min(62, body.width * 2 // 5))
+    widest = body.width - max(side_width, min(50, body.width * 2 // 5))
     zoom = largest_fit(
         maze.rows,
         maze.cols,

@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Table
 from maze_tui.base.chart import Mark, Series
-from maze_tui.base.text import amount, brief
+from maze_tui.base.text import amount, compact
 from maze_tui.learning.run import Run
 from maze_tui.ui.lines import bold, dim, line, signed
 from maze_tui.ui.look import EVEN, Look
@@ -67,7 +67,9 @@ def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
         marks += even_mark(run, look, "warn")
         corner = [signed(run.total_reward, amount(run.total_reward, True))]
         if even:
-            named = f" break-even {even:,}  " if panel.inner.width > 52 else f"even {brief(even)} "
+            named = (
+                f" break-even {even:,}  " if panel.inner.width > 52 else f"even {compact(even)} "
+            )
             corner.insert(0, (EVEN + named, "warn"))
     elif run.episodes:
         latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]

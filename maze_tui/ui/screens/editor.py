@@ -124,13 +124,15 @@ class EditorScreen(Framed):
         self.cursor = min(self.cursor[0], maze.rows - 1), min(self.cursor[1], maze.cols - 1)
         found = self.survey if self.survey and self.survey.maze is maze else None
         canvas = self.maze_view.canvas(maze, self.cursor)
+        floor = canvas.kinds == FLOOR
+        canvas.glyphs[floor], canvas.inks[floor] = "∙" * canvas.look.tinted, "fog"
         if found:
-            canvas.glyphs[found.route[canvas.states] & (canvas.kinds == FLOOR)] = "∙"
-            canvas.inks[:] = "bold good"
+            on_route = found.route[canvas.states]
+            canvas.glyphs[on_route & floor], canvas.inks[on_route] = "◦", "bold good"
             canvas.tints[found.cut_off[canvas.states]] = "bad2"
         canvas.terrain()
         canvas.mark(self.cursor, "cursor", SYMBOLS[maze.kinds[self.cursor]].strip(".") or "+")
-        legend = line(("∙", "bold good"), dim(" route"))
+        legend = line(("◦", "bold good"), dim(" route"))
         self.maze_view.paint(canvas, line(bold("Maze"), dim(f" at {self.cursor}")), None, legend)
         show_tools(self.tools, maze, self.brush, found)
         title = line(

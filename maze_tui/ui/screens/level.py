@@ -106,11 +106,11 @@ class LevelScreen(Framed):
 
     def lay_out(self, body: Region) -> None:
         charted = self.attempt is not None and self.stage.episodes > 1
-        maze_box, below, side = split_for(self.level.maze, body, chart=charted)
+        maze_box, below, side = split_for(self.level.maze, body, chart=charted and body.height < 34)
         if not side:
             maze_box, side = Region(), body
         if charted and not below and side.height >= 34:
-            side, below = side.split_horizontal(22)
+            side, below = side.split_horizontal(20 if side.width < 60 else 17)
         elif charted and not below and maze_box.height >= 20:
             maze_box, below = maze_box.split_horizontal(maze_box.height // 2 + 1)
         self.maze_view.place(maze_box)

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.chart import Series
-from maze_tui.base.text import amount, brief, printable
+from maze_tui.base.text import amount, compact, printable
 from maze_tui.learning.run import Run
 from maze_tui.ui import dialogs
 from maze_tui.ui.arrange import side_by_side
@@ -52,7 +52,8 @@ class RaceScreen(Playback):
             view.prefers_overview = True
         # Large enough a maze needs tens of thousands of steps before there is a winner.
         self.speed = SPEEDS.index(10_000 if runs[0].maze.cells.size > 150 else 200)
-        self._called = False
+        # The step at which the race was called.
+        self._called = 0
 
     @staticmethod
     def runs_for(run: Run) -> list[Run]:
@@ -111,8 +112,8 @@ class RaceScreen(Playback):
             and right
             and min(run.episodes for run in self.racers) > 1.3 * max(left, right) + 20
         ):
-            self._called = True
             self.pause()
+            self._called = self.racers[0].steps
             sooner = self._title(self.racers[right < left])
             verdict = f"{sooner} broke even {max(left, right) / min(left, right):.1f} times sooner"
             self.say(
@@ -165,6 +166,8 @@ class RaceScreen(Playback):
         # Slower episodes mean fewer of them. The chart covers those that both have played.
         shared = min(run.episodes for run in self.racers) + 1
         shown = max(shared, *((run.break_even_episode or 0) * 5 // 4 for run in self.racers))
+        if self._called and self._called == self.racers[0].steps:  # Frame the finish.
+            shown = min(shown, 2 * max(run.break_even_episode or 0 for run in self.racers) + 20)
         series, marks = [], []
         scores: Line = []
         for run, ink, glyph in zip(self.racers, INKS, "o+", strict=True):
@@ -176,7 +179,7 @@ class RaceScreen(Playback):
             if len(x):
                 scores += [
                     signed(y[-1], amount(round(y[-1], 1), True)),
-                    dim(f" at episode {brief(x[-1])}  "),
+                    dim(f" at episode {compact(x[-1])}  "),
                 ]
         self.chart.plot(
             series, marks, plot.title, [dim(f"{EVEN} break-even")] * plot.cumulative, scores
@@ -213,6 +216,6 @@ class RaceScreen(Playback):
 
     def _start(self, runs: list[Run]) -> None:
         with self.acting():
-            self.racers, self._called = runs, False
+            self.racers, self._called = runs, 0
             self.say(None)
             self.play()

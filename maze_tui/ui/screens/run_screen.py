@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.base.text import amount, brief, number, printable
+from maze_tui.base.text import amount, compact, number, printable
 from maze_tui.learning.loop import run_steps
 from maze_tui.learning.run import Run
 from maze_tui.maze.grid import Cell
@@ -42,6 +42,7 @@ class RunScreen(Playback):
         self.inside: Inside | None = None
         self.oracle = Oracle()
         self.maze_view, self.chart = MazeView(), ChartPanel("chart")
+        self.second_chart = ChartPanel("second-chart")
         self.q_panel, self.decision_panel, self.update_panel = map(
             Panel, ("q", "decision", "update")
         )
@@ -53,10 +54,17 @@ class RunScreen(Playback):
         return [self.run]
 
     def panels(self) -> Sequence[Panel]:
-        return self.maze_view, self.q_panel, self.decision_panel, self.update_panel, self.chart
+        return (
+            self.maze_view,
+            self.q_panel,
+            self.decision_panel,
+            self.update_panel,
+            self.chart,
+            self.second_chart,
+        )
 
     def shape(self) -> object:
-        return self.run.maze.cells.shape, self.inside is None, self.run.learner.agent.rule.learns_h
+        return self.run.maze.cells.shape, self.inside is None, self.run.settings.method
 
     def shown_note(self) -> Line:
         stall = self.oracle.stall
@@ -83,12 +91,17 @@ class RunScreen(Playback):
             heights[3] = side.height // 3 if not self.inside or side.height > 40 else 0
         elif not below and not self.inside:
             heights[2:] = 3 + edges + self.run.learner.agent.rule.learns_h, None
-        *boxes, chart = stack(side, heights)
+        elif roomy and not self.run.settings.method.traced:  # One pair changes, so there is room.
+            heights[2:] = 14, None
+        elif side.height > 40:
+            heights[3] = side.height // 4
+        *boxes, last = stack(side, heights)
         for panel, box in zip(
             (self.q_panel, self.decision_panel, self.update_panel), boxes, strict=True
         ):
             panel.place(box, border)
-        self.chart.place(below or chart, BOX if below else border)
+        self.chart.place(below or last, BOX if below else border)
+        self.second_chart.place(last if below else None)
         self._panels_drawn_at = 0.0
 
     def tick(self) -> None:
@@ -117,7 +130,8 @@ class RunScreen(Playback):
         else:
             show_decision(self.decision_panel, moment)
             show_update(self.update_panel, moment)
-        show_rewards(self.chart, run, PLOTS[self.plot_index % len(PLOTS)])
+        for offset, chart in enumerate((self.chart, self.second_chart)):
+            show_rewards(chart, run, PLOTS[(self.plot_index + offset) % len(PLOTS)])
 
     def inspected(self, moment: Moment) -> Cell:
         """The cursor's cell; else the agent's, or the one it left if that is being updated."""
@@ -188,9 +202,9 @@ class RunScreen(Playback):
                 ),
                 line(
                     dim("ep "),
-                    _compact(episode),
+                    compact(episode),
                     dim(" step "),
-                    _compact(run.steps),
+                    compact(run.steps),
                     " ",
                     *self.status(),
                 ),
@@ -222,7 +236,3 @@ class RunScreen(Playback):
         else:
             super().action_back()
         self.touch()
-
-
-def _compact(count: int) -> str:
-    return f"{count:,}" if count < 1e6 else brief(count)

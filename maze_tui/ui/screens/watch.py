@@ -64,7 +64,7 @@ class WatchScreen(Debugger):
         # True while the maze has edits that are in no file.
         self.unsaved = False
         self._begins_paused = paused
-        self._file_time, self._file_checked = _changed_at(run.first_maze), 0.0
+        self._file_time, self._file_checked = _changed_at(run.maze), 0.0
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._begin, self._begins_paused)
@@ -138,7 +138,7 @@ class WatchScreen(Debugger):
     def tick(self) -> None:
         super().tick()
         if time.monotonic() > self._file_checked + 1:
-            self._file_checked, changed = time.monotonic(), _changed_at(self.run.first_maze)
+            self._file_checked, changed = time.monotonic(), _changed_at(self.run.maze)
             if changed != self._file_time and changed:
                 self.say("The maze's file has changed. L loads it again.", seconds=0)
             self._file_time = changed
@@ -150,7 +150,7 @@ class WatchScreen(Debugger):
             if not same_maze(run.maze, self.run.maze):
                 self.cursor, self.breakpoints = None, [b for b in self.breakpoints if not b.cell]
             self.run, self.inside, self.oracle.stall = run, None, None
-            self._file_time = _changed_at(run.first_maze)
+            self._file_time = _changed_at(run.maze)
             self._begin(paused=not playing)
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
@@ -184,7 +184,7 @@ class WatchScreen(Debugger):
         )
 
     def action_reload(self) -> None:
-        if path := self.run.first_maze.path:
+        if path := self.run.maze.path:
             self._unless_edits_matter(lambda: self._open(path, self.wishes))
         else:
             self.say("This maze has no file.")
@@ -229,7 +229,7 @@ class WatchScreen(Debugger):
         was_playing = self.playing
 
         def apply(edited: Edited) -> None:
-            self.unsaved, self._file_time = edited.unsaved, _changed_at(self.run.first_maze)
+            self.unsaved, self._file_time = edited.unsaved, _changed_at(self.run.maze)
             if edited.maze.cells.shape != self.run.maze.cells.shape:
                 self.adopt(self.wishes.run_on(edited.maze), was_playing)
                 self.say("The maze has a new size, so learning starts again.")

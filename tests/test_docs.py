@@ -1,0 +1,65 @@
+"""The examples in the docs, run as written."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+
+import maze_tui as mt
+from maze_tui.base.jobs import finish
+from maze_tui.game.level import load_level
+from maze_tui.game.trying import trying
+from maze_tui.ui.commands import commands_of
+from maze_tui.ui.screens.watch import WatchScreen
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("source", blocks("docs/api.md", "python"), ids=range(4))
+def test_python_examples(source, capsys):
+    Path("example.py").write_text(source)
+    if source.startswith("def h"):
+        assert mt.train("tiny", heuristic="example.py", steps=5).h.max() == 0.5
+    else:
+        exec(source, {})
+        assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["docs/commands.md", "docs/api.md"])
+def test_shell_examples(page, cli):
+    for command in "".join(blocks(page, "sh")).splitlines():
+        assert cli(*shlex.split(command)[1:])[0] == 0, command
+
+
+def test_the_maze_and_the_level_examples():
+    Path("maze.toml").write_text(blocks("docs/mazes.md", "toml")[0])
+    assert mt.train("maze.toml", episodes=5).settings.algorithm == "sarsa"
+    Path("level.toml").write_text(blocks("docs/game.md", "toml")[0])
+    level = load_level(Path("level.toml"))
+    (stage,) = level.stages
+    tries = (stage.settings, stage.settings.changed({"epsilon": 0.05}))
+    assert [finish(trying(level.maze, stage, each)).stars for each in tries] == [0, 3]
+
+
+def test_the_walk_through_has_the_right_numbers():
+    step = mt.train("tiny", episodes=1).last
+    gains = [round(change.q_after - change.q_before, 2) for change in step.changes[:3]]
+    assert (step.step, step.delta, gains) == (35, 10, [5, 2.25, 1.01])
+
+
+def test_every_key_of_the_main_screen_is_documented():
+    text = (ROOT / "docs/keys.md").read_text(encoding="utf-8")
+    keys = [b.key_display for _, group in commands_of(WatchScreen(mt.start("tiny"))) for b in group]
+    assert [key for key in keys if f"`{key}`" not in text and "arrows" not in key] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target

@@ -36,7 +36,8 @@ class EpisodeLog:
         while self._count > MAX_ROWS:
             self.stride *= 2
             kept = self._thinned(self._rows[: self._count])
-            self._rows, self._count = kept, len(kept)
+            self._count = len(kept)
+            _as_words(self._rows)[: self._count] = _as_words(kept)
 
     def upto(self, episode: int | None = None) -> Table:
         rows = self._rows[: self._count]

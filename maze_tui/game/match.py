@@ -88,6 +88,12 @@ class Match:
         task = f"{maze}{maze.rules}{maze.tiles}{self.episodes} {seed}"
         return f"match {hashlib.sha256(task.encode()).hexdigest()[:16]}"
 
+    def episode_scores(self) -> tuple[list[float], list[float]]:
+        """The player's and the learner's, with the episodes under way."""
+        players = [*self.scores, *[self.score] * (not self.between_episodes)]
+        under_way = float(self.rival.learner.at["episode_reward"])
+        return players, [*self.rival.results["reward"].tolist(), under_way][: len(players)]
+
     def play(self, action: int) -> Move:
         """The player moves, and so does the learner unless it has finished this episode."""
         draw = luck.uniform(int(self._luck.words(self._moves, 1)[0, luck.WORLD]))

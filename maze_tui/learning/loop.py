@@ -29,7 +29,7 @@ POSITION = fields(
     i8="steps episodes episode_steps goals last_loss",
     u4="state start action",
     f8="epsilon episode_reward total lowest",
-    bool="explored overruled forced diverged",
+    bool="explored forced diverged",
 )
 EPISODE_ROW = fields(i8="episode end_step", f8="reward total", i4="steps", i1="event")
 
@@ -97,30 +97,25 @@ def run_steps(agent: Agent, luck: Ints, episode_luck: Ints, finished: Table, pro
         if rule.traced:
             fade_traces(tables, rule, cut, at["episode_steps"])
 
-        met = 0
         if terminated or truncated:
             _end_episode(at, rule, went.event, finished[episodes])
-            begin_episode(
-                agent, episode_luck[episodes, WORLD], episode_luck[episodes, CHOICE], probe
-            )
+            start_luck, choice_luck = episode_luck[episodes, WORLD], episode_luck[episodes, CHOICE]
+            begin_episode(agent, start_luck, choice_luck, probe)
             episodes += 1
-            met = probes.ON_EPISODE * (at["episodes"] + 1 == probe.episode)
+
         if probe.watch.size:
             probes.note_watched(probe, tables, at["steps"], pair, lesson.delta)
+        halted = False
         if probe.conditions:
-            met |= probes.conditions_met(probe, went, lesson.delta, truncated)
-            met |= probes.ON_EXPLORE * at["explored"] | probes.ON_OVERRULE * at["overruled"]
+            met = probes.conditions_met(probe, at, went, lesson.delta, truncated)
             if probe.conditions & probes.ON_POLICY:
-                met |= probes.ON_POLICY * (
-                    probes.policy_print(probe, tables, state) != policy_before
-                )
-            met &= probe.conditions
-            if met:
-                probe.found[probes.HIT_STEP], probe.found[probes.HIT_CONDITIONS] = at["steps"], met
+                policy_after = probes.policy_print(probe, tables, state)
+                met |= probes.ON_POLICY * (policy_after != policy_before)
+            halted = probes.note_hit(probe, at["steps"], met)
         if not abs(lesson.delta) < RUNAWAY_DELTA:
             at["diverged"] = True
             break
-        if episodes == len(finished) or (probe.conditions and met and probe.halts):
+        if episodes == len(finished) or halted:
             break
 
 
@@ -131,14 +126,10 @@ def decide(agent: Agent, state: int, luck: int, probe: Probe, purpose: int) -> N
     if agent.rule.maps:
         advise(agent.atlas, tables, state)
     choice = choose(tables, state, at["epsilon"], luck)
-    at["state"], at["action"], at["explored"], at["forced"] = (
-        state,
-        choice.action,
-        choice.explored,
-        False,
-    )
+    at["state"], at["action"] = state, choice.action
+    at["explored"], at["forced"] = choice.explored, False
     if probe.conditions & probes.ON_OVERRULE:
-        at["overruled"] = probes.is_overruled(tables, state, choice)
+        probe.found[probes.OVERRULED] = probes.is_overruled(tables, state, choice)
     if probe.choices.size:
         probes.note_choice(probe.choices[purpose], tables, state, choice, at["epsilon"], luck)
 

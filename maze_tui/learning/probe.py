@@ -27,7 +27,7 @@ ON_CELL, ON_TRAP, ON_GOAL, ON_EXPLORE, ON_OVERRULE, ON_DELTA, ON_POLICY, ON_EPIS
     1 << bit for bit in range(len(CONDITIONS))
 )
 # The entries of `Probe.found`.
-HIT_STEP, HIT_CONDITIONS, WATCH_ROWS = range(3)
+HIT_STEP, HIT_CONDITIONS, WATCH_ROWS, OVERRULED = range(4)
 # The rows of `Probe.choices`: a′, and the first action of a new episode.
 NEXT, OPENING = range(2)
 
@@ -78,7 +78,7 @@ class Probe(NamedTuple):
 
 
 def new_probe() -> Probe:
-    return Probe(np.zeros(3, np.int64))
+    return Probe(np.zeros(4, np.int64))
 
 
 @inlined
@@ -125,14 +125,25 @@ def note_watched(probe: Probe, tables: Tables, step: int, pair: int, delta: floa
 
 
 @inlined
-def conditions_met(probe: Probe, went: Move, delta: float, truncated: bool) -> int:
-    """Those that the move itself meets, whether or not they are asked for."""
+def conditions_met(probe: Probe, at: Row, went: Move, delta: float, truncated: bool) -> int:
+    """Those that the step and the choice after it meet, whether or not they are asked for."""
     met = ON_GOAL * (went.event == ARRIVED) | ON_CUT * truncated
     met |= ON_TRAP * ((went.event >= CROSSED_TRAP) & (went.event != ARRIVED))
     met |= ON_DELTA * (abs(delta) > probe.delta)
+    met |= ON_EXPLORE * at["explored"] | ON_OVERRULE * probe.found[OVERRULED]
+    met |= ON_EPISODE * ((at["episodes"] + 1 == probe.episode) & (at["episode_steps"] == 0))
     if probe.cells.size and probe.cells[went.landed] and went.event != BUMPED:
         met |= ON_CELL
     return int(met)
+
+
+@inlined
+def note_hit(probe: Probe, step: int, met: int) -> bool:
+    """Says whether the loop should halt."""
+    if met & probe.conditions:
+        probe.found[HIT_STEP], probe.found[HIT_CONDITIONS] = step, met & probe.conditions
+        return probe.halts
+    return False
 
 
 @inlined

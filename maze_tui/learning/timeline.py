@@ -9,7 +9,7 @@ from maze_tui.learning.learner import Learner, Snapshot
 from maze_tui.learning.settings import OPTIONS
 from maze_tui.maze.grid import ACTIONS, Maze
 
-CHECKPOINT_BYTES = 32 * 2**20
+CHECKPOINT_BYTES = 16 * 2**20
 FEWEST_CHECKPOINTS = 5
 SHORTEST_INTERVAL = 2**17
 

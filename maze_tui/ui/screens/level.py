@@ -8,21 +8,25 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.base.text import amount, counted, number, printable
+from maze_tui.base.text import printable
 from maze_tui.game.level import Level, Stage
-from maze_tui.game.measures import MEASURES, PREDICTION, lit_cells
+from maze_tui.game.measures import PREDICTION, lit_cells
 from maze_tui.game.quiz import Quiz
 from maze_tui.game.trying import Attempt, Progress, trying
 from maze_tui.learning.run import Run
-from maze_tui.learning.settings import OPTIONS
 from maze_tui.ui.arrange import split_for
 from maze_tui.ui.commands import command
-from maze_tui.ui.lines import Line, Span, bold, dim, line, shorten
-from maze_tui.ui.look import NO_STAR, STAR
+from maze_tui.ui.lines import bold, dim, line, shorten
 from maze_tui.ui.moment import Moment
 from maze_tui.ui.pacing import replaying
+from maze_tui.ui.panels.brief import (
+    attempt_lines,
+    control_lines,
+    question_lines,
+    show_brief,
+    stars_span,
+)
 from maze_tui.ui.panels.rewards import PLOTS, show_rewards
-from maze_tui.ui.panels.update import delta_line, next_value_name, q_line
 from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.ui.views import VIEWS, draw_view
@@ -32,10 +36,8 @@ from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
 
 REPLAY_SECONDS = 1.5
-
-
-def stars_span(stars: int) -> Span:
-    return bold(STAR * stars + NO_STAR * (3 - stars), "warn" if stars else "dim")
+# The chart that shows each measure best. Reward per episode suits the rest.
+_PLOT_FOR = {"break_even": 0, "steps": 2, "timeouts": 2}
 
 
 class LevelScreen(Framed):
@@ -118,7 +120,7 @@ class LevelScreen(Framed):
         self.brief.place(self.place_note(side))
 
     def draw(self) -> None:
-        level, run = self.level, self.shown_run
+        level, stage, run = self.level, self.stage, self.shown_run
         title = line(bold(shorten(printable(level.maze.name), 40)))
         part = [dim(f" · stage {self.index + 1} of {len(level.stages)}")] * (len(level.stages) > 1)
         best = line(dim("best "), stars_span(self.progress.stage_stars(level, self.index)))
@@ -127,111 +129,21 @@ class LevelScreen(Framed):
         canvas = self.maze_view.canvas(level.maze, moment.agent)
         legend = draw_view(VIEWS[0], moment, canvas)
         if self.stage.measure == "lit":
-            canvas.tints[
-                canvas.open & ~lit_cells(run)[canvas.states] & (canvas.tints != "agent")
-            ] = "floor"
+            dark = canvas.open & ~lit_cells(run)[canvas.states]
+            canvas.tints[dark & (canvas.tints != "agent")] = "floor"
         if self.attempt and not self.driver.busy:
             canvas.terrain()
         self.maze_view.paint(
             canvas, "What a typical run learned" if self.attempt else "Maze", None, legend
         )
-        show_rewards(
-            self.chart,
-            run,
-            PLOTS[
-                0
-                if self.stage.measure == "break_even"
-                else 2
-                if self.stage.measure in ("steps", "timeouts")
-                else 1
-            ],
-        )
-        perfect = self.attempt and self.attempt.stars == 3 and self.stage.lesson
-        story = self.stage.hint if self._hinted else perfect or self.stage.text
-        opening = [
-            [(story, "warn" if self._hinted else "text")],
-            [],
-            [bold(self.stage.task, "accent")],
-        ]
-        parts = [*opening, *(self._question(self.quiz) if self.quiz else self._controls())]
-        lines = [each for spans in parts for each in self.brief.wrapped(spans)]
-        if len(lines) > self.brief.inner.height:
-            lines = [each for each in lines if each][-self.brief.inner.height :]
-        self.brief.show(lines, "Hint" if self._hinted else "Task")
-
-    def _controls(self) -> list[Line]:
-        stage, measure, now = self.stage, MEASURES[self.stage.measure], self.settings.options()
-        lines: list[Line] = [[]]
-        for row, name in enumerate(stage.choices):
-            value = now[name] if isinstance(now[name], str) else amount(now[name])
-            style = "bold paper on accent" if row == self.row else "text"
-            lines.append(
-                line(
-                    f"{OPTIONS[name].label:<14}",
-                    (f"◂ {value} ▸", style),
-                    dim(" unused" * (name in self.settings.method.ignores)),
-                )
-            )
-        sign = "≤" if stage.less_is_better else "≥"
-        marks = [
-            span
-            for n, mark in enumerate(stage.stars, 1)
-            for span in (bold(STAR * n, "warn"), dim(f"{sign}{measure.spell(mark)} "))
-        ]
-        lines += [
-            [],
-            [dim(f"{measure.label.capitalize()}, over {counted(stage.seeds, 'seed')}")],
-            marks,
-            [],
-        ]
-        if not self.attempt:
-            return [*lines, line(dim("Press "), bold("enter", "accent"), dim(" to try it."))]
-        if self.attempt.typical.settings.changed({"seed": self.settings.seed}) != self.settings:
-            earlier = dim(f"Last try: {measure.spell(self.attempt.value)}. ")
-            return [*lines, line(earlier, bold("enter", "accent"), dim(" tries again."))]
-        if self.attempt.diverged:
-            return [*lines, [bold("The values ran away. Try something gentler.", "bad")]]
-        stars = self.attempt.stars
-        remark = (
-            "Not yet." + " h gives a hint." * (not self._hinted),
-            "Passed. Can you do better?",
-            "Close to the best.",
-            "Perfect! n goes on.",
-        )[stars]
-        return [
-            *lines,
-            line("Result ", bold(measure.spell(self.attempt.value)), " ", stars_span(stars)),
-            [(remark, "good" if stars else "bad")],
-        ]
-
-    def _question(self, quiz: Quiz) -> list[Line]:
-        step, settings = quiz.step, quiz.step.settings
-        lines = [
-            line(
-                dim(f"{len(quiz.marks) + (quiz.answer is None)} of 3: "),
-                f"{step.state} ",
-                bold(step.action),
-                f" to {step.next_state}",
-            ),
-            line(
-                dim("old Q "),
-                number(step.q_before),
-                dim("  reward r "),
-                amount(step.reward + step.bonus),
-            ),
-            line(dim(f"next, {next_value_name(step)} "), number(step.next_value)),
-            line(dim("α "), amount(settings.alpha), dim("  γ "), amount(settings.gamma)),
-            [],
-            [dim("new = old + α×(r + γ×next − old)")],
-            [],
-        ]
-        if quiz.answer is None:
-            return [*lines, line("Type the new Q: ", (f" {self.typed}_ ", "bold paper on accent"))]
-        verdict = (
-            bold("Right!", "good") if quiz.marks[-1] else bold(f"Not {amount(quiz.answer)}.", "bad")
-        )
-        ending = line(" ", stars_span(self.stage.stars_for(sum(quiz.marks)))) * quiz.over
-        return [*lines, delta_line(step), q_line(step), [verdict, *ending]]
+        show_rewards(self.chart, run, PLOTS[_PLOT_FOR.get(stage.measure, 1)])
+        if self.quiz:
+            rest = question_lines(stage, self.quiz, self.typed)
+        else:
+            rest = control_lines(stage, self.settings, self.row)
+            rest += attempt_lines(stage, self.settings, self.attempt, self._hinted)
+        lesson = stage.lesson if self.attempt and self.attempt.stars == 3 else ""
+        show_brief(self.brief, stage, lesson or stage.text, self._hinted, rest)
 
     def on_key(self, event: events.Key) -> None:
         if self.quiz and self.quiz.answer is None:

@@ -4,21 +4,20 @@ import time
 from collections.abc import Sequence
 from typing import ClassVar
 
-import numpy as np
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.base.chart import Series
-from maze_tui.base.text import amount, counted, printable
+from maze_tui.base.text import printable
 from maze_tui.game.match import Match, Summary
 from maze_tui.game.trying import Progress
 from maze_tui.maze.grid import Cell
-from maze_tui.maze.world import EVENTS, Move, ends_episode
+from maze_tui.maze.world import EVENTS
 from maze_tui.ui import dialogs
 from maze_tui.ui import look as looks
 from maze_tui.ui.arrange import side_by_side
 from maze_tui.ui.commands import command, directions
-from maze_tui.ui.lines import Line, Span, bold, dim, line, shorten, signed
+from maze_tui.ui.lines import Line, bold, dim, line, shorten
+from maze_tui.ui.panels.score import feedback_on, score_span, show_result, show_scores, show_totals
 from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.ui.widgets.bars import Hint
@@ -29,17 +28,7 @@ from maze_tui.ui.widgets.panel import Panel
 FLASH_SECONDS = 0.25
 # A key still held from the last move should not carry on into the next episode.
 BREATHER_SECONDS = 0.4
-_FEEDBACK = {
-    "wall": ("Bump!", "bad"),
-    "trap": ("A trap!", "bad"),
-    "goal": ("Goal!", "good"),
-    "step": ("A step.", "text"),
-}
 _ENDINGS = {"goal": " reached the goal", "trap": " fell into a trap"}
-
-
-def _score(value: float) -> Span:
-    return signed(value, amount(round(value, 2), True))
 
 
 class MatchScreen(Framed):
@@ -137,11 +126,11 @@ class MatchScreen(Framed):
                 name,
                 rival.total_reward,
             )
-            self._draw_chart()
-        self.board.show(
-            self._result(self.summary) if self.summary else self._scores(),
-            "Result" if self.summary else "Score",
-        )
+            show_totals(self.chart, match)
+        if self.summary:
+            show_result(self.board, match, self.summary, self._best_before)
+        else:
+            show_scores(self.board, match, self._feedback)
 
     def _draw_maze(self, view: MazeView, cell: Cell, tint: str, title: Line, total: float) -> None:
         """Both mazes show only what the player has found, until the match is over."""
@@ -151,100 +140,7 @@ class MatchScreen(Framed):
         legend = line(("  " if canvas.look.tinted else "?", "dim on fog"), dim(" unknown")) * (
             not self.match.over
         )
-        view.paint(canvas, title, [_score(total)], legend)
-
-    def _draw_chart(self) -> None:
-        look, series = self.app.look, []
-        for scores, ink, glyph in zip(
-            self._episode_scores()[::-1], ("bad", "accent"), "+o", strict=True
-        ):
-            totals = np.cumsum([0, *scores], dtype=float)
-            series.append(
-                Series(
-                    np.arange(len(totals)),
-                    totals,
-                    look.style(ink),
-                    glyph=glyph * (not look.colours),
-                )
-            )
-        self.chart.plot(
-            series, [], "Cumulative reward", foot=[bold("━ you ", "accent"), bold("━ agent", "bad")]
-        )
-
-    def _episode_scores(self) -> tuple[list[float], list[float]]:
-        """Yours and the agent's, with the episodes under way."""
-        match, at = self.match, self.match.rival.learner.at
-        yours = [*match.scores, *[match.score] * (not match.between_episodes)]
-        theirs = [*match.rival.results["reward"].tolist(), float(at["episode_reward"])]
-        return yours, theirs[: len(yours)]
-
-    def _scores(self) -> list[Line]:
-        rules, (yours, theirs) = self.match.maze.rules, self._episode_scores()
-        first = max(0, len(yours) - max(1, (self.board.inner.width - 6) // 6))
-        lines = [*self.board.wrapped(self._feedback), [], []][:3]
-        lines.append([dim("".join(["ep    ", *(f"{n + 1:>6}" for n in range(first, len(yours)))]))])
-        for name, scores, ink in (("you", yours, "accent"), ("agent", theirs, "bad")):
-            spans = ((text.rjust(6), sign) for text, sign in map(_score, scores[first:]))
-            lines.append([bold(f"{name:<6}", ink), *spans])
-        pays = " ".join(
-            f"{n} {amount(getattr(rules, n), True)}" for n in ("goal", "trap", "wall", "step")
-        )
-        pushes = ", slippery" * bool(rules.slip) + ", windy" * any(rules.wind)
-        return [*lines, *self.board.wrapped([dim(pays + pushes)])]
-
-    def _result(self, summary: Summary) -> list[Line]:
-        match = self.match
-        lead = round(match.total - match.rival.total_reward, 2)
-        verdict = (
-            bold(f"You win by {amount(lead)}!", "good")
-            if lead > 0
-            else bold(f"The agent wins by {amount(-lead)}.", "bad")
-        )
-        best = _score(max(match.scores))
-        lines = [
-            line(verdict if lead else bold("A tie.")),
-            line("You ", _score(match.total), ", agent ", _score(match.rival.total_reward)),
-        ]
-        if summary.best_possible is not None:
-            lines.append(
-                line(
-                    "Best possible ",
-                    _score(summary.best_possible),
-                    dim(" on average" * bool(match.maze.rules.slip)),
-                )
-            )
-        if summary.episodes_to_match:
-            lines.append(
-                line(
-                    "The agent needs ",
-                    bold(counted(summary.episodes_to_match, "episode")),
-                    " to match your best, ",
-                    best,
-                    ".",
-                )
-            )
-        else:
-            lines.append(
-                line(
-                    "The agent had not matched your best, ",
-                    best,
-                    f", after {counted(summary.episodes_tried, 'episode')}.",
-                )
-            )
-        if self._best_before is not None:
-            lines.append(
-                line(
-                    dim(
-                        "A new record. Before: "
-                        if match.total > self._best_before
-                        else "Your record: "
-                    ),
-                    _score(self._best_before),
-                )
-            )
-        if match.maze.path is None and match.maze.name.startswith("seed"):
-            lines.append([dim(f"maze-tui play --{match.maze.name}")])
-        return [each for spans in lines for each in self.board.wrapped(spans)]
+        view.paint(canvas, title, [score_span(total)], legend)
 
     def action_move(self, action: int) -> None:
         if self.match.between_episodes:
@@ -252,28 +148,12 @@ class MatchScreen(Framed):
                 self.action_go_on()
             return
         with self.acting():
-            self._feedback, self._moved_at = (
-                self._describe(self.match.play(action), action),
-                time.monotonic(),
-            )
+            self._feedback = feedback_on(self.match, self.match.play(action), action)
+            self._moved_at = time.monotonic()
             if self.match.between_episodes:
                 self.work(
                     self.match.catching_up(), "the agent is playing", lambda _: self._episode_over()
                 )
-
-    def _describe(self, went: Move, action: int) -> Line:
-        words, ink = _FEEDBACK[EVENTS[went.event]]
-        if self.match.between_episodes and not ends_episode(went.event):
-            words = "Out of moves."
-        said = line(
-            bold("You slipped. " * (went.direction != action), "warn"),
-            bold(f"{words} ", ink),
-            _score(went.reward),
-        )
-        return [
-            *said,
-            dim(" Enter goes on." * (self.match.between_episodes and not self.match.over)),
-        ]
 
     def _episode_over(self) -> None:
         match = self.match

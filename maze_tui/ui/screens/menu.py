@@ -18,8 +18,9 @@ from maze_tui.maze.grid import GOAL, START, Maze
 from maze_tui.ui import dialogs
 from maze_tui.ui.commands import command
 from maze_tui.ui.lines import Line, bold, line, shorten
+from maze_tui.ui.panels.brief import stars_span
 from maze_tui.ui.screens.framed import Framed
-from maze_tui.ui.screens.level import LevelScreen, stars_span
+from maze_tui.ui.screens.level import LevelScreen
 from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView

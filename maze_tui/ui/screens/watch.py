@@ -10,23 +10,21 @@ from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import amount, printable
-from maze_tui.learning import export
 from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.run import Run
-from maze_tui.learning.saving import arrays_of, write_arrays
 from maze_tui.learning.settings import FIXED_AT_START
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import same_maze
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.library import file_stem
 from maze_tui.ui import dialogs
 from maze_tui.ui import look as looks
 from maze_tui.ui.commands import command
 from maze_tui.ui.driver import as_job
+from maze_tui.ui.keeping import ask_to_export, ask_to_save
 from maze_tui.ui.lines import bold, line
 from maze_tui.ui.recent import remember
-from maze_tui.ui.screens.debugger import LISTED_STEPS, Debugger
+from maze_tui.ui.screens.debugger import Debugger
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.wishes import Wishes
 
@@ -245,54 +243,12 @@ class WatchScreen(Debugger):
         self.app.push_screen(dialogs.maze_facts(self.run))
 
     def action_save(self) -> None:
-        def save(path: Path) -> None:
-            arrays = arrays_of(self.run)
-            self.errand.start(
-                as_job(lambda: write_arrays(path, arrays)), "saving", lambda _: saved(path)
-            )
-
-        def saved(path: Path) -> None:
-            remember(path)
-            self.unsaved = False
-            self.say(f"Saved {path}.", "good")
-
         self.pause()
-        dialogs.ask_for_file(
-            self, "Save the run", f"{file_stem(self.run.maze)}.npz", (".npz",), save
-        )
+        ask_to_save(self, self.run, lambda: setattr(self, "unsaved", False))
 
     def action_export(self) -> None:
         self.pause()
-        run = self.run
-
-        def writing(what: str, path: Path) -> Job[None]:
-            if what == "steps":
-                rows = yield from run.listing(LISTED_STEPS)
-                yield from export.writing_steps(path, [(1.0, rows)], run.maze.cols)
-            elif what == "q":
-                yield from export.writing_q(path, run.maze, run.q, run.h)
-            else:
-                yield from export.writing_episodes(path, run)
-
-        def choose_file(what: str) -> None:
-            def write(path: Path) -> None:
-                self.work(
-                    writing(what, path), "exporting", lambda _: self.say(f"Wrote {path}.", "good")
-                )
-
-            dialogs.ask_for_file(
-                self, "Export", f"{file_stem(run.maze)}-{what}.csv", (".csv",), write
-            )
-
-        choices = {
-            "steps": f"The last {LISTED_STEPS} steps, as l lists them",
-            "q": "The Q-table, with H",
-            "episodes": "The episode results",
-        }
-        self.ask(
-            dialogs.Choose("Export as CSV", [(label, key) for key, label in choices.items()]),
-            choose_file,
-        )
+        ask_to_export(self, self.run)
 
     def action_race(self) -> None:
         from maze_tui.ui.screens.race import RaceScreen

@@ -12,7 +12,6 @@ from textual import events
 import maze_tui as mt
 from maze_tui.ui import launch
 from maze_tui.ui.app import MazeApp
-from maze_tui.ui.views import VIEWS
 
 paints = []
 
@@ -65,8 +64,9 @@ async def drive(pilot):
     for key in "nbNB":
         keys[f"{key}, median of 5"] = median([await answer_time(app, key) for _ in range(5)])
     keys["n held down"], keys["b held down"] = await holding(app, "n"), await holding(app, "b")
-    for view in (*VIEWS[1:], VIEWS[0]):
-        keys[f"view: {view.name}"] = await answer_time(app, "v")
+    while "view: policy" not in keys:
+        took = await answer_time(app, "v")
+        keys[f"view: {screen.view.name}"] = took
     for name, key in {
         "zoom out": "z",
         "zoom in": "Z",

@@ -5,8 +5,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import write_text
 
@@ -17,6 +15,8 @@ class Store:
     """Numbers by name. `trouble` says why they are kept only until the program ends, if so."""
 
     def __init__(self, name: str) -> None:
+        from platformdirs import user_data_path  # Not needed for the first frame.
+
         folder = os.environ.get("MAZE_TUI_DATA") or user_data_path("maze-tui", appauthor=False)
         self.path = Path(folder) / f"{name}.json"
         self.entries: dict[str, float] = {}

@@ -1,5 +1,6 @@
 """Pick the command, load its module alone, and turn what goes wrong into an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -33,6 +34,8 @@ class Parser(ArgumentParser):
 
 
 def exit_with_main() -> NoReturn:
+    # Start-up makes many objects and no garbage. Collecting less often shortens it by a tenth.
+    gc.set_threshold(20_000)
     code = main()
     if "textual" in sys.modules:
         # The app may leave a thread compiling, and an orderly shutdown would wait for it.

@@ -50,13 +50,12 @@ def run_steps(agent: Agent, luck: Ints, episode_luck: Ints, finished: Table, pro
     """Take a step for each row of `luck`, or until `finished` is full or the probe halts."""
     world, rule, tables, atlas, visits, position = agent
     at = position[0]
-    episodes = 0
+    episodes = policy = 0
     for index in range(len(luck)):
         state, action = int(at["state"]), int(at["action"])
         pair = 4 * state + action
-        policy_before = 0
-        if probe.conditions & probes.ON_POLICY:
-            policy_before = probes.policy_print(probe, tables, state)
+        if probe.conditions & probes.ON_POLICY and not (index and probe.policy_states.size):
+            policy = probes.policy_print(probe, tables, state)
 
         if rule.traced:  # Marking early is quicker, and nothing reads e before the update.
             mark_trace(tables, rule, pair)
@@ -109,8 +108,8 @@ def run_steps(agent: Agent, luck: Ints, episode_luck: Ints, finished: Table, pro
         if probe.conditions:
             met = probes.conditions_met(probe, at, went, lesson.delta, truncated)
             if probe.conditions & probes.ON_POLICY:
-                policy_after = probes.policy_print(probe, tables, state)
-                met |= probes.ON_POLICY * (policy_after != policy_before)
+                before, policy = policy, probes.policy_print(probe, tables, state)
+                met |= probes.ON_POLICY * (policy != before)
             halted = probes.note_hit(probe, at["steps"], met)
         if not abs(lesson.delta) < RUNAWAY_DELTA:
             at["diverged"] = True

@@ -40,7 +40,7 @@ class Run:
     def __init__(
         self, maze: Maze, settings: Settings | None = None, heuristic: Heuristic | None = None
     ) -> None:
-        _check_learnable(maze)
+        check_learnable(maze)
         self.first_maze, self.first_settings = maze, settings or Settings.for_maze(maze)
         self.heuristic = heuristic
         self.learner = Learner(maze, self.first_settings, heuristic)
@@ -282,7 +282,7 @@ class Run:
         """Change the maze from this step on, keeping what was learned."""
         if maze.cells.shape != self.maze.cells.shape:
             raise InputError("a maze cannot change its size in the middle of a run")
-        _check_learnable(maze)
+        check_learnable(maze)
         self._intervene(Event(self.steps, self.episodes, maze=maze))
 
     def _intervene(self, event: Event) -> None:
@@ -293,7 +293,7 @@ class Run:
         self.replay.apply_due_events()
 
 
-def _check_learnable(maze: Maze) -> None:
+def check_learnable(maze: Maze) -> None:
     if problem := flaw(maze):
         message, cell = problem
         raise InputError(f"{maze.name}{f', cell {cell}' if cell else ''}: {message}")

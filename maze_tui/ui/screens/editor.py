@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
-from maze_tui.learning.run import Run
+from maze_tui.learning.run import Run, check_learnable
 from maze_tui.maze.draft import Draft, same_maze
 from maze_tui.maze.grid import FLOOR, KINDS, SYMBOLS, WALL, Cell, Maze, parse_size
 from maze_tui.maze.library import file_stem, needs_toml, own_file, save_maze
@@ -229,13 +229,13 @@ class EditorScreen(Framed):
 
     def action_train(self) -> None:
         with self.acting():
-            run = Run(self.maze)
+            check_learnable(self.maze)
             if self.in_training:
                 self.dismiss(Edited(self.maze, self.unsaved))
             else:
                 from maze_tui.ui.screens.watch import WatchScreen
 
-                self.app.push_screen(WatchScreen(run))
+                self.app.push_screen(WatchScreen(Run(self.maze)))
 
     def leave(self) -> None:
         if same_maze(self.maze, self._first):

@@ -4,7 +4,7 @@ from helpers import maze_of
 
 import maze_tui as mt
 from maze_tui.base.chart import round_ticks
-from maze_tui.base.text import number, squeezed
+from maze_tui.base.text import in_column, number, squeezed
 from maze_tui.study.judge import fair_epsilon, judge
 from maze_tui.study.results import student_t
 from maze_tui.study.stuck import diagnose_afresh
@@ -87,6 +87,14 @@ def test_small_values_keep_their_significant_digits():
         "−.087",
         "1",
         "7e-4",
+    ]
+
+
+def test_numbers_in_a_table_never_touch():
+    assert [in_column(v, 7) for v in (0.081, 4.04e-11, -0.0016)] == [
+        "  0.081",
+        "  4e-11",
+        "  −2e-3",
     ]
 
 

@@ -64,6 +64,12 @@ def squeezed(value: float) -> str:
     return _sign(value, False) + digits
 
 
+def in_column(value: float, width: int) -> str:
+    """Right-aligned, with fewer digits if it would otherwise touch the column before."""
+    text = number(value)
+    return (text if len(text) < width else squeezed(value)).rjust(width)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

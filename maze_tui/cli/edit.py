@@ -14,7 +14,7 @@ from maze_tui.maze.library import load_maze
 
 def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser, None, "a maze file, which need not exist yet, or a bundled maze")
-    parser.add_argument("--size", default="12x16", metavar="ROWSxCOLS", help="of a new maze")
+    parser.add_argument("--size", default="10x15", metavar="ROWSxCOLS", help="of a new maze")
     options.declare_display(parser)
 
 

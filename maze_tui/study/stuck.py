@@ -66,9 +66,10 @@ def diagnose(learner: Learner, loitering: float | None = None) -> Stall | None:
     if idling > max(prize, 0):
         why = f"the bonus pays {number(idling)} for loitering, the goal only {amount(prize)}"
         return Stall("bonus", f"Stuck: {why}. Lower β.")
+    advice = (
+        f"{'Give it time' if settings.method.map_heuristic else 'Try hasarsa-map'}, or raise ε."
+    )
     if not at["goals"]:
-        mapping = settings.method.map_heuristic
-        advice = "Give it time, or raise ε." if mapping else "Try hasarsa-map, or raise ε."
         return Stall(
             "never", f"Stuck: the goal has never been reached in {at['steps']:,} steps. {advice}"
         )
@@ -80,5 +81,5 @@ def diagnose(learner: Learner, loitering: float | None = None) -> Stall | None:
         why = f"at ε {amount(at['epsilon'])} and {gamma_text} loitering really is best"
         why += f" from {loitering:.0%} of starts" * (loitering < 1)
         return Stall("loiter", f"Stuck: {why}. Lower ε or raise γ.")
-    why = f"{cut.sum()} of the last {len(cut)} episodes timed out: it has settled for safe moves"
-    return Stall("settled", f"Stuck: {why}. Give it time, or try a heuristic.")
+    why = f"{cut.sum()} of the last {len(cut)} episodes timed out"
+    return Stall("settled", f"Stuck: {why}. {advice}")

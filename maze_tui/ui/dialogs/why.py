@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from textual.widget import Widget
 
 from maze_tui.base.chart import Series
@@ -45,6 +46,11 @@ class Why(Choose):
         story, look = self.story, self.app.look
         # A value holds until the next update, so the lines go in steps.
         steps, q = story.steps.repeat(2)[1:], story.q.repeat(2, axis=0)[:-1]
+        if (group := len(steps) // (4 * self.chart.inner.width + 1)) > 2:
+            # Drawn in full, the noise of one action would hide the other three.
+            firsts = np.arange(0, len(steps), group)
+            means = np.add.reduceat(q, firsts) / np.diff(firsts, append=len(steps))[:, None]
+            steps, q = np.append(steps[firsts], steps[-1]), np.vstack([means, q[-1]])
         series = [
             Series(steps, q[:, a], look.style(INKS[a]), glyph=ARROWS[a] * (not look.colours))
             for a in range(4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze_tui.base.text import amount, number
+from maze_tui.base.text import amount, in_column
 from maze_tui.learning.records import Decision
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.lines import Line, bold, dim, line
@@ -29,7 +29,7 @@ def show_decision(panel: Panel, moment: Moment) -> None:
         size = min(10, (panel.inner.width - 6) // 4)
         table = {
             "": [f"{arrow} {action}" for arrow, action in zip(ARROWS, ACTIONS, strict=True)],
-            name: [number(score) for score in scores],
+            name: [in_column(score, size) for score in scores],
             "chance": [_percent(chance) for chance in decision.chances],
         }
         for label, texts in table.items():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze_tui.base.text import number
+from maze_tui.base.text import in_column
 from maze_tui.maze.grid import ACTIONS, KINDS, Cell
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.look import ARROWS
@@ -37,7 +37,7 @@ def show_q_values(panel: Panel, moment: Moment, cell: Cell, by_cursor: bool) -> 
         row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if best else "text")]
         for column, values in columns.items():
             ink = "violet" if column == "e" else "dim" if column == "exact Q" else "text"
-            text = number(values[action]) if np.isfinite(values[action]) else "none"
+            text = in_column(values[action], size) if np.isfinite(values[action]) else "none"
             row.append((text.rjust(size), f"{'bold ' * best}{ink if values[action] else 'dim'}"))
         if bar_room >= 4 and scores[action]:
             length = max(1, round(bar_room * abs(scores[action]) / np.abs(scores).max()))

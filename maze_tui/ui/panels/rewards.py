@@ -6,9 +6,9 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Table
 from maze_tui.base.chart import Mark, Series
-from maze_tui.base.text import amount, compact
+from maze_tui.base.text import amount
 from maze_tui.learning.run import Run
-from maze_tui.ui.lines import bold, dim, line, signed
+from maze_tui.ui.lines import bold, dim, first_that_fits, line, signed
 from maze_tui.ui.look import EVEN, Look
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 
@@ -66,11 +66,9 @@ def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
         even = run.break_even_episode
         marks += even_mark(run, look, "warn")
         corner = [signed(run.total_reward, amount(run.total_reward, True))]
-        if even:
-            named = (
-                f" break-even {even:,}  " if panel.inner.width > 52 else f"even {compact(even)} "
-            )
-            corner.insert(0, (EVEN + named, "warn"))
+        names = (f"{EVEN} break-even {even or 0:,}  ", f"{EVEN}even {even or 0:,} ", "")
+        choices = ([(name * bool(even), "warn"), *corner] for name in names)
+        corner = first_that_fits(panel.box.width - len(plot.title) - 6, *choices)
     elif run.episodes:
         latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]
         corner = [dim(f"last {amount(latest)}")]

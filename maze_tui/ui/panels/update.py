@@ -2,7 +2,7 @@
 
 import re
 
-from maze_tui.base.text import amount, counted, number
+from maze_tui.base.text import amount, counted, in_column, number
 from maze_tui.learning.algorithms import BEST_ACTION, EXPECTED_ACTION
 from maze_tui.learning.records import Change, Step
 from maze_tui.maze.grid import ACTIONS
@@ -123,9 +123,9 @@ def change_table(changes: tuple[Change, ...], width: int, with_h: bool) -> list[
     lines: list[Line] = [[dim("pair".ljust(first) + "".join(name.rjust(size) for name in names))]]
     for change in changes:
         pair = f"{change.state} {ARROWS[ACTIONS.index(change.action)]}".ljust(first)
-        row = line(pair, (number(change.e).rjust(size), "violet"))
+        row = line(pair, (in_column(change.e, size), "violet"))
         for old, new in [change[3:5], change[5:7]][: 1 + with_h]:
-            row += [dim(number(old).rjust(size)), signed(new - old, number(new).rjust(size))]
+            row += [dim(in_column(old, size)), signed(new - old, in_column(new, size))]
         lines.append(row)
     return lines
 

@@ -153,7 +153,7 @@ class RaceScreen(Playback):
             canvas = view.canvas(maze, moment.agent, self.view.draw is four_values)
             legend = draw_view(self.view, moment, canvas)
             title = (
-                (f" {self._title(run)} ", f"bold paper on {INKS[side]}")
+                (self._title(run), f"bold paper on {INKS[side]}")
                 if side == self.side
                 else bold(self._title(run), INKS[side])
             )

@@ -27,6 +27,7 @@ from maze_tui.ui.views import draw_view, four_values, q_error
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
+from maze_tui.ui.widgets.viewport import largest_fit
 
 
 class RunScreen(Playback):
@@ -76,7 +77,7 @@ class RunScreen(Playback):
         maze_box, below, side = split_for(self.run.maze, body)
         if below:
             below = self.place_note(below)
-        elif side:
+        elif side and not self._has_room_for_note(maze_box):
             side = self.place_note(side)
         else:
             maze_box = self.place_note(maze_box)
@@ -103,6 +104,14 @@ class RunScreen(Playback):
         self.chart.place(below or last, BOX if below else border)
         self.second_chart.place(last if below else None)
         self._panels_drawn_at = 0.0
+
+    def _has_room_for_note(self, box: Region) -> bool:
+        """Whether the maze keeps its size with the note below it."""
+        (rows, cols), (width, height) = self.run.maze.cells.shape, box.size
+        zoom = largest_fit(rows, cols, width - 2, height - 2)
+        return bool(zoom) and zoom == largest_fit(
+            rows, cols, width - 2, height - 3 - self.note_height(width)
+        )
 
     def tick(self) -> None:
         if self.oracle.driver.collect() or self._engine_was_ready != run_steps.ready:
@@ -204,10 +213,11 @@ class RunScreen(Playback):
                     dim("ep "),
                     compact(episode),
                     dim(" step "),
-                    compact(run.steps),
+                    f"{run.steps:,}",
                     " ",
                     *self.status(),
                 ),
+                line(dim("step "), f"{run.steps:,} ", *self.status()),
                 self.status(),
             ],
         )

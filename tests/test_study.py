@@ -94,7 +94,7 @@ def test_numbers_in_a_table_never_touch():
     assert [in_column(v, 7) for v in (0.081, 4.04e-11, -0.0016)] == [
         "  0.081",
         "  4e-11",
-        "  −2e-3",
+        " −.0016",
     ]
 
 

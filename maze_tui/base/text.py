@@ -1,6 +1,7 @@
 """Numbers and names as the user reads them."""
 
 import math
+import re
 
 
 def printable(text: str) -> str:
@@ -67,7 +68,9 @@ def squeezed(value: float) -> str:
 def in_column(value: float, width: int) -> str:
     """Right-aligned, with fewer digits if it would otherwise touch the column before."""
     text = number(value)
-    return (text if len(text) < width else squeezed(value)).rjust(width)
+    shorter = re.sub(r"\b0\.", ".", text)
+    fitting = (each for each in (text, shorter) if len(each) < width)
+    return next(fitting, squeezed(value)).rjust(width)
 
 
 def counted(count: int, noun: str) -> str:

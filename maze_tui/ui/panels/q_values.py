@@ -29,16 +29,21 @@ def show_q_values(panel: Panel, moment: Moment, cell: Cell, by_cursor: bool) -> 
     if moment.solution and width >= 8 + 9 * (len(columns) + 1):
         columns["exact Q"] = moment.solution.q[cell]
     size = min(9, (width - 7) // len(columns))
-    bar_room = width - 9 - size * len(columns)
+    sizes = dict.fromkeys(columns, size) | {"Q": min(9, width - 7 - size * (len(columns) - 1))}
+    bar_room = width - 9 - sum(sizes.values())
     scores = q + h
-    lines: list[Line] = [[dim(" " * 7 + "".join(name.rjust(size) for name in columns))]]
+    lines: list[Line] = [[dim(" " * 7 + "".join(name.rjust(sizes[name]) for name in columns))]]
     for action, name in enumerate(ACTIONS):
         best = bool(scores[action] == scores.max() > scores.min())
         row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if best else "text")]
         for column, values in columns.items():
             ink = "violet" if column == "e" else "dim" if column == "exact Q" else "text"
-            text = in_column(values[action], size) if np.isfinite(values[action]) else "none"
-            row.append((text.rjust(size), f"{'bold ' * best}{ink if values[action] else 'dim'}"))
+            text = (
+                in_column(values[action], sizes[column]) if np.isfinite(values[action]) else "none"
+            )
+            row.append(
+                (text.rjust(sizes[column]), f"{'bold ' * best}{ink if values[action] else 'dim'}")
+            )
         if bar_room >= 4 and scores[action]:
             length = max(1, round(bar_room * abs(scores[action]) / np.abs(scores).max()))
             row.append(("  " + "━" * length, "good" if scores[action] > 0 else "bad"))

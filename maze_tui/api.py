@@ -7,8 +7,10 @@ from maze_tui.base.errors import InputError as InputError
 from maze_tui.base.jobs import finish
 from maze_tui.learning import saving
 from maze_tui.learning.heuristic import Heuristic as Heuristic
+from maze_tui.learning.heuristic import HeuristicLike, heuristic_for
 from maze_tui.learning.records import Step as Step
 from maze_tui.learning.run import Run as Run
+from maze_tui.learning.run import new_run
 from maze_tui.learning.settings import Settings as Settings
 from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.generate import generate as generate
@@ -23,7 +25,6 @@ from maze_tui.study.compare import comparing, entrants
 from maze_tui.study.results import Comparison as Comparison
 
 MazeLike = Maze | str | Path
-HeuristicLike = Heuristic | str | Path | None
 Progress = Callable[[float], object] | None
 
 
@@ -42,8 +43,7 @@ def load(
 
 def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:
     """A run that has taken no step yet. Write `lam` for the option `lambda`."""
-    maze = load(maze)
-    return Run(maze, Settings.for_maze(maze, options), _heuristic(maze, heuristic))
+    return new_run(load(maze), options, heuristic)
 
 
 def train(
@@ -87,7 +87,7 @@ def compare(
     maze = load(maze)
     names = [algorithms] if isinstance(algorithms, str) else algorithms
     names = [*names, *([str(options.pop("algorithm"))] if "algorithm" in options else [])]
-    field = entrants(maze, names, sweep, _heuristic(maze, heuristic), options)
+    field = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
     return finish(comparing(maze, field, seeds, episodes, workers), progress)
 
 
@@ -108,9 +108,3 @@ def watch(what: Run | MazeLike = "paper", *, paused: bool = False) -> Run:
     from maze_tui.ui.launch import watch_run
 
     return watch_run(what if isinstance(what, Run) else start(what), paused=paused)
-
-
-def _heuristic(maze: Maze, given: HeuristicLike) -> Heuristic | None:
-    if callable(given):
-        raise InputError("pass a function as Heuristic.from_functions(maze, h=..., bonus=...)")
-    return Heuristic.from_file(maze, Path(given)) if isinstance(given, str | Path) else given

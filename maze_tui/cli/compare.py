@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         options.refuse_own_input(arguments.csv, arguments)
     if arguments.plot:
         check_plot(arguments.plot)
-    maze, saved = options.maze_from(arguments), options.saved_run(arguments)
+    maze, saved_heuristic = options.maze_and_heuristic_from(arguments)
     with progress_bar("Comparing") as show:
         found = api.compare(
             maze,
@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> None:
             seeds=arguments.seeds,
             episodes=arguments.episodes,
             sweep=dict(map(_parse_sweep, arguments.sweep)),
-            heuristic=arguments.heuristic or (saved.heuristic if saved else None),
+            heuristic=arguments.heuristic or saved_heuristic,
             workers=arguments.workers,
             progress=show,
             **options.learning_options(arguments),

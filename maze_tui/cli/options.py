@@ -9,9 +9,9 @@ from pathlib import Path
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option
 from maze_tui.learning.heuristic import Heuristic
-from maze_tui.learning.run import Run
+from maze_tui.learning.run import Run, new_run
 from maze_tui.learning.saving import is_saved_run, load_run
-from maze_tui.learning.settings import OPTIONS, Settings
+from maze_tui.learning.settings import OPTIONS
 from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
 from maze_tui.maze.grid import Maze, parse_cell
@@ -87,13 +87,17 @@ def overrides_from(arguments: Namespace) -> Overrides:
 
 
 def maze_from(arguments: Namespace) -> Maze:
-    """Of a saved run, its maze, with the run's settings as the maze's own."""
+    return maze_and_heuristic_from(arguments)[0]
+
+
+def maze_and_heuristic_from(arguments: Namespace) -> tuple[Maze, Heuristic | None]:
+    """Of a saved run, its heuristic, and its maze with the run's settings as the maze's own."""
     if arguments.maze == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        return read_maze(data, "standard input", None, *overrides_from(arguments))
+        return read_maze(data, "standard input", None, *overrides_from(arguments)), None
     if saved := saved_run(arguments):
-        return replace(saved.maze, learning=saved.settings.options())
-    return load_maze(arguments.maze, *overrides_from(arguments))
+        return replace(saved.maze, learning=saved.settings.options()), saved.heuristic
+    return load_maze(arguments.maze, *overrides_from(arguments)), None
 
 
 def run_from(arguments: Namespace) -> Run:
@@ -103,11 +107,7 @@ def run_from(arguments: Namespace) -> Run:
             raise InputError("a saved run keeps the heuristic that it began with")
         saved.change(**learning_options(arguments))
         return saved
-    maze = maze_from(arguments)
-    settings = Settings.for_maze(maze, learning_options(arguments))
-    return Run(
-        maze, settings, arguments.heuristic and Heuristic.from_file(maze, arguments.heuristic)
-    )
+    return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic)
 
 
 def refuse_own_input(output: Path, arguments: Namespace) -> None:

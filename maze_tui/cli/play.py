@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from maze_tui.base.errors import InputError
 from maze_tui.cli import options
-from maze_tui.game.level import is_level, load_level
+from maze_tui.game.level import Level, is_level, load_level
 from maze_tui.game.match import DEFAULT_EPISODES, Match, fresh_maze
-from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.heuristic import heuristic_for
 from maze_tui.learning.settings import Settings
 from maze_tui.maze.library import locate
 
@@ -33,17 +33,14 @@ def run(arguments: Namespace) -> None:
         )
     from maze_tui.ui import launch
 
-    if arguments.maze and is_level(locate(arguments.maze)):
-        launch.play(
-            load_level(locate(arguments.maze)), launch.Display(arguments.ascii, arguments.light)
-        )
-    elif arguments.maze or arguments.seed:
-        maze = options.maze_from(arguments) if arguments.maze else fresh_maze(arguments.seed)
-        settings = Settings.for_maze(maze, options.learning_options(arguments))
-        heuristic = arguments.heuristic and Heuristic.from_file(maze, arguments.heuristic)
-        launch.play(
-            Match(maze, settings, arguments.episodes, heuristic),
-            launch.Display(arguments.ascii, arguments.light),
-        )
-    else:
-        launch.play(None, launch.Display(arguments.ascii, arguments.light))
+    launch.play(_game(arguments), launch.Display(arguments.ascii, arguments.light))
+
+
+def _game(arguments: Namespace) -> Level | Match | None:
+    if arguments.maze and is_level(path := locate(arguments.maze)):
+        return load_level(path)
+    if not (arguments.maze or arguments.seed):
+        return None
+    maze = options.maze_from(arguments) if arguments.maze else fresh_maze(arguments.seed)
+    settings = Settings.for_maze(maze, options.learning_options(arguments))
+    return Match(maze, settings, arguments.episodes, heuristic_for(maze, arguments.heuristic))

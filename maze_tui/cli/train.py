@@ -127,7 +127,7 @@ def _report(trained: Run, hit: str | None, as_json: bool) -> None:
     even = trained.break_even_episode
     facts = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
-        "Assumed": " ".join(note for note in maze.notes if not note.startswith("Symbols")),
+        "Assumed": maze.assumptions,
         "Learner": f"{settings.method.title}, {settings}, max steps {settings.max_steps:,}",
         "Trained": f"{counted(trained.episodes, 'episode')}, {counted(trained.steps, 'step')}",
         "Stopped on": hit,

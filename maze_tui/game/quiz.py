@@ -36,10 +36,7 @@ class Quiz:
         """After the last one, a new round begins."""
         self.marks = [] if self.over else self.marks
         self.answer: float | None = None
-        self.run = Run(
-            self._maze,
-            self._settings.changed({"seed": (self._settings.seed + self._asked) % 2**32}),
-        )
+        self.run = Run(self._maze, self._settings.with_later_seed(self._asked))
         self._asked += 1
         worth_asking = _QUESTIONS[len(self.marks)]
         self.step = next(

@@ -27,7 +27,7 @@ def trying(maze: Maze, stage: Stage, settings: Settings) -> Job[Attempt]:
     values: list[float] = []
 
     def running(offset: int) -> Job[Run]:
-        run = Run(maze, settings.changed({"seed": (settings.seed + offset) % 2**32}))
+        run = Run(maze, settings.with_later_seed(offset))
         with suppress(DivergedError):
             for share in run.replay.forward(episode=stage.episodes):
                 yield (len(values) + share) / (stage.seeds + 1)

@@ -1,5 +1,6 @@
 """A maze and its settings in words, for `show` and for the app."""
 
+from maze_tui.base.options import spelled_plainly
 from maze_tui.base.text import amount, counted
 from maze_tui.learning.settings import Settings, derived_options
 from maze_tui.maze.grid import GOAL, START, TRAP, Maze
@@ -18,7 +19,7 @@ def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
     motion = [f"a trap {_ON_TRAP[rules.on_trap]}"] * bool(traps)
     motion += [f"slip {amount(rules.slip)}"] * bool(rules.slip)
     motion += ["wind " + " ".join(map(str, rules.wind))] * any(rules.wind)
-    given = {name.lower().replace("-", "_") for name in maze.learning}
+    given = set(map(spelled_plainly, maze.learning))
     derived = [
         f"{name.replace('_', ' ')} {amount(value)}"
         for name, value in derived_options(maze).items()

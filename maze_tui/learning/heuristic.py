@@ -42,6 +42,15 @@ class Heuristic:
             return cls.from_functions(maze, h, bonus, path.stem)
 
 
+HeuristicLike = Heuristic | str | Path | None
+
+
+def heuristic_for(maze: Maze, given: HeuristicLike) -> Heuristic | None:
+    if callable(given):
+        raise InputError("pass a function as Heuristic.from_functions(maze, h=..., bonus=...)")
+    return Heuristic.from_file(maze, Path(given)) if isinstance(given, str | Path) else given
+
+
 def _tabulate(maze: Maze, function: Advice | None, name: str) -> Floats | None:
     if function is None:
         return None

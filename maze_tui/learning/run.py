@@ -1,7 +1,8 @@
 """A run of learning with its whole history: step it, rewind it, change it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -11,7 +12,7 @@ from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.jobs import Job, finish
 from maze_tui.learning.breakpoints import Breakpoint, fired, probe_for
 from maze_tui.learning.episodes import EpisodeLog
-from maze_tui.learning.heuristic import Heuristic
+from maze_tui.learning.heuristic import Heuristic, HeuristicLike, heuristic_for
 from maze_tui.learning.learner import Learner
 from maze_tui.learning.probe import (
     CHANGE_ROW,
@@ -62,6 +63,11 @@ class Run:
     @property
     def settings(self) -> Settings:
         return self.learner.settings
+
+    @property
+    def settings_now(self) -> Settings:
+        """With ε as far as it has decayed."""
+        return replace(self.settings, epsilon=float(self.learner.at["epsilon"]))
 
     @property
     def steps(self) -> int:
@@ -264,8 +270,7 @@ class Run:
 
     def change(self, **options: object) -> None:
         """Change settings from this step on."""
-        now = self.settings.options() | {"epsilon": float(self.learner.at["epsilon"])}
-        asked = self.settings.changed({"epsilon": now["epsilon"]}).changed(options).options()
+        now, asked = self.settings_now.options(), self.settings_now.changed(options).options()
         changed = {name: value for name, value in asked.items() if value != now[name]}
         for name in changed.keys() & FIXED_AT_START:
             raise InputError(f"{name} cannot change in the middle of a run")
@@ -291,6 +296,10 @@ class Run:
         self.log.forget_after(self.episodes)
         self._furthest = self.steps
         self.replay.apply_due_events()
+
+
+def new_run(maze: Maze, options: Mapping[str, object], heuristic: HeuristicLike = None) -> Run:
+    return Run(maze, Settings.for_maze(maze, options), heuristic_for(maze, heuristic))
 
 
 def check_learnable(maze: Maze) -> None:

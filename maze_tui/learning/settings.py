@@ -85,6 +85,9 @@ class Settings:
                 fields["lam" if option.name == "lambda" else option.name] = option.parse(value)
         return replace(self, **fields)
 
+    def with_later_seed(self, offset: int) -> "Settings":
+        return replace(self, seed=(self.seed + offset) % 2**32)
+
     def options(self) -> dict[str, Any]:
         """The inverse of `changed`."""
         return {"lambda" if name == "lam" else name: value for name, value in asdict(self).items()}

@@ -86,9 +86,17 @@ class Maze:
     @cached_property
     def entry_rewards(self) -> Floats:
         """What entering each cell pays."""
-        rules = self.rules
-        by_code = [rules.step, rules.wall, rules.step, rules.goal, rules.trap]
-        return np.array(by_code + [tile.reward for tile in self.tiles], float)[self.cells]
+        return np.array(self.rewards_by_code, float)[self.cells]
+
+    @property
+    def rewards_by_code(self) -> list[float]:
+        rules, own = self.rules, (tile.reward for tile in self.tiles)
+        return [rules.step, rules.wall, rules.step, rules.goal, rules.trap, *own]
+
+    @property
+    def assumptions(self) -> str:
+        """The notes, less the list of symbols."""
+        return " ".join(note for note in self.notes if not note.startswith("Symbols"))
 
     def cell(self, state: int) -> Cell:
         return divmod(int(state), self.cols)

@@ -101,8 +101,7 @@ class _Tournament:
         self._solving = threading.Lock()
 
     def trial(self, entrant: Entrant, offset: int) -> Trial:
-        seed = (entrant.settings.seed + offset) % 2**32
-        run = Run(self.maze, entrant.settings.changed({"seed": seed}), entrant.heuristic)
+        run = Run(self.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
         counted = 0
         with suppress(DivergedError):
             for _ in run.replay.forward(episode=self.episodes):
@@ -116,7 +115,7 @@ class _Tournament:
         solution = self._solution(run.settings.gamma, fair_epsilon(learner))
         episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
         return Trial(
-            seed=seed,
+            seed=run.settings.seed,
             break_even_episode=None if diverged else run.break_even_episode,
             steps=run.steps,
             total_reward=run.total_reward,

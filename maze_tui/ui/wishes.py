@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from maze_tui.learning.heuristic import Heuristic
-from maze_tui.learning.run import Run
+from maze_tui.learning.run import Run, new_run
 from maze_tui.learning.saving import is_saved_run, load_run
-from maze_tui.learning.settings import Settings
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import Overrides, load_maze
 
@@ -20,8 +18,7 @@ class Wishes:
     heuristic: Path | None = None
 
     def run_on(self, maze: Maze) -> Run:
-        heuristic = Heuristic.from_file(maze, self.heuristic) if self.heuristic else None
-        return Run(maze, Settings.for_maze(maze, self.options), heuristic)
+        return new_run(maze, self.options, self.heuristic)
 
     def open(self, path: Path) -> Run:
         return (

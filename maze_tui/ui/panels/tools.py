@@ -63,16 +63,8 @@ def show_tools(panel: Panel, maze: Maze, brush: int, found: Survey | None) -> No
     lines: list[Line] = [*panel.wrapped([verdict]), [], [], []][: _FIRST_BRUSH_ROW - 1]
     lines.append([bold("Brush")])
     rules = maze.rules
-    rewards = [
-        rules.step,
-        rules.wall,
-        rules.step,
-        rules.goal,
-        rules.trap,
-        *(t.reward for t in maze.tiles),
-    ]
     names = [*KINDS, *(f"{tile.kind} {printable(tile.symbol)}" for tile in maze.tiles)]
-    for code, (name, reward) in enumerate(zip(names, rewards, strict=True)):
+    for code, (name, reward) in enumerate(zip(names, maze.rewards_by_code, strict=True)):
         swatch = _SWATCHES[KINDS.index(name.split()[0])]
         label = (f" {name:<8}", "bold paper on accent" if code == brush else "text")
         key = bold(f"{code + 1} " if code < 9 else "  ", "accent")

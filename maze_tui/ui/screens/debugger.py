@@ -179,8 +179,9 @@ class Debugger(RunScreen):
 
     def action_settings(self) -> None:
         self.pause()
-        now = replace(self.run.settings, epsilon=float(self.run.learner.at["epsilon"]))
-        self.ask(dialogs.settings_form(now, "Settings, from this step on"), self.change)
+        self.ask(
+            dialogs.settings_form(self.run.settings_now, "Settings, from this step on"), self.change
+        )
 
     def change(self, options: dict[str, object]) -> None:
         if options:

@@ -7,13 +7,13 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job, T
-from maze_tui.base.text import brief
+from maze_tui.base.text import brief, printable
 from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.loop import run_steps
 from maze_tui.learning.run import Run
 from maze_tui.ui.commands import command
 from maze_tui.ui.driver import as_job
-from maze_tui.ui.lines import Line, bold, dim, line
+from maze_tui.ui.lines import Line, bold, dim, line, shorten
 from maze_tui.ui.pacing import DEFAULT_SPEED, SPEEDS, playing, speed_label
 from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.views import VIEWS, View
@@ -22,6 +22,11 @@ from maze_tui.ui.widgets.bars import Hint
 # At speed, text changes too fast to read, so it is redrawn less often than the maze.
 PANEL_SECONDS = 0.1
 SMALL_MAZE = 200 * 200
+
+
+def learner_title(run: Run, longest_heuristic: int) -> str:
+    own = f" + {shorten(printable(run.heuristic.name), longest_heuristic)}" if run.heuristic else ""
+    return run.settings.method.title + own
 
 
 class Playback(Framed):

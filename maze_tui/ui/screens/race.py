@@ -18,7 +18,7 @@ from maze_tui.ui.moment import Moment
 from maze_tui.ui.oracle import Oracle
 from maze_tui.ui.pacing import SPEEDS
 from maze_tui.ui.panels.rewards import PLOTS, curve_so_far, even_mark
-from maze_tui.ui.screens.playback import Playback
+from maze_tui.ui.screens.playback import Playback, learner_title
 from maze_tui.ui.views import draw_view, four_values, q_error, wrong_arrows
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.chart_panel import ChartPanel
@@ -124,9 +124,7 @@ class RaceScreen(Playback):
 
     @staticmethod
     def _title(run: Run) -> str:
-        return run.settings.method.title + (
-            f" + {shorten(printable(run.heuristic.name), 10)}" if run.heuristic else ""
-        )
+        return learner_title(run, 10)
 
     def draw(self) -> None:
         maze, steps = self.racers[0].maze, self.racers[0].steps

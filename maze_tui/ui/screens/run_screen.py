@@ -22,7 +22,7 @@ from maze_tui.ui.panels.pseudocode import show_pseudocode
 from maze_tui.ui.panels.q_values import show_q_values
 from maze_tui.ui.panels.rewards import PLOTS, show_rewards
 from maze_tui.ui.panels.update import show_update
-from maze_tui.ui.screens.playback import Playback
+from maze_tui.ui.screens.playback import Playback, learner_title
 from maze_tui.ui.views import draw_view, four_values, q_error
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.maze_view import MazeView
@@ -181,15 +181,11 @@ class RunScreen(Playback):
         self.maze_view.paint(canvas, title, corner, legend)
 
     def _draw_header(self) -> None:
-        run, settings = self.run, self.run.settings
+        run, settings = self.run, self.run.settings_now
         name = bold(shorten(printable(run.maze.name), 24))
         size = dim(f" {run.maze.rows}×{run.maze.cols}")
-        title = settings.method.title + (
-            f" + {shorten(printable(run.heuristic.name), 12)}" if run.heuristic else ""
-        )
-        method = [dim(" · "), bold(title, "accent")]
-        epsilon = float(run.learner.at["epsilon"])
-        values = f" {replace(settings, epsilon=float(f'{epsilon:.3g}'))}"
+        method = [dim(" · "), bold(learner_title(run, 12), "accent")]
+        values = f" {replace(settings, epsilon=float(f'{settings.epsilon:.3g}'))}"
         cut = dim(f" · max {amount(settings.max_steps)} steps")
         episode = run.episodes + bool(run.learner.at["episode_steps"] or not run.steps)
         past = f" of {run.furthest:,}" * (run.furthest > run.steps)

@@ -84,9 +84,8 @@ class WatchScreen(Debugger):
     def _introduce(self) -> None:
         maze, settings = self.run.maze, self.run.settings
         if maze.path is None or not is_bundled(maze.path):
-            assumed = " ".join(note for note in maze.notes if not note.startswith("Symbols"))
             limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
-            said = printable(f"Read as {maze.format}; {limits}. {assumed}".strip())
+            said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())
             self.say(line(said, " Press ", bold("I", "accent"), " for more."), seconds=10)
         elif maze.name == "paper":
             agent, goal = bold(looks.AGENT, "accent"), bold(looks.GOAL, "warn")

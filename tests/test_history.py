@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, assert_same_state, maze_of, straight_replay
+from helpers import assert_same_state, maze_of, straight_replay
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -192,15 +192,6 @@ def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
     with pytest.raises(mt.InputError, match="does not replay"):
         run.seek(10)
     assert np.array_equal(run.q, saved.q + 1) and run.train(steps=5).steps == 3005
-
-
-def test_a_file_in_format_1_opens_whole():
-    run = mt.load_run(ROOT / "tests/data/format-1.npz")
-    with np.load(ROOT / "tests/data/format-1.npz") as file:
-        assert np.array_equal(run.q, file["q"]) and np.array_equal(run.results, file["episodes"])
-    assert (run.steps, run.settings.algorithm, str(run.maze)) == (400, "hasarsa-map", GRIDS[1])
-    assert [event.step for event in run.timeline.events] == [100, 200, 300]
-    assert run.train(steps=10).steps == 410
 
 
 def test_a_newer_file_says_so(saved):

@@ -1,0 +1,60 @@
+"""Files written by earlier releases. Never remake these with a later one."""
+
+import hashlib
+import json
+import shutil
+
+import numpy as np
+import pytest
+from helpers import ROOT
+
+import maze_tui as mt
+from maze_tui.game.level import bundled_levels
+from maze_tui.game.match import Match, fresh_maze
+from maze_tui.game.trying import Progress
+
+FORMAT_1 = ROOT / "tests/data/format-1"
+# For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
+# Each run has changed settings, forced moves and an edit, in a maze with slip, wind and restarts.
+DIGESTS = json.loads((FORMAT_1 / "digests.json").read_text())
+
+
+def digest(run):
+    # Adding 0 gives −0 the bytes of 0.
+    tables = (run.q + 0, run.h + 0, run.results["total"] + 0)
+    return hashlib.sha256(b"".join(each.tobytes() for each in tables)).hexdigest()[:16]
+
+
+@pytest.mark.parametrize("name", [*DIGESTS, "short"])
+def test_a_format_1_run_opens_with_all_that_it_stores(name):
+    run = mt.load_run(FORMAT_1 / f"{name}.npz")
+    with np.load(FORMAT_1 / f"{name}.npz") as file:
+        meta = json.loads(file["meta"].item())
+        assert np.array_equal(run.q, file["q"]) and np.array_equal(run.h, file["h"])
+        assert np.array_equal(run.results, file["episodes"])
+        assert np.array_equal(run.maze.cells, file["cells_1"])
+    assert meta["settings"].items() <= run.settings.options().items()
+    assert run.steps == meta["position"]["steps"]
+    assert [event.step for event in run.timeline.events] == [e["step"] for e in meta["events"]]
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_a_format_1_run_rewinds_and_continues_to_the_bit(name):
+    run = mt.load_run(FORMAT_1 / f"{name}.npz")
+    assert {step: digest(run.seek(int(step))) for step in DIGESTS[name]} == DIGESTS[name]
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_a_format_1_run_saved_again_keeps_its_past_and_future(name):
+    mt.save(mt.load_run(FORMAT_1 / f"{name}.npz"), "again.npz")
+    run = mt.load_run("again.npz")
+    for step in ("2500", "502"):
+        assert digest(run.seek(int(step))) == DIGESTS[name][step]
+
+
+def test_format_1_progress_keeps_its_stars_and_scores(tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(FORMAT_1 / "progress.json", tmp_path / "data")
+    progress, maze = Progress(), fresh_maze(42)
+    assert [progress.stars(level) for level in bundled_levels()] == [3, 2, 1, 3, 2, 3, 0, 2]
+    assert progress.entries[Match(maze, mt.Settings.for_maze(maze)).key] == 31.5

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import gymnasium
+from gymnasium.utils import RecordConstructorArgs
 
 from maze_tui.learning.settings import Settings
 from maze_tui.maze.environment import MazeEnv
@@ -22,6 +23,22 @@ def make_env(
     )
 
 
+class DeferToTimeLimit(gymnasium.Wrapper[int, int, int, int], RecordConstructorArgs):
+    """Lets `max_episode_steps` replace the maze's own limit. Only a wrapper gets to see it."""
+
+    def __init__(self, env: gymnasium.Env[int, int]) -> None:
+        RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        spec, inner = env.spec, env.unwrapped
+        if spec and spec.max_episode_steps and not spec.kwargs.get("max_steps"):
+            assert isinstance(inner, MazeEnv)
+            inner.max_steps = spec.max_episode_steps
+
+
 # Gymnasium reads the render modes from the entry point.
 make_env.metadata = MazeEnv.metadata  # type: ignore[attr-defined]
-gymnasium.register("maze_tui/Maze-v0", entry_point="maze_tui.gym:make_env")
+gymnasium.register(
+    "maze_tui/Maze-v0",
+    entry_point="maze_tui.gym:make_env",
+    additional_wrappers=(DeferToTimeLimit.wrapper_spec(),),
+)

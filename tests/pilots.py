@@ -37,7 +37,7 @@ class User:
             screen = self.app.screen
             if not isinstance(screen, Framed):
                 return True
-            return not (screen.errand.busy or (screen.driver.busy and screen.driver.label))
+            return not (screen.errand.busy or screen.busy_label())
 
         await self.pilot.pause()
         await self.until(idle)
@@ -62,3 +62,5 @@ async def using(screen, size=(120, 36), display=None):
         user = User(pilot)
         await user.settle()
         yield user
+        for fault in user.app.faults:
+            raise fault

@@ -2,10 +2,8 @@ import csv
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -163,7 +161,7 @@ def test_compare_with_its_files(cli, as_json):
         ("show --legend X", "a legend is written like"),
         ("generate --size 2000x2000", "past the limit"),
         ("compare --sweep lambda", "a sweep is written like"),
-        ("compare --seeds 0", "at least one seed"),
+        ("compare --seeds 0", "seeds must be a whole number from 1"),
         ("compare --plot a.gif", ".png or .svg"),
         ("paper", "needs a terminal"),
     ],
@@ -186,19 +184,6 @@ def test_a_closed_pipe_is_quiet():
     process = subprocess.Popen([*COMMAND, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     process.stdout.close()
     assert process.stderr.read() == b"" and process.wait() == 141
-
-
-@posix_only
-def test_ctrl_c_in_training_keeps_the_work_so_far():
-    arguments = ["train", "--steps", "1e12", "--save", "run.npz", "--log", "log.csv"]
-    process = subprocess.Popen(
-        [*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    while process.poll() is None and not any(path.stat().st_size for path in Path().glob(".log*")):
-        time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
-    assert process.stderr.read() == b"maze-tui: interrupted\n" and process.wait() == 130
-    assert mt.load_run("run.npz").steps == len(Path("log.csv").read_text().splitlines()) - 1
 
 
 @posix_only

@@ -8,7 +8,7 @@ from helpers import ruled
 
 import maze_tui as mt
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.solver import UnboundedError
+from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import shortest_path
 
 
@@ -85,7 +85,7 @@ def test_frozen_lake(gamma, value):
 
 @pytest.mark.parametrize("rules", ["step = 1", "wall = 0.5", "step = 0.1\nslip = 0.2"])
 def test_a_loop_that_pays_is_unbounded(rules):
-    with pytest.raises(UnboundedError, match="unbounded"):
+    with pytest.raises(UnsolvableError, match="unbounded"):
         mt.solve(ruled("S....\n.....\n....G", rules), gamma=1)
 
 

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT
 
 import maze_tui as mt
-from maze_tui.game.level import bundled_levels
+from maze_tui.game.level import bundled_levels, load_level
 from maze_tui.game.match import Match, fresh_maze
 from maze_tui.game.trying import Progress
 
@@ -58,3 +58,4 @@ def test_format_1_progress_keeps_its_stars_and_scores(tmp_path):
     progress, maze = Progress(), fresh_maze(42)
     assert [progress.stars(level) for level in bundled_levels()] == [3, 2, 1, 3, 2, 3, 0, 2]
     assert progress.entries[Match(maze, mt.Settings.for_maze(maze)).key] == 31.5
+    assert progress.stars(load_level(FORMAT_1 / "own-level.toml")) == 2

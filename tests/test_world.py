@@ -74,10 +74,12 @@ def merged(transitions):
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "their_actions"),
-    [("cliff", "CliffWalking-v1", (0, 1, 2, 3)), ("frozen-lake", "FrozenLake-v1", (3, 2, 1, 0))],
+    [("cliff", "CliffWalking", (0, 1, 2, 3)), ("frozen-lake", "FrozenLake", (3, 2, 1, 0))],
 )
 def test_transitions_match_gymnasiums_own_tables(ours, theirs, their_actions):
-    env, reference = gymnasium.make("maze_tui/Maze-v0", maze=ours).unwrapped, gymnasium.make(theirs)
+    # The cliff's version number differs between Gymnasium's releases.
+    name = max(each for each in gymnasium.registry if each.startswith(f"{theirs}-v"))
+    env, reference = gymnasium.make("maze_tui/Maze-v0", maze=ours).unwrapped, gymnasium.make(name)
     for state in np.flatnonzero(env.maze.standable):
         for action, their_action in enumerate(their_actions):
             expected = merged(reference.unwrapped.P[state][their_action])

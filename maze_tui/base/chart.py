@@ -18,6 +18,8 @@ _BRAILLE = np.array([" ", *map(chr, range(0x2801, 0x2900))], object)
 
 
 class Series(NamedTuple):
+    """Each value holds until the next x. A slope between them would show what never happened."""
+
     x: Floats | Ints
     y: Floats
     style: Style
@@ -93,7 +95,7 @@ def draw_chart(
     shades = [Style.null()]
     for each in series:
         if each.band:
-            bottom, top = (np.interp(edges[1::2], each.x, edge) for edge in each.band[:2])
+            bottom, top = (_held(edges[1::2], each.x, edge) for edge in each.band[:2])
             inside = _between(
                 dot_row(np.nan_to_num(top)) // 4, dot_row(np.nan_to_num(bottom)) // 4, rows
             )
@@ -139,9 +141,14 @@ def draw_chart(
     return Chart(lines, left, cols, x_max)
 
 
+def _held(at: Floats, x: Floats | Ints, y: Floats) -> Floats:
+    """The latest value at each place. NaN before the first x and after the last."""
+    return np.where((at < x[0]) | (at > x[-1]), np.nan, y[np.searchsorted(x, at, "right") - 1])
+
+
 def _extremes(series: Series, edges: Floats) -> tuple[Floats, Floats]:
     """The least and greatest value in each column of dots; NaN where the line is absent."""
-    at_edges = np.interp(edges, series.x, series.y, left=np.nan, right=np.nan)
+    at_edges = _held(edges, series.x, series.y)
     least, most = np.fmin(at_edges[:-1], at_edges[1:]), np.fmax(at_edges[:-1], at_edges[1:])
     column = np.clip(np.searchsorted(edges, series.x) - 1, 0, len(least) - 1)
     np.fmin.at(least, column, series.y)

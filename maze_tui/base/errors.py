@@ -8,6 +8,10 @@ from importlib.util import find_spec
 class InputError(ValueError):
     """Something the user can put right. The message says what and how."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Subclasses take other arguments than the message, which would break a process pool.
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a misspelt name, with the nearest one or the whole list."""
@@ -17,8 +21,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name[:40]!r}. {advice}")
 
 
-def explain(error: InputError | OSError) -> str:
+def explain(error: Exception) -> str:
     """One plain line for the user."""
+    if not isinstance(error, InputError | OSError):
+        return f"That failed through a fault in maze-tui ({type(error).__name__}: {error})."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

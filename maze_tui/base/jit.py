@@ -1,13 +1,12 @@
 """Runs plain Python functions interpreted for small jobs and compiled for large ones."""
 
-import hashlib
-import inspect
-import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from maze_tui.base.compile_cache import checked_cache, fingerprint
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -56,10 +55,12 @@ class Kernel(Generic[P, R]):
             with _lock:
                 self._dispatcher = self._dispatcher or _compile(self.interpreted)
         dispatcher: Callable[P, R] = self._dispatcher
-        try:
+        if self.ready:
             return dispatcher(*args, **kwargs)
-        except OSError:  # It compiled, but the disk is too full to keep the result.
-            return dispatcher(*args, **kwargs)
+        with _lock, checked_cache(self._dispatcher), suppress(OSError):
+            # With the disk too full to keep the result, it is compiled all the same.
+            self._dispatcher.compile(tuple(map(self._dispatcher.typeof_pyval, args)))
+        return dispatcher(*args, **kwargs)
 
 
 def _compile(function: Callable[..., Any]) -> Any:
@@ -69,19 +70,11 @@ def _compile(function: Callable[..., Any]) -> Any:
     while _unregistered:
         helper, inline = _unregistered.pop()
         register_jitable(forceinline=inline, **_OPTIONS)(helper)
-    # numba's cache watches only the kernel's own file, so its name carries the others' digest.
+    # numba's cache watches only the kernel's own file, so its name has to stand for the rest.
     renamed = FunctionType(function.__code__, function.__globals__)
-    renamed.__qualname__ = f"{function.__name__}_{_source_digest(function)}"
+    renamed.__qualname__ = f"{function.__name__}_{fingerprint(function, _OPTIONS)}"
     try:
         dispatcher = njit(cache=True, nogil=True, **_OPTIONS)(renamed)
     except RuntimeError:  # No folder for the cache is writable.
         dispatcher = njit(nogil=True, **_OPTIONS)(renamed)
     return dispatcher
-
-
-def _source_digest(function: Callable[..., Any]) -> str:
-    """A digest of the function's module and of those in this package that it imports from."""
-    modules = {inspect.getmodule(value) for value in function.__globals__.values()}
-    modules.add(sys.modules[function.__module__])
-    files = sorted(str(m.__file__) for m in modules if m and m.__name__.startswith("maze_tui"))
-    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]

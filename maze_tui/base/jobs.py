@@ -21,3 +21,16 @@ def finish(job: Job[T], on_progress: Callable[[float], object] | None = None) ->
         return result
     finally:
         job.close()
+
+
+def part_of(job: Job[T], index: int, count: int) -> Job[T]:
+    """A job that is one of so many equal parts of another."""
+    try:
+        yield index / count
+        while True:
+            yield (index + next(job)) / count
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    finally:
+        job.close()

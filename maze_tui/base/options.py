@@ -34,7 +34,7 @@ class Option:
                 return number
             if number.is_integer():
                 return int(number)
-        raise InputError(f"{self.name} must be {self.expected}, not {str(value)[:40]!r}")
+        raise InputError(f"{self.name} must be {self.expected}, not {_quoted(value)}")
 
     @property
     def expected(self) -> str:
@@ -43,6 +43,13 @@ class Option:
             low, high = (f"{end:,.0f}" if abs(end) < 1e10 else f"{end:g}" for end in self.bounds)
             choices.insert(0, f"a {'whole ' * self.whole}number from {low} to {high}")
         return " or ".join(choices)
+
+
+def _quoted(value: object) -> str:
+    try:
+        return repr(str(value)[:40])
+    except ValueError:  # Python refuses to spell a number of thousands of digits.
+        return "a number so long"
 
 
 def _as_number(value: object) -> float:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +12,25 @@ from maze_tui.base.files import write_text
 FORMAT_VERSION = 1
 
 
+def data_folder() -> Path:
+    from platformdirs import user_data_path  # Not needed for the first frame.
+
+    return Path(os.environ.get("MAZE_TUI_DATA") or user_data_path("maze-tui", appauthor=False))
+
+
 class Store:
     """Numbers by name. `trouble` says why they are kept only until the program ends, if so."""
 
     def __init__(self, name: str) -> None:
-        from platformdirs import user_data_path  # Not needed for the first frame.
-
-        folder = os.environ.get("MAZE_TUI_DATA") or user_data_path("maze-tui", appauthor=False)
-        self.path = Path(folder) / f"{name}.json"
+        self.path = data_folder() / f"{name}.json"
         self.entries: dict[str, float] = {}
         self.trouble = ""
         self._read()
 
-    def put(self, name: str, value: float) -> None:
+    def put(self, name: str, value: float, better: Callable[[float, float], float] = max) -> None:
+        """Keep the better of this value and any that is known."""
         self._read()  # Another copy of the program may have added to it.
-        self.entries[name] = value
+        self.entries[name] = better(value, self.entries.get(name, value))
         if self.trouble:
             return
         try:
@@ -44,5 +49,13 @@ class Store:
                 self.entries |= {name: float(value) for name, value in content["entries"].items()}
         except (FileNotFoundError, NotADirectoryError):
             pass
-        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+            KeyError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+        ):
             self.trouble = f"{self.path} is damaged. It is left alone, and nothing will be kept."

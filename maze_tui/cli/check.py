@@ -7,7 +7,7 @@ from maze_tui.base.errors import InputError, require_extra
 from maze_tui.base.files import write_text
 from maze_tui.base.options import Option
 from maze_tui.cli import options
-from maze_tui.cli.output import print_json
+from maze_tui.cli.output import print_json, print_source
 from maze_tui.study.homework.template import CHECKABLE, TEMPLATE
 
 ALGORITHM = Option(
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
 
 def _write_template(text: str, path: Path | None) -> None:
     if path is None:
-        print(text, end="")
+        print_source(text)
     elif path.exists():
         raise InputError(f"{path} exists, and the template would replace it")
     else:

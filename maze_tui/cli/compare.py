@@ -15,12 +15,12 @@ from rich.text import Text
 from maze_tui import api
 from maze_tui.base.chart import Mark, Series, draw_chart
 from maze_tui.base.errors import InputError
-from maze_tui.base.files import check_writable
+from maze_tui.base.files import check_writable, real_path
 from maze_tui.base.text import amount, counted, printable
 from maze_tui.cli import options
-from maze_tui.cli.output import print_json, progress_bar
+from maze_tui.cli.output import Outputs, print_json, progress_bar
 from maze_tui.study.plot import check_plot
-from maze_tui.study.results import Comparison
+from maze_tui.study.results import COMPARISON_TABLE, Comparison
 
 COLOURS = ("#4da3ff", "#ff9f43", "#2ec4a0", "#d980fa", "#e6c229", "#ff6b81")
 GLYPHS = "o+x*#%"
@@ -34,8 +34,14 @@ def declare(parser: ArgumentParser) -> None:
     add("--seeds", type=options.count, default=30, metavar="N", help="runs of each (default: 30)")
     add("--episodes", type=options.count, default=5000, metavar="N", help="default: 5000")
     add("--sweep", action="append", default=[], metavar="NAME=A,B", help="vary a learning option")
-    add("--csv", type=Path, metavar="FILE", help="write a row for each run")
-    add("--plot", type=Path, metavar="FILE", help="draw the curves as .png or .svg")
+    add("--csv", action=options.Once, type=Path, metavar="FILE", help="write a row for each run")
+    add(
+        "--plot",
+        action=options.Once,
+        type=Path,
+        metavar="FILE",
+        help="draw the curves as .png or .svg",
+    )
     add("--workers", type=options.count, metavar="N", help="cores to use (default: all)")
     options.declare_json(parser)
     options.declare_learning(parser, without="algorithm")
@@ -43,8 +49,9 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     if arguments.csv:
-        check_writable(arguments.csv)
-        options.refuse_own_input(arguments.csv, arguments)
+        check_writable(arguments.csv, COMPARISON_TABLE)
+        if arguments.plot and real_path(arguments.csv) == real_path(arguments.plot):
+            raise InputError("--csv and --plot name the same file")
     if arguments.plot:
         check_plot(arguments.plot)
     maze, saved_heuristic = options.maze_and_heuristic_from(arguments)
@@ -54,35 +61,38 @@ def run(arguments: Namespace) -> None:
             [name for given in arguments.algorithms for name in given.split(",")],
             seeds=arguments.seeds,
             episodes=arguments.episodes,
-            sweep=dict(map(_parse_sweep, arguments.sweep)),
+            sweep=_parse_sweeps(arguments.sweep),
             heuristic=arguments.heuristic or saved_heuristic,
             workers=arguments.workers,
             progress=show,
             **options.learning_options(arguments),
         )
-    if arguments.csv:
-        found.to_csv(arguments.csv)
-    if arguments.plot:
-        found.plot(arguments.plot)
-    if arguments.json:
-        results = [r.summary() | {"runs": [t.figures() for t in r.trials]} for r in found.results]
-        print_json(
-            {
-                "maze": maze.name,
-                "seeds": found.seeds,
-                "episodes": found.episodes,
-                "results": results,
-            }
-        )
-    else:
-        _print(found)
+    with Outputs() as outputs:
+        for path, write in ((arguments.csv, found.to_csv), (arguments.plot, found.plot)):
+            if path:
+                with outputs.attempt():
+                    write(path)
+        if arguments.json:
+            _print_json(found)
+        else:
+            _print(found)
 
 
-def _parse_sweep(text: str) -> tuple[str, list[str]]:
-    name, _, values = text.partition("=")
-    if not values:
-        raise InputError(f"a sweep is written like lambda=0,0.5,0.9, not {text!r}")
-    return name, values.split(",")
+def _parse_sweeps(texts: list[str]) -> dict[str, list[str]]:
+    """The values given for one name add up."""
+    sweeps: dict[str, list[str]] = {}
+    for text in texts:
+        name, _, values = text.partition("=")
+        if not values:
+            raise InputError(f"a sweep is written like lambda=0,0.5,0.9, not {text!r}")
+        sweeps.setdefault(name, []).extend(values.split(","))
+    return sweeps
+
+
+def _print_json(found: Comparison) -> None:
+    results = [r.summary() | {"runs": [t.figures() for t in r.trials]} for r in found.results]
+    sizes = {"seeds": found.seeds, "episodes": found.episodes}
+    print_json({"maze": found.maze.name, **sizes, "results": results})
 
 
 def _print(found: Comparison) -> None:

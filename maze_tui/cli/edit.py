@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 
-from maze_tui.base.files import check_writable
+from maze_tui.base.files import check_writable, with_home
 from maze_tui.cli import options
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.draft import blank_maze
@@ -20,13 +19,13 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     source = arguments.maze
-    if source and (Path(source).exists() or source in bundled()):
+    if source and (with_home(source).exists() or source.lower() in bundled()):
         maze = load_maze(source, *options.overrides_from(arguments), draft=True)
     else:
         maze = blank_maze(*parse_size(arguments.size))
         if source:
-            check_writable(Path(source))
-            maze = replace(maze, name=Path(source).stem, path=Path(source))
+            check_writable(path := with_home(source))
+            maze = replace(maze, name=path.stem, path=path)
     from maze_tui.ui import launch
 
     launch.edit_maze(maze, launch.Display(arguments.ascii, arguments.light))

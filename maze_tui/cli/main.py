@@ -1,7 +1,6 @@
 """Pick the command, load its module alone, and turn what goes wrong into an exit code."""
 
 import gc
-import io
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -11,6 +10,7 @@ from typing import NoReturn
 
 from maze_tui import __version__
 from maze_tui.base.errors import InputError, explain
+from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal, prepare_streams
 from maze_tui.base.text import printable
 
 COMMANDS = {
@@ -36,9 +36,12 @@ class Parser(ArgumentParser):
 def exit_with_main() -> NoReturn:
     # Start-up makes many objects and no garbage. Collecting less often shortens it by a tenth.
     gc.set_threshold(20_000)
+    prepare_streams()
+    sys.stdout, sys.stderr = map(outliving_its_terminal, (sys.stdout, sys.stderr))
     code = main()
     if "textual" in sys.modules:
         # The app may leave a thread compiling, and an orderly shutdown would wait for it.
+        sys.stderr.flush()
         os._exit(code)
     sys.exit(code)
 
@@ -46,11 +49,10 @@ def exit_with_main() -> NoReturn:
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are tiny, and starting a thread for each core would only delay the first frame.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     try:
-        code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        with on_stop_signal(interrupt):
+            code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

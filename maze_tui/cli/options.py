@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -18,15 +18,27 @@ from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import Overrides, load_maze, locate
 
 
+class Once(Action):
+    """For an option that a user may expect to add up, where a second would drop the first."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{flag} can be given only once")
+        setattr(namespace, self.dest, value)
+
+
 def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: str = "") -> None:
     what = what or "a maze file, a bundled maze, a saved run, or - for standard input"
     parser.add_argument("maze", nargs="?", default=default, metavar="MAZE", help=what)
     group = parser.add_argument_group("maze options")
-    group.add_argument("--legend", help="what symbols mean, such as 'X=wall,o=floor'")
+    meaning = "what symbols mean, such as 'X=wall,o=floor'"
+    group.add_argument("--legend", action="append", help=meaning)
     group.add_argument(
-        "--start", metavar="R,C", help="start here, counting from 0,0 at the top left"
+        "--start", action=Once, metavar="R,C", help="start here, counting from 0,0 at the top left"
     )
-    group.add_argument("--goal", metavar="R,C", help="put the goal here")
+    group.add_argument("--goal", action=Once, metavar="R,C", help="put the goal here")
 
 
 def declare_options(parser: ArgumentParser, options: Iterable[Option], title: str) -> None:
@@ -42,7 +54,11 @@ def declare_options(parser: ArgumentParser, options: Iterable[Option], title: st
 def declare_learning(parser: ArgumentParser, without: str = "") -> None:
     declare_options(parser, (o for o in OPTIONS.values() if o.name != without), "learning options")
     parser.add_argument(
-        "--heuristic", type=Path, metavar="FILE.py", help="your own h and bonus functions"
+        "--heuristic",
+        action=Once,
+        type=Path,
+        metavar="FILE.py",
+        help="your own h and bonus functions",
     )
 
 
@@ -83,7 +99,8 @@ def learning_options(arguments: Namespace) -> dict[str, object]:
 
 def overrides_from(arguments: Namespace) -> Overrides:
     start, goal = (parse_cell(text) if text else None for text in (arguments.start, arguments.goal))
-    return Overrides(parse_legend(arguments.legend) if arguments.legend else None, start, goal)
+    legend = {k: v for text in arguments.legend or () for k, v in parse_legend(text).items()}
+    return Overrides(legend or None, start, goal)
 
 
 def maze_from(arguments: Namespace) -> Maze:
@@ -108,11 +125,6 @@ def run_from(arguments: Namespace) -> Run:
         saved.change(**learning_options(arguments))
         return saved
     return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic)
-
-
-def refuse_own_input(output: Path, arguments: Namespace) -> None:
-    if output.resolve() == Path(arguments.maze).resolve():
-        raise InputError(f"{output} is the maze itself: write the results to another file")
 
 
 def saved_run(arguments: Namespace) -> Run | None:

@@ -5,11 +5,18 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from maze_tui.base.errors import InputError, explain
 from maze_tui.base.text import printable
 
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, allow_nan=False))
+
+
+def print_source(text: str) -> None:
+    """Python reads a file as UTF-8, whatever the encoding of the output that made it."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
 
 
 def print_facts(facts: Mapping[str, object]) -> None:
@@ -30,3 +37,26 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Preparing (the first run compiles the engine)", total=None)
         yield lambda share: bar.update(task, description=doing, total=1, completed=share)
+
+
+class Outputs:
+    """Each output is tried whatever became of the others. Failures are reported at the end."""
+
+    def __init__(self) -> None:
+        self._failures: list[InputError | OSError] = []
+
+    def __enter__(self) -> "Outputs":
+        return self
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self._failures.append(error)
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if self._failures:
+            failures = [error] if isinstance(error, InputError) else []
+            lines = (explain(each).removesuffix(".") for each in [*failures, *self._failures])
+            raise InputError("; ".join(lines))

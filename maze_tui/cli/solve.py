@@ -11,6 +11,7 @@ from maze_tui.cli.output import print_facts, print_json, progress_bar
 from maze_tui.learning.settings import OPTIONS
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.maze.solver import Solution
+from maze_tui.maze.world import restarts_differ
 
 WIDEST_TABLE = 24
 
@@ -26,8 +27,8 @@ def run(arguments: Namespace) -> None:
     maze = options.maze_from(arguments)
     with progress_bar("Solving") as show:
         solution = api.solve(maze, gamma=arguments.gamma, epsilon=arguments.epsilon, progress=show)
-    acts = solution.best.any(axis=-1)
-    first_best = solution.best.argmax(axis=-1)
+    policy = solution.policy
+    acts = policy >= 0
     if arguments.json:
         print_json(
             {
@@ -35,13 +36,13 @@ def run(arguments: Namespace) -> None:
                 "epsilon": solution.epsilon,
                 "start_value": solution.start_value,
                 "values": np.where(np.isnan(solution.values), None, solution.values).tolist(),  # type: ignore[call-overload]
-                "policy": np.array([*ACTIONS, None])[np.where(acts, first_best, 4)].tolist(),
+                "policy": np.array([*ACTIONS, None])[policy].tolist(),
             }
         )
         return
     symbols = np.array([list(row) for row in str(maze).splitlines()])
     gap = " " * (maze.cols <= 60)
-    for row in np.where(acts, np.array(list("^>v<"))[first_best], symbols).tolist():
+    for row in np.where(acts, np.array(list("^>v<"))[policy], symbols).tolist():
         print(gap.join(row))
     if maze.cols <= WIDEST_TABLE:
         print("", *_value_rows(solution, np.where(acts, "", symbols).tolist()), sep="\n")
@@ -56,8 +57,8 @@ def run(arguments: Namespace) -> None:
         "Solved": f"{maze.name}: {best}, γ {amount(solution.gamma)}",
         "Start value": f"{solution.start_value:.10g}" + ", the mean over all starts" * several,
     }
-    if several and maze.rules.on_trap == "restart":
-        facts["Assumed"] = "A trap sends the agent to any of the starts, with equal chance."
+    if restarts_differ(maze):
+        facts["Values"] = "A start's is for its own episodes; others are means over the starts."
     print_facts(facts)
 
 

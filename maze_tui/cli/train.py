@@ -9,15 +9,17 @@ from threading import Event
 
 from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import T, finish
+from maze_tui.base.process import on_stop_signal
 from maze_tui.base.text import amount, counted
 from maze_tui.cli import options
-from maze_tui.cli.output import print_facts, print_json, progress_bar
+from maze_tui.cli.output import Outputs, print_facts, print_json, progress_bar
 from maze_tui.learning.breakpoints import parse_all, probe_for
-from maze_tui.learning.export import LOG_SUFFIXES, writing_steps
+from maze_tui.learning.export import STEP_LOG, writing_steps
 from maze_tui.learning.greedy import greedy_outcome
+from maze_tui.learning.probe import HIT_STEP
 from maze_tui.learning.replay import DivergedError
 from maze_tui.learning.run import Run
-from maze_tui.learning.saving import save_run
+from maze_tui.learning.saving import SAVED_RUN, save_run
 from maze_tui.maze.world import shortest_path
 from maze_tui.study.stuck import diagnose_afresh
 
@@ -30,20 +32,24 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--episodes", type=options.count, metavar="N", help=about)
     parser.add_argument("--steps", type=options.count, metavar="N", help="steps to train for")
     parser.add_argument(
-        "--log", type=Path, metavar="FILE", help="write each step to .jsonl or .csv"
+        "--log",
+        action=options.Once,
+        type=Path,
+        metavar="FILE",
+        help="write each step to .jsonl or .csv",
     )
-    parser.add_argument("--save", type=Path, metavar="FILE.npz", help="save the run at the end")
+    parser.add_argument(
+        "--save", action=options.Once, type=Path, metavar="FILE.npz", help="save the run at the end"
+    )
     options.declare_json(parser)
     options.declare_breakpoints(parser)
     options.declare_learning(parser)
 
 
 def run(arguments: Namespace) -> None:
-    for path, suffixes in ((arguments.log, LOG_SUFFIXES), (arguments.save, (".npz",))):
+    for path, kind in ((arguments.log, STEP_LOG), (arguments.save, SAVED_RUN)):
         if path:
-            check_writable(path, *suffixes)
-    if arguments.log:
-        options.refuse_own_input(arguments.log, arguments)
+            check_writable(path, kind)
     trained = options.run_from(arguments)
     breakpoints = parse_all(arguments.breakpoints, trained.maze)
     probe = probe_for(breakpoints, trained.maze)
@@ -52,17 +58,21 @@ def run(arguments: Namespace) -> None:
         arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
     )
 
-    with progress_bar("Training") as show, _noting_interrupt() as interrupted:
-        if arguments.log:
-            batches = _until(interrupted, trained.replay.logging(*ends, probe))
-            finish(writing_steps(arguments.log, batches, trained.maze.cols), show)
-        else:
-            for share in _until(interrupted, trained.replay.forward(*ends, probe)):
-                show(share)
-    if arguments.save:
-        save_run(trained, arguments.save)
-    trained.check_bounded()
-    _report(trained, trained.hit(breakpoints, probe), arguments.json)
+    with Outputs() as outputs:
+        with progress_bar("Training") as show, _noting_interrupt() as interrupted:
+            if arguments.log:
+                with outputs.attempt():
+                    batches = _until(interrupted, trained.replay.logging(*ends, probe))
+                    finish(writing_steps(arguments.log, batches, trained.maze.cols), show)
+            # This also finishes the training if the log has failed.
+            if not (probe.found[HIT_STEP] or interrupted.is_set()):
+                for share in _until(interrupted, trained.replay.forward(*ends, probe)):
+                    show(share)
+            if arguments.save:
+                with outputs.attempt():
+                    save_run(trained, arguments.save)
+        trained.check_bounded()
+        _report(trained, trained.hit(breakpoints, probe), arguments.json)
     if interrupted.is_set():
         raise KeyboardInterrupt
 
@@ -78,18 +88,17 @@ def _until(interrupted: Event, slices: Iterator[T]) -> Iterator[T]:
 
 @contextmanager
 def _noting_interrupt() -> Iterator[Event]:
-    """Ctrl+C ends training between two slices, so that the log and the save are whole."""
+    """A signal ends training between two slices, so that the log and the save are whole."""
     interrupted = Event()
 
-    def note(*_: object) -> None:
+    def note(received: int) -> None:
+        # Only a second Ctrl+C gives up on the files: a closing terminal signals twice by itself.
+        if interrupted.is_set() and received == signal.SIGINT:
+            raise KeyboardInterrupt
         interrupted.set()
-        signal.signal(signal.SIGINT, usual)
 
-    usual = signal.signal(signal.SIGINT, note)
-    try:
+    with on_stop_signal(note):
         yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, usual)
 
 
 def _report(trained: Run, hit: str | None, as_json: bool) -> None:

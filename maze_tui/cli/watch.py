@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> None:
     except SymbolError as error:
         if not launch.has_terminal() or not (legend := launch.ask_for_legend(error, display)):
             raise
-        arguments.legend = spell_legend(legend)
+        arguments.legend = [spell_legend(legend)]
         return run(arguments)
     breakpoints = parse_all(arguments.breakpoints, opened.maze)
     launch.watch_run(opened, arguments.paused, display, breakpoints, wishes)

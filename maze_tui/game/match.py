@@ -18,7 +18,8 @@ from maze_tui.learning.settings import Settings
 from maze_tui.maze.generate import SEED, generate
 from maze_tui.maze.grid import GOAL, OFFSETS, WALL, Maze
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.solver import UnboundedError, solving
+from maze_tui.maze.solver import solving
+from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import BUMPED, Move, ends_episode, move, world_of
 
 DEFAULT_EPISODES = 5
@@ -120,7 +121,7 @@ class Match:
 
     def summing_up(self) -> Job[Summary]:
         best_possible = None
-        with suppress(UnboundedError):
+        with suppress(UnsolvableError):
             solution = yield from solving(self.maze, 1.0)
             best_possible = float(solution.values.ravel()[self.starts].sum())
         again = Run(self.maze, self.rival.settings, self.rival.heuristic)

@@ -67,8 +67,5 @@ class Progress(Store):
         self.note_best(f"{name} best", value, stage.less_is_better)
 
     def note_best(self, name: str, value: float, less_is_better: bool = False) -> None:
-        known = self.entries.get(name)
-        if math.isfinite(value) and (
-            known is None or (value < known if less_is_better else value > known)
-        ):
-            self.put(name, value)
+        if math.isfinite(value):
+            self.put(name, value, min if less_is_better else max)

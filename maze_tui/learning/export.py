@@ -7,7 +7,7 @@ from typing import IO, Any
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Table
-from maze_tui.base.files import atomic_write
+from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.jobs import Job
 from maze_tui.learning.probe import new_probe
 from maze_tui.learning.replay import FOREVER, Replay
@@ -31,7 +31,12 @@ LOG_FIELDS = [
     "q_before",
     "q_after",
 ]
-LOG_SUFFIXES = (".csv", ".jsonl")
+_EPISODE_HEADER = "episode,steps,reward,total_reward,end_step,outcome"
+STEP_LOG = FileKind(
+    "a log of steps", begins_with("step,episode,state,", '{"step": '), (".csv", ".jsonl")
+)
+Q_TABLE = FileKind("a Q-table", begins_with("row,col,q_up,"), (".csv",))
+EPISODE_TABLE = FileKind("a table of episodes", begins_with(_EPISODE_HEADER), (".csv",))
 _BOOLEANS: Table = np.array(["false", "true"], object)
 _BATCH = 2**13
 
@@ -71,7 +76,7 @@ class StepWriter:
 
 
 def writing_steps(path: Path, batches: Iterable[tuple[float, Table]], cols: int) -> Job[None]:
-    with atomic_write(path) as file:
+    with atomic_write(path, STEP_LOG) as file:
         writer = StepWriter(file, cols, as_json=path.suffix.lower() == ".jsonl")
         for share, rows in batches:
             writer.write(rows)
@@ -82,7 +87,7 @@ def writing_q(path: Path, maze: Maze, q: Floats, h: Floats) -> Job[None]:
     """A row for each cell in which the agent can stand."""
     header = ["row", "col", *(f"{table}_{action}" for table in "qh" for action in ACTIONS)]
     cells = np.argwhere(maze.standable)
-    with atomic_write(path) as file:
+    with atomic_write(path, Q_TABLE) as file:
         file.write(",".join(header) + "\n")
         for first in range(0, len(cells), _BATCH):
             rows, cols = cells[first : first + _BATCH].T
@@ -105,8 +110,8 @@ def _replayed_episodes(scout: Replay, count: int) -> Iterable[Table]:
 
 
 def _writing_episodes(path: Path, batches: Iterable[Table], count: int) -> Job[None]:
-    with atomic_write(path) as file:
-        file.write("episode,steps,reward,total_reward,end_step,outcome\n")
+    with atomic_write(path, EPISODE_TABLE) as file:
+        file.write(f"{_EPISODE_HEADER}\n")
         for rows in filter(len, batches):
             event = rows["event"]
             outcome = np.select([event == ARRIVED, event == TRAPPED], ["goal", "trap"], "truncated")

@@ -63,6 +63,14 @@ class Learner:
         self._assemble()
         self._write_given_h()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Several attributes are views of one array, and would be copied apart.
+        return Learner, (self.maze, self.settings, self.heuristic), (self.snapshot(), self.decision)
+
+    def __setstate__(self, state: tuple[Snapshot, Decision | None]) -> None:
+        self.restore(state[0])
+        self.decision = state[1]
+
     def start(self) -> None:
         initial, q = self.settings.initial_q, self.q.reshape(-1, 4)
         if isinstance(initial, str):

@@ -234,7 +234,9 @@ class Run:
         other = Run(self.first_maze, self.first_settings, self.heuristic)
         other.timeline.events = list(self.timeline.events)
         other.timeline.checkpoints = list(self.timeline.checkpoints)
-        other.log.extend(self.results)
+        other.timeline.interval, other._furthest = self.timeline.interval, self.furthest
+        other.log.extend(self.log.upto())
+        other.log.stride = self.log.stride
         other.replay.restore(self.replay.checkpoint())
         other._last, other.learner.decision = self._last, self.learner.decision
         return other

@@ -3,7 +3,8 @@
 import json
 import math
 import zipfile
-import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Table
 from maze_tui.base.errors import InputError
-from maze_tui.base.files import atomic_write, check_writable
+from maze_tui.base.files import FileKind, atomic_write
 from maze_tui.learning.atlas import DEADLY_TRAP
 from maze_tui.learning.episodes import MAX_ROWS
 from maze_tui.learning.heuristic import Heuristic
@@ -27,24 +28,36 @@ from maze_tui.maze.world import flaw
 
 FORMAT_VERSION = 1
 LONGEST_META = 2**26
-_DAMAGE = (
-    *(KeyError, ValueError, TypeError, IndexError, AttributeError, OverflowError, EOFError),
-    *(RuntimeError, zipfile.BadZipFile, zlib.error),
-)
 
 
 class _NewerFormatError(Exception):
     pass
 
 
+def _holds_a_run(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return {"format_version.npy", "meta.npy"} <= set(archive.namelist())
+    return False
+
+
+SAVED_RUN = FileKind("a saved run", _holds_a_run, (".npz",))
+
+
 def save_run(run: Run, path: Path) -> None:
-    write_arrays(path, arrays_of(run))
+    writer_of(run, path)()
 
 
-def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
-    check_writable(path, ".npz")
-    with atomic_write(path, binary=True) as file:
-        np.savez(file, **arrays)
+def writer_of(run: Run, path: Path) -> Callable[[], None]:
+    """A function that saves the run as it is now, whatever becomes of it meanwhile."""
+    if run.learner.at["diverged"] and path.exists():
+        raise InputError(f"{path} is left as it was, since a run that diverged cannot go on")
+    arrays: dict[str, Any] = arrays_of(run)
+
+    def write() -> None:
+        with atomic_write(path, SAVED_RUN, binary=True) as file:
+            np.savez(file, **arrays)
+
+    return write
 
 
 def arrays_of(run: Run) -> dict[str, Table]:
@@ -97,7 +110,7 @@ def load_run(path: Path) -> Run:
                 f"{path}: saved in format {version} by a newer maze-tui; this one reads up to "
                 f"format {FORMAT_VERSION}. Upgrade to open it."
             ) from None
-        except (*_DAMAGE, OSError) as error:
+        except Exception as error:  # The readers of zip files and of arrays raise all sorts.
             raise InputError(f"{path}: not a saved run, or a damaged one ({error})") from None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,12 @@ def blank_maze(rows: int, cols: int) -> Maze:
 
 def same_maze(one: Maze, other: Maze) -> bool:
     return one is other or (one.rules == other.rules and np.array_equal(one.cells, other.cells))
+
+
+class Edited(NamedTuple):
+    maze: Maze
+    # Whether it has edits that are in no file.
+    unsaved: bool
 
 
 class Draft:

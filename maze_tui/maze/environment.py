@@ -7,7 +7,7 @@ import gymnasium
 
 from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import EVENTS, ends_episode, move, outcomes, world_of
+from maze_tui.maze.world import EVENTS, ends_episode, move, outcomes, restarts_differ, world_of
 
 Transition = tuple[float, int, float, bool]
 
@@ -54,6 +54,11 @@ class MazeEnv(gymnasium.Env[int, int]):
     def P(self) -> dict[int, dict[int, list[Transition]]]:
         """The transition table, as Gymnasium's toy text environments have it."""
         maze = self.maze
+        if restarts_differ(maze):
+            raise InputError(
+                "this maze has no table P: a trap leads back to whichever of several starts the "
+                "episode began at, and the observation does not tell which"
+            )
 
         def row(state: int, action: int) -> list[Transition]:
             if not maze.standable.flat[state]:

@@ -36,6 +36,9 @@ class Maze:
     format: str = "plain"
     notes: tuple[str, ...] = ()
     path: Path | None = None
+    # A digest of that file as it was read or written, and whether an option replaced part of it.
+    file_digest: str = ""
+    overridden: bool = False
     # Where each entry of `learning` stands in the file, for error messages.
     places: Mapping[str, str] = field(default_factory=dict)
 

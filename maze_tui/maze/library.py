@@ -1,15 +1,16 @@
 """Finding, opening and saving maze files, the bundled ones among them."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError, unknown
-from maze_tui.base.files import write_text
+from maze_tui.base.files import FileKind, with_home, write_text
 from maze_tui.maze.bundled import bundled, is_bundled
 from maze_tui.maze.formats.alphabets import Legend
-from maze_tui.maze.formats.reader import MAX_BYTES, decode, read_maze
+from maze_tui.maze.formats.reader import MAX_BYTES, decode, digest_of, read_maze
 from maze_tui.maze.formats.toml_file import as_toml
 from maze_tui.maze.grid import SYMBOLS, Cell, Maze
 from maze_tui.maze.rules import Rules
@@ -25,7 +26,7 @@ class Overrides(NamedTuple):
 
 def locate(source: str | Path) -> Path:
     """The file with this path, or else the bundled maze with this name."""
-    path = Path(source).expanduser()
+    path = with_home(source)
     if not path.is_file() and str(source).lower() in bundled():
         return bundled()[str(source).lower()]
     if path.is_dir():
@@ -55,6 +56,22 @@ def load_maze(
     return read_maze(read_bytes(path), label, path, legend, start, goal, draft)
 
 
+def changed_on_disk(maze: Maze) -> bool:
+    """Whether the maze's file holds anything but what was last read from it or written to it."""
+    if maze.path is None or not maze.path.is_file():
+        return False
+    return digest_of(read_bytes(maze.path)) != maze.file_digest
+
+
+def _holds_a_maze(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_maze(read_bytes(path), "", draft=True))
+    return False
+
+
+MAZE_FILE = FileKind("a maze", _holds_a_maze)
+
+
 def save_maze(maze: Maze, path: Path) -> Maze:
     """As TOML if the name ends so, keeping the comments of the maze's own file; else as a grid.
 
@@ -62,20 +79,23 @@ def save_maze(maze: Maze, path: Path) -> Maze:
     """
     if path.suffix.lower() in (".npz", ".npy"):
         raise InputError(f"cannot write {path}: a maze is saved as text, such as .toml or .txt")
-    from_toml = maze.format == "toml" and maze.path is not None and maze.path.is_file()
-    if path.suffix.lower() == ".toml" or (from_toml and path == maze.path):
-        original = decode(read_bytes(maze.path)) if from_toml and maze.path else ""
-        write_text(path, as_toml(maze, original))
-        return replace(maze, path=path, format="toml", notes=())
-    if needs_toml(maze):
+    # Comments are kept only from the file as it was read: a later one may say anything.
+    source = maze.path if maze.format == "toml" and not changed_on_disk(maze) else None
+    if path.suffix.lower() == ".toml" or (maze.format == "toml" and path == maze.path):
+        original = decode(read_bytes(source)) if source and source.is_file() else ""
+        text, family = as_toml(maze, original), "toml"
+    elif needs_toml(maze):
         raise InputError("a plain grid cannot hold rules or settings: end the name in .toml")
-    write_text(path, f"{maze}\n")
-    return replace(maze, path=path, format="plain", notes=())
+    else:
+        text, family = f"{maze}\n", "plain"
+    write_text(path, text, None if path == maze.path else MAZE_FILE)
+    digest = digest_of(text.encode())
+    return replace(maze, path=path, format=family, notes=(), file_digest=digest, overridden=False)
 
 
 def own_file(maze: Maze) -> Path | None:
-    """The maze's file, if saving there loses nothing: no other family, title or rule."""
-    if maze.path is None or is_bundled(maze.path):
+    """The maze's file, if saving there loses nothing: no other family, title, rule or end."""
+    if maze.path is None or is_bundled(maze.path) or maze.overridden:
         return None
     if maze.format == "toml" or (maze.path.suffix.lower() == ".toml" and not maze.path.exists()):
         return maze.path

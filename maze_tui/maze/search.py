@@ -1,4 +1,4 @@
-"""Breadth-first search over a table of moves."""
+"""Searches over a table of moves."""
 
 import numpy as np
 
@@ -21,6 +21,29 @@ def moves_to(targets: Flags, successors: Ints, usable: Flags) -> Ints:
     search = _search_backwards.suited_to(successors.size * 1e-6)
     search(edges, usable.ravel(), distance, queue, first_into, next_into)
     return distance
+
+
+def reached_from(sources: Flags, successors: Ints) -> Flags:
+    """The sources, and every state that some sequence of moves leads to from one."""
+    reached, queue = sources.copy(), np.empty(len(sources), np.int32)
+    edges = np.ascontiguousarray(successors, np.uint32)
+    _search_forwards.suited_to(successors.size * 3e-7)(edges, reached, queue)
+    return reached
+
+
+@Kernel
+def _search_forwards(successors: Ints, reached: Flags, queue: Ints) -> None:
+    waiting = 0
+    for state in range(len(reached)):
+        if reached[state]:
+            queue[waiting] = state
+            waiting += 1
+    while waiting:
+        waiting -= 1
+        for onward in successors[queue[waiting]]:
+            if not reached[onward]:
+                reached[onward], queue[waiting] = True, onward
+                waiting += 1
 
 
 def route_from(start: int, successors: Ints, distance: Ints, forks: Floats | None = None) -> Flags:

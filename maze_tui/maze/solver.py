@@ -1,35 +1,31 @@
-"""Exact values by value iteration, over the same transitions that training uses."""
+"""The best policy and its exact values, over the same transitions that training uses."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
-from maze_tui.base.errors import InputError
-from maze_tui.base.jit import Kernel
-from maze_tui.base.jobs import Job
+from maze_tui.base.jobs import Job, part_of
 from maze_tui.maze.grid import WALL, Maze
-from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import SENT_BACK, TRAPPED, World, direction_chances, world_of
+from maze_tui.maze.transitions import Transitions, has_any, transitions_of
+from maze_tui.maze.value_iteration import UnsolvableError, iterating
+from maze_tui.maze.world import restarts_differ, world_of
 
-# Iteration ends when no value moves by more than this share of the largest reward or value.
-SETTLED = 1e-14
 # Actions whose values differ by less than this share count as equally good.
 TIED = 1e-9
-# About a minute and a half of sweeping, in updates of one cell.
-MOST_UPDATES = 1e10
-MOST_SWEEPS = 2e6
-
-
-class UnboundedError(InputError):
-    """There is no finite answer."""
+# From this γ on, putting the goal off can seem to cost nothing.
+UNDISCOUNTED = 1 - 1e-6
+# Where a trap restarts the episode, each start is solved apart. This limits starts times cells.
+MOST_RESTART_STATES = 2**21
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     """The best ε-greedy policy's values. Goals and traps that end an episode are worth 0.
 
-    Walls are NaN, and at γ 1 so are cells from which no episode can end.
+    Walls are NaN, and at γ 1 so are cells that are sealed off or that lose for ever.
     """
 
     maze: Maze
@@ -37,137 +33,154 @@ class Solution:
     epsilon: float
     values: Floats
     q: Floats
+    # Which actions are best in each cell, with shape (rows, cols, 4). Any mix earns the values.
+    best: Flags
     start_value: float
 
-    @property
-    def best(self) -> Flags:
-        """Which actions are best in each cell, with shape (rows, cols, 4)."""
-        return best_of(self.q) & self.maze.standable[..., None]
+    @cached_property
+    def policy(self) -> Ints:
+        """One best action for each cell, or −1 where no move is made."""
+        return np.where(has_any(self.best), self.best.argmax(axis=-1), -1)
+
+
+class _Answer(NamedTuple):
+    """With a row for each state of the transitions."""
+
+    values: Floats
+    q: Floats
+    best: Flags
 
 
 def best_of(q: Floats) -> Flags:
-    top = q.max(axis=-1, keepdims=True)
+    top = np.fmax.reduce(q, axis=-1, keepdims=True)
     best: Flags = q >= top - TIED * np.abs(top)
     return best
 
 
 def solving(maze: Maze, gamma: float, epsilon: float = 0.0) -> Job[Solution]:
-    world, states = world_of(maze), maze.cells.size
-    # Two states are added: the end of the episode, worth 0, and "some start" for restarts.
-    ended, some_start = states, states + 1
-    onward = np.where(world.events == SENT_BACK, some_start, world.lands)
-    onward = np.where(world.events >= TRAPPED, ended, onward).astype(np.uint32).reshape(-1, 4)
-    active = maze.standable.ravel().copy()
+    starts = world_of(maze).starts
+    if restarts_differ(maze):
+        values, q, best = yield from _solving_each_start(maze, gamma, epsilon)
+    else:
+        values, q, best = yield from _solving(transitions_of(maze, starts[0]), gamma, epsilon)
+    if np.isnan(values[starts]).any():
+        raise UnsolvableError(
+            "the values are unbounded: at gamma 1 every policy risks being caught where the "
+            "episode cannot end and each move costs. Use a gamma below 1."
+        )
+    start_value, shape = float(values[starts].mean()), maze.cells.shape
+    values, q = values[:-1].reshape(shape), q[:-1].reshape(*shape, 4)
+    values[maze.kinds == WALL] = q[maze.kinds == WALL] = np.nan
+    return Solution(maze, gamma, epsilon, values, q, best[:-1].reshape(q.shape), start_value)
+
+
+def _solving(
+    model: Transitions, gamma: float, epsilon: float, policy: Flags | None = None, repeats: int = 1
+) -> Job[_Answer]:
+    """The best that can be done, or given a policy what that earns."""
+    values = np.zeros(len(model.onward))
+    actions = model.every_action if policy is None else policy
     if gamma == 1:
-        leaves = (onward >= ended).any(axis=1) & active
-        active &= moves_to(leaves, world.lands.reshape(-1, 4), active) >= 0
-    # News of the goal travels outwards in a single sweep if the nearest cells come first.
-    order = np.flatnonzero(active)
-    order = order[np.argsort(world.to_goal[order].astype(np.uint32), kind="stable")]
-    rewards, chances = world.rewards.reshape(-1, 4), direction_chances(world.slip)
-    values = np.zeros(states + 2)
-    if gamma == 1:
+        actions = _with_finite_values(model, epsilon, actions)
         # Climbing from below finds the true values where waiting for ever costs nothing.
-        costs = np.minimum(rewards, 0)
-        yield from _iterating(world, order, onward, costs, values, gamma, epsilon)
-    yield from _iterating(world, order, onward, rewards, values, gamma, epsilon)
+        costs = model._replace(rewards=np.minimum(model.rewards, 0))
+        yield from iterating(costs, actions, values, gamma, epsilon, repeats=repeats)
+    else:
+        # A sealed pocket settles slowly, and would keep the whole maze sweeping until it had.
+        sealed = actions & ~model.can_reach(model.end, model.every_action)[:, None]
+        yield from iterating(model, sealed, values, gamma, epsilon, repeats=repeats)
+    yield from iterating(model, actions, values, gamma, epsilon, repeats=repeats)
 
-    q = (rewards + gamma * values[onward]) @ chances.T
-    unvalued = (maze.standable.ravel() & ~active) | (maze.kinds.ravel() == WALL)
-    q[~active] = 0
-    q[unvalued] = values[:states][unvalued] = np.nan
-    shaped = values[:states].reshape(maze.cells.shape)
-    return Solution(maze, gamma, epsilon, shaped, q.reshape(*shaped.shape, 4), float(values[-1]))
+    moving, valued = has_any(model.every_action), has_any(actions)
+    q = np.where(moving[:, None], model.action_values(values, gamma), 0.0)
+    if gamma == 1:
+        q[model.every_action & ~model.surely((valued | ~moving)[model.onward])] = np.nan
+        q[moving & ~valued] = np.nan
+    best = best_of(q) & actions
+    if gamma >= UNDISCOUNTED and policy is None:
+        best = yield from _quickest(model, best, values, repeats)
+    values[moving & ~valued] = np.nan
+    return _Answer(values, q, best)
 
 
-def _iterating(
-    world: World,
-    order: Ints,
-    onward: Ints,
-    rewards: Floats,
-    values: Floats,
-    gamma: float,
-    epsilon: float,
-) -> Job[None]:
-    """Sweep until the values settle, on copies laid out in the order of the sweep."""
-    everything = np.concatenate([order, [len(values) - 2, len(values) - 1]])
-    rank = np.full(len(values), len(order), np.uint32)
-    rank[everything] = np.arange(len(everything))
-    next_rank, paid, ranked = rank[onward[order]], rewards[order], values[everything]
-    starts, scale = rank[world.starts], float(np.abs(paid).max())
-    chances = direction_chances(world.slip)
-    done, first_change, next_check = 0, 0.0, 16
+def _with_finite_values(model: Transitions, epsilon: float, actions: Flags) -> Flags:
+    """At γ 1, the actions that lead surely to the episode's end, or to where waiting is free."""
+    every = model.every_action
+    ending = model.can_reach(model.end, every)
+    if ending[model.order].all() and (epsilon or np.array_equal(actions, every)):
+        return actions
+
+    exploring = epsilon > 0
+    actions = actions & model.reached_from(ending, every)[:, None]
+    free = actions & model.surely(model.rewards >= 0, exploring)
+    safe = model.end | has_any(model.lasting(free, exploring))
     while True:
-        interpreted_seconds = len(order) * (done + 8) * 1e-5
-        sweep = _sweep.suited_to(interpreted_seconds)
-        count = max(1, min(done, 500_000 // len(order)))
-        change = sweep(next_rank, paid, starts, ranked, chances, gamma, epsilon, count)
-        done += count
-        tolerance = SETTLED * max(scale, float(np.abs(ranked).max()))
-        if change <= tolerance:
-            values[everything] = ranked
-            return
-        if gamma == 1 and epsilon == 0 and done >= next_check:
-            next_check *= 4
-            if _pays_for_ever(next_rank, paid, ranked, chances, 1e3 * tolerance):
-                raise UnboundedError(
-                    "the values are unbounded: at gamma 1 a loop that never ends the episode "
-                    "pays more each time round. Use a gamma below 1."
-                )
-        if done > min(MOST_SWEEPS, MOST_UPDATES / len(order)):
-            raise UnboundedError(
-                f"the values had not settled after {done:,} sweeps: they are unbounded, or gamma "
-                "is too close to 1 for this maze. Use a lower gamma."
-            )
-        first_change = max(first_change, change)
-        yield float(np.log(first_change / change) / np.log(first_change / tolerance))
+        taken = every & actions.any(axis=1, keepdims=True) if exploring else actions
+        kept = model.lasting(actions & model.can_reach(safe, taken)[:, None], exploring)
+        if np.array_equal(kept, actions):
+            return kept
+        actions = kept
 
 
-@Kernel
-def _sweep(
-    onward: Ints,
-    rewards: Floats,
-    starts: Ints,
-    values: Floats,
-    chances: Floats,
-    gamma: float,
-    epsilon: float,
-    count: int,
-) -> float:
-    """V(s) = (1−ε)·max Q(s,·) + ε·mean Q(s,·), in place. Returns the largest last change."""
-    largest = 0.0
-    for _ in range(count):
-        largest = 0.0
-        for state in range(len(onward)):
-            up = rewards[state, 0] + gamma * values[onward[state, 0]]
-            right = rewards[state, 1] + gamma * values[onward[state, 1]]
-            down = rewards[state, 2] + gamma * values[onward[state, 2]]
-            left = rewards[state, 3] + gamma * values[onward[state, 3]]
-            best, mean = -np.inf, 0.0
-            for action in range(4):
-                q = chances[action, 0] * up + chances[action, 1] * right
-                q += chances[action, 2] * down + chances[action, 3] * left
-                best, mean = max(best, q), mean + q / 4
-            value = (1 - epsilon) * best + epsilon * mean
-            largest = max(largest, abs(value - values[state]))
-            values[state] = value
-        total = 0.0
-        for start in starts:
-            total += values[start]
-        largest = max(largest, abs(total / len(starts) - values[-1]))
-        values[-1] = total / len(starts)
-    return largest
+def _quickest(model: Transitions, tied: Flags, values: Floats, repeats: int) -> Job[Flags]:
+    """Of equally good actions, those that end the episode soonest.
+
+    With no discount, going round in circles ties with going on, but never earns the value.
+    """
+    endless = ~model.can_reach(model.end, tied)
+    resting = model.lasting(tied & (endless & (values == 0))[:, None])
+    done = model.end | has_any(resting)
+    going = tied & (model.can_reach(done, tied) & ~done)[:, None]
+    if (going.sum(axis=1) > 1).any():
+        timed = model._replace(rewards=np.full(model.rewards.shape, -1.0))
+        # Starting from below, a route is known as soon as the sweep gets to it.
+        moves = np.where(has_any(going), -4.0 * len(values), 0.0)
+        yield from iterating(timed, going, moves, 1.0, 0.0, settled=1e-12, repeats=repeats)
+        going &= best_of(np.where(going, timed.action_values(moves, 1), np.nan))
+    chosen = going | resting
+    return np.where(chosen.any(axis=1, keepdims=True), chosen, tied)
 
 
-def _pays_for_ever(
-    onward: Ints, rewards: Floats, values: Floats, chances: Floats, gain: float
-) -> bool:
-    """Whether the greedy policy can keep to states that all gain from following it further."""
-    taken = chances[((rewards + values[onward]) @ chances.T).argmax(axis=1)]
-    later = values.copy()
-    for _ in range(16):
-        later[:-2] = (taken * (rewards + later[onward])).sum(axis=1)
-    gaining = later - values > gain
-    reached = np.where(taken > 0, onward, np.arange(len(onward))[:, None])
-    escapes = moves_to(~gaining, np.pad(reached, ((0, 2), (0, 0))), gaining)
-    return bool((escapes < 0).any())
+def _solving_each_start(maze: Maze, gamma: float, epsilon: float) -> Job[_Answer]:
+    """One policy that is best from every start, with the values that it earns.
+
+    A start has the value of its own episodes, and any other cell the mean over the starts.
+    """
+    starts = world_of(maze).starts.tolist()
+    count, size = len(starts), maze.cells.size + 1
+    advice = "Choose one start with --start."
+    if count * maze.cells.size > MOST_RESTART_STATES:
+        raise UnsolvableError(
+            f"a trap leads back to whichever of {count:,} starts the episode began at, and that "
+            f"is too many to solve exactly in a maze of this size. {advice}"
+        )
+    agreed, fallback = np.ones((size, 4), bool), None
+    visited, optimum = np.zeros(size, bool), np.zeros(count)
+    for index, start in enumerate(starts):
+        model = transitions_of(maze, start)
+        job = _solving(model, gamma, epsilon, repeats=count)
+        values, _, best = yield from part_of(job, index, 2 * count)
+        on_route = model.reached_from(
+            np.arange(size) == start, model.every_action if epsilon else best
+        )
+        agreed[on_route] &= best[on_route]
+        visited |= on_route
+        optimum[index], fallback = values[start], best if fallback is None else fallback
+    assert fallback is not None
+    common = np.where((visited & has_any(agreed))[:, None], agreed, fallback)
+    policy = common & (common.cumsum(axis=1) == 1)
+
+    mean, own = _Answer(np.zeros(size), np.zeros((size, 4)), common), np.zeros((count, 5))
+    for index, start in enumerate(starts):
+        job = _solving(transitions_of(maze, start), gamma, epsilon, policy, count)
+        values, q, _ = yield from part_of(job, count + index, 2 * count)
+        mean.values[:] += values / count
+        mean.q[:] += q / count
+        own[index] = values[start], *q[start]
+    mean.values[starts], mean.q[starts] = own[:, 0], own[:, 1:]
+    if not np.allclose(own[:, 0], optimum, TIED, TIED * np.abs(maze.rewards_by_code).max(), True):
+        raise UnsolvableError(
+            "no one policy is best here: a trap leads back to where the episode began, so the "
+            f"best move in some cells depends on the start. {advice}"
+        )
+    return mean

@@ -141,6 +141,13 @@ def _land(maze: Maze, action: int) -> tuple[Ints, Ints]:
     return state.ravel(), bumped.ravel().view(np.uint8)
 
 
+def restarts_differ(maze: Maze) -> bool:
+    """Whether where a trap leads depends on where the episode began."""
+    world = world_of(maze)
+    sent_back = world.events.reshape(-1, 4)[maze.standable.ravel()] == SENT_BACK
+    return len(world.starts) > 1 and bool(sent_back.any())
+
+
 def shortest_path(maze: Maze) -> int | None:
     """Moves from the first marked start to a goal, avoiding traps."""
     marked = np.flatnonzero(maze.kinds == START)

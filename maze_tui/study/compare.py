@@ -1,17 +1,21 @@
 """Several ways of learning, each over many seeds, on all cores."""
 
+import math
 import os
 import threading
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, finish
+from maze_tui.base.options import Option
 from maze_tui.learning.greedy import greedy_outcome
 from maze_tui.learning.heuristic import Heuristic
 from maze_tui.learning.learner import compile_now
@@ -19,12 +23,19 @@ from maze_tui.learning.replay import DivergedError
 from maze_tui.learning.run import Run
 from maze_tui.learning.settings import Settings, learning_option
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.solver import Solution, UnboundedError, solving
+from maze_tui.maze.solver import Solution, solving
+from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.study.judge import fair_epsilon, judge
-from maze_tui.study.results import Comparison, Result, Trial
+from maze_tui.study.results import Comparison, MeanCurve, Result, Trial
 
 DEFAULT_ALGORITHMS = ("sarsa-lambda", "hasarsa", "hasarsa-map")
 CURVE_POINTS = 500
+MOST_ENTRANTS, MOST_RUNS = 1000, 1_000_000
+SEEDS = Option("seeds", "", "", (1, MOST_RUNS), whole=True)
+EPISODES = Option("episodes", "", "", (1, 1e9), whole=True)
+WORKERS = Option("workers", "", "", (1, 1024), whole=True)
+# Results are taken in order. Each thread may get this far ahead of a slow run.
+RUNS_AHEAD = 16
 
 
 class Entrant(NamedTuple):
@@ -41,7 +52,10 @@ def entrants(
     options: Mapping[str, object] | None = None,
 ) -> list[Entrant]:
     """Every algorithm with every swept value, without and with the user's heuristic."""
-    swept = {learning_option(name).name: list(values) for name, values in (sweep or {}).items()}
+    swept: dict[str, list[object]] = {}
+    for name, values in (sweep or {}).items():
+        given = [values] if isinstance(values, str) else islice(values, MOST_ENTRANTS + 1)
+        swept.setdefault(learning_option(name).name, []).extend(given)
     if not all(swept.values()):
         raise InputError("a sweep needs at least one value")
     base = Settings.for_maze(maze, options)
@@ -49,10 +63,12 @@ def entrants(
     defaults = (
         ("sarsa-lambda",) if heuristic else (base.algorithm,) if swept else DEFAULT_ALGORITHMS
     )
-    names = swept.pop("algorithm", None) or algorithms or defaults
+    names = [*algorithms, *swept.pop("algorithm", ())] or list(defaults)
+    if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
+        raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
     found = {}
-    for name, *values in product(names, *swept.values()):
-        settings = base.changed({"algorithm": name, **dict(zip(swept, values, strict=True))})
+    for chosen, *values in product(names, *swept.values()):
+        settings = base.changed({"algorithm": chosen, **dict(zip(swept, values, strict=True))})
         varied = [f"{key}={settings.options()[key]}".removesuffix(".0") for key in swept]
         label = " ".join([settings.algorithm, *varied])
         found[label] = Entrant(label, settings)
@@ -67,27 +83,38 @@ def comparing(
     maze: Maze, field: Sequence[Entrant], seeds: int, episodes: int, workers: int | None = None
 ) -> Job[Comparison]:
     """Each run has its own seed and tables, so the results do not depend on `workers`."""
-    if seeds < 1 or episodes < 1:
-        raise InputError("a comparison needs at least one seed and one episode")
-    tournament = _Tournament(maze, episodes)
-    compile_now()
+    seeds, episodes = SEEDS.parse(seeds), EPISODES.parse(episodes)
+    if seeds * len(field) > MOST_RUNS:
+        raise InputError(
+            f"{seeds:,} seeds of {len(field):,} learners are past the limit of {MOST_RUNS:,} runs"
+        )
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(workers or usable) as pool:
+    threads = WORKERS.parse(workers) if workers else usable or 1
+    tournament = _Tournament(maze, episodes)
+    results = [Result(e.label, e.settings, [], MeanCurve(len(tournament.marks))) for e in field]
+    compile_now()
+    with ThreadPoolExecutor(threads) as pool:
+        submitted = (
+            (result, pool.submit(tournament.trial, entrant, offset))
+            for entrant, result in zip(field, results, strict=True)
+            for offset in range(seeds)
+        )
         try:
-            rows = [
-                [pool.submit(tournament.trial, each, n) for n in range(seeds)] for each in field
-            ]
-            for future in (future for row in rows for future in row):
-                while wait([future], timeout=0.1).not_done:
+            waiting = deque(islice(submitted, RUNS_AHEAD * threads))
+            while waiting:
+                result, future = waiting.popleft()
+                waiting.extend(islice(submitted, 1))
+                while True:
+                    finished = wait([future], timeout=0.1).done
                     yield tournament.episodes_done / (episodes * seeds * len(field))
-                future.result()
+                    if finished:
+                        break
+                trial, curve = future.result()
+                result.trials.append(trial)
+                result.curve.add(curve)
         finally:
             tournament.called_off.set()
             pool.shutdown(cancel_futures=True)
-    results = [
-        Result(each.label, each.settings, [future.result() for future in row])
-        for each, row in zip(field, rows, strict=True)
-    ]
     return Comparison(maze, seeds, episodes, tournament.marks, results)
 
 
@@ -100,7 +127,7 @@ class _Tournament:
         self._solutions: dict[tuple[float, float], Solution | None] = {}
         self._solving = threading.Lock()
 
-    def trial(self, entrant: Entrant, offset: int) -> Trial:
+    def trial(self, entrant: Entrant, offset: int) -> tuple[Trial, Floats]:
         run = Run(self.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
         counted = 0
         with suppress(DivergedError):
@@ -114,7 +141,7 @@ class _Tournament:
         diverged = bool(learner.at["diverged"])
         solution = self._solution(run.settings.gamma, fair_epsilon(learner))
         episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
-        return Trial(
+        trial = Trial(
             seed=run.settings.seed,
             break_even_episode=None if diverged else run.break_even_episode,
             steps=run.steps,
@@ -126,15 +153,15 @@ class _Tournament:
             greedy_success=greedy_outcome(learner)[1],
             wrong_arrows=judge(learner, solution).wrong if solution else None,
             diverged=diverged,
-            # A run that diverged keeps the total that it had.
-            curve=np.interp(self.marks, episodes, totals),
         )
+        # A run that diverged keeps the total that it had.
+        return trial, np.interp(self.marks, episodes, totals)
 
     def _solution(self, gamma: float, epsilon: float) -> Solution | None:
         with self._solving:
             if (gamma, epsilon) not in self._solutions:
                 self._solutions[gamma, epsilon] = None
-                with suppress(UnboundedError):
+                with suppress(UnsolvableError):
                     self._solutions[gamma, epsilon] = finish(
                         solving(self.maze, gamma, epsilon), self._check
                     )

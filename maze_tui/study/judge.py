@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.learning.algorithms import BEST_ACTION
 from maze_tui.learning.learner import Learner
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.solver import Solution, best_of
-from maze_tui.maze.world import world_of
+from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of
+from maze_tui.maze.transitions import transitions_of
+from maze_tui.maze.world import restarts_differ, world_of
 
 
 class Verdict(NamedTuple):
@@ -27,12 +28,36 @@ def fair_epsilon(learner: Learner) -> float:
     return epsilon if learner.settings.epsilon_decay == 1 else round(epsilon, 2)
 
 
-def wrongness(q: Floats, h: Floats, exact: Floats) -> Floats:
+def wrongness(learner: Learner, solution: Solution, states: Ints) -> Floats:
     """For each state, the chance that a greedy choice is not a best action."""
-    scores = q + h
-    greedy = scores == scores.max(axis=-1, keepdims=True)
-    share: Floats = (greedy & ~best_of(exact)).sum(axis=-1) / greedy.sum(axis=-1)
+    greedy = _greedy(*learner.values_at(states))
+    right = _right_actions(learner, solution, states)
+    share: Floats = (greedy & ~right).sum(axis=-1) / greedy.sum(axis=-1)
     return share
+
+
+def _greedy(q: Floats, h: Floats) -> Flags:
+    greedy: Flags = q + h == (q + h).max(axis=-1, keepdims=True)
+    return greedy
+
+
+def _right_actions(learner: Learner, solution: Solution, states: Ints) -> Flags:
+    """With no discount a detour is as good as any route, unless the arrows lead round for ever."""
+    best = solution.best.reshape(-1, 4)
+    if solution.gamma < UNDISCOUNTED or restarts_differ(learner.maze):
+        return best[states]
+    tied = best_of(solution.q).reshape(-1, 4)
+    if solution.epsilon or np.array_equal(
+        tied[learner.maze.standable.ravel()], best[learner.maze.standable.ravel()]
+    ):
+        return tied[states]
+    model = transitions_of(learner.maze, world_of(learner.maze).starts[0])
+    greedy = _greedy(learner.q, learner.h).reshape(-1, 4)
+    # A loop through an arrow that is plainly wrong is that arrow's fault.
+    ways_out = np.append((greedy & ~tied).any(axis=1) | (solution.values.ravel() == 0), True)
+    leads_on = model.can_reach(ways_out, np.vstack([greedy, [False] * 4]))
+    right: Flags = np.where(leads_on[states, None], tied[states], best[states])
+    return right
 
 
 def judged_states(maze: Maze) -> Ints:
@@ -41,6 +66,6 @@ def judged_states(maze: Maze) -> Ints:
 
 def judge(learner: Learner, solution: Solution, states: Ints | None = None) -> Verdict:
     states = judged_states(learner.maze) if states is None else states
-    q, h = learner.values_at(states)
-    exact = solution.q.reshape(-1, 4)[states]
-    return Verdict(float(wrongness(q, h, exact).mean()), float(np.abs(q - exact).mean()))
+    error = np.abs(learner.values_at(states, with_h=False)[0] - solution.q.reshape(-1, 4)[states])
+    wrong = wrongness(learner, solution, states)
+    return Verdict(float(wrong.mean()), float(error[np.isfinite(error)].mean()))

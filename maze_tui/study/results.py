@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
-from maze_tui.base.files import atomic_write
+from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.text import inert
 from maze_tui.learning.settings import Settings
 from maze_tui.maze.grid import Maze
 
+COMPARISON_TABLE = FileKind("the table of a comparison", begins_with("maze,algorithm,label,"))
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Trial:
-    """One seed. `curve` is the cumulative reward at the comparison's `marks`."""
+    """One seed."""
 
     seed: int
     break_even_episode: int | None
@@ -29,10 +31,27 @@ class Trial:
     greedy_success: float
     wrong_arrows: float | None
     diverged: bool
-    curve: Floats = field(repr=False, compare=False)
 
     def figures(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+class MeanCurve:
+    """The mean and spread of curves that are not kept, by Welford's method."""
+
+    def __init__(self, points: int) -> None:
+        self.count, self.mean, self._squares = 0, np.zeros(points), np.zeros(points)
+
+    def add(self, curve: Floats) -> None:
+        self.count += 1
+        gap = curve - self.mean
+        self.mean += gap / self.count
+        self._squares += gap * (curve - self.mean)
+
+    def margin(self) -> Floats:
+        """Half the width of the mean's 95% interval."""
+        degrees = max(1, self.count - 1)
+        return student_t(degrees) * np.sqrt(self._squares / degrees / self.count)
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,8 @@ class Result:
     label: str
     settings: Settings
     trials: list[Trial] = field(repr=False)
+    # The cumulative reward at the comparison's `marks`.
+    curve: MeanCurve = field(repr=False, compare=False)
 
     @property
     def break_even_episode(self) -> float | None:
@@ -65,11 +86,7 @@ class Result:
 
     def band(self) -> tuple[Floats, Floats, Floats]:
         """The mean cumulative reward, and the low and high ends of its 95% interval."""
-        curves = np.array([trial.curve for trial in self.trials])
-        mean, count = curves.mean(axis=0), len(curves)
-        if count == 1:
-            return mean, mean, mean
-        margin = student_t(count - 1) * curves.std(axis=0, ddof=1) / math.sqrt(count)
+        mean, margin = self.curve.mean, self.curve.margin()
         return mean, mean - margin, mean + margin
 
 
@@ -93,7 +110,7 @@ class Comparison:
 
     def to_csv(self, path: str | Path) -> None:
         """A row for every run."""
-        with atomic_write(Path(path)) as file:
+        with atomic_write(Path(path), COMPARISON_TABLE) as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(["maze", "algorithm", "label", *self.results[0].trials[0].figures()])
             for result in self.results:

@@ -10,7 +10,8 @@ from maze_tui.base.text import amount, number
 from maze_tui.learning.learner import Learner
 from maze_tui.maze.grid import GOAL
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.solver import Solution, UnboundedError, solving
+from maze_tui.maze.solver import Solution, solving
+from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import TRAPPED, world_of
 from maze_tui.study.judge import fair_epsilon
 
@@ -39,7 +40,7 @@ def diagnose_afresh(learner: Learner) -> Stall | None:
     """Solves the maze, but only if nothing simpler explains the stall."""
     stall = diagnose(learner)
     if stall and stall.cause == "settled" and learner.maze.cells.size <= QUICKLY_SOLVED:
-        with suppress(UnboundedError):
+        with suppress(UnsolvableError):
             solution = finish(solving(learner.maze, learner.settings.gamma, fair_epsilon(learner)))
             return diagnose(learner, loitering_share(solution))
     return stall

@@ -1,20 +1,24 @@
 """The app: its themes, its command palette and the engine's warm-up."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.command import CommandList, CommandPalette
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 from textual.theme import Theme
 
+from maze_tui.base.errors import InputError, explain
 from maze_tui.learning.loop import run_steps
 from maze_tui.ui import dialogs
 from maze_tui.ui.ascii import AsciiFilter
 from maze_tui.ui.commands import commands_of
+from maze_tui.ui.file_writes import FileWrites
 from maze_tui.ui.look import Look, look_for
 from maze_tui.ui.warm_up import warm_up
 
@@ -31,7 +35,10 @@ class Display(NamedTuple):
 class MazeApp(App[Any]):
     TITLE = "maze-tui"
     CSS_PATH = "styles.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
 
     def __init__(
         self, first_screen: Callable[[], Screen[Any]], display: Display | None = None
@@ -46,6 +53,12 @@ class MazeApp(App[Any]):
             self.register_theme(_theme(look))
         self.theme = "maze-light" if light else "maze-dark"
         self.warming: threading.Thread | None = None
+        self.writes = FileWrites()
+        # Exceptions that are no fault of the user's, and that the app has outlived.
+        self.faults: list[Exception] = []
+        self.stopped_by_signal = False
+        # The screens that were open when the app was told to end.
+        self.last_screens: list[Screen[Any]] = []
 
     @property
     def look(self) -> Look:
@@ -61,6 +74,41 @@ class MazeApp(App[Any]):
             run_steps.coming = True
             self.warming = threading.Thread(target=warm_up, daemon=True)
             self.set_timer(WARM_UP_DELAY, self.warming.start)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A failure becomes a note on the nearest screen that has notes."""
+        try:
+            yield
+        except Exception as error:
+            if not isinstance(error, InputError | OSError):
+                self.faults = [*self.faults[-9:], error]
+            for screen in reversed(self.screen_stack):
+                if hasattr(screen, "say"):
+                    screen.say(explain(error), "bold bad", seconds=0)
+                    break
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        with self.reporting():
+            return await super().run_action(*args, **kwargs)
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # In the editor, ctrl+z undoes.
+        return action != "suspend_process" or not hasattr(self.screen, "action_undo")
+
+    def action_command_palette(self) -> None:
+        if not CommandPalette.is_open(self):
+            self.push_screen(Palette(id="--command-palette"))
+
+    def stop_without_asking(self) -> None:
+        if not self.stopped_by_signal:
+            self.stopped_by_signal, self.last_screens = True, list(self.screen_stack)
+            self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.last_screens = self.last_screens or list(self.screen_stack)
+        super()._handle_exception(error)
 
     def on_unmount(self) -> None:
         run_steps.coming = False
@@ -84,6 +132,13 @@ class MazeApp(App[Any]):
                 "The edited maze is not saved.", "Quit and lose it", id="quit"
             )
             self.push_screen(question, lambda sure: self.exit() if sure else None)
+
+
+class Palette(CommandPalette):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Textual's list fails on a page key until its lines have been laid out.
+        commands = self.query_one(CommandList)
+        return action != "command_list" or commands.virtual_size.height >= commands.option_count > 0
 
 
 def _theme(look: Look) -> Theme:

@@ -1,5 +1,6 @@
 """A screen's keys, declared once for the keyboard, the help and the command palette."""
 
+from string import ascii_uppercase
 from typing import Any
 
 from textual.binding import Binding
@@ -7,14 +8,30 @@ from textual.screen import Screen
 
 _KEY_NAMES = {
     **{"plus": "+", "minus": "-", "question_mark": "?", "escape": "esc", "number_sign": "#"},
-    **{"left_square_bracket": "[", "right_square_bracket": "]", "full_stop": "."},
+    **{"left_square_bracket": "[", "right_square_bracket": "]", "full_stop": ".", "colon": ":"},
+}
+# Other names under which a key arrives: from the keypad, or as shift and the unshifted key.
+_OTHER_NAMES = {
+    "plus": ["add", "shift+equals_sign"],
+    "minus": ["subtract"],
+    "underscore": ["shift+minus"],
+    "question_mark": ["shift+slash"],
+    "colon": ["shift+semicolon"],
+    "full_stop": ["decimal"],
+    **{letter: [f"shift+{letter.lower()}", f"shift+{letter}"] for letter in ascii_uppercase},
 }
 
 
 def command(keys: str, action: str, what: str, shown_as: str | None = None) -> Binding:
     """One with no description works, but is left out of the help and the palette."""
-    first = keys.split(",")[0]
-    return Binding(keys, action, what, key_display=shown_as or _KEY_NAMES.get(first, first))
+    first, *_ = names = keys.split(",")
+    others = [other for name in names for other in _OTHER_NAMES.get(name, ())]
+    return Binding(
+        ",".join([*names, *others]),
+        action,
+        what,
+        key_display=shown_as or _KEY_NAMES.get(first, first),
+    )
 
 
 def directions(prefix: str, action: str, what: str, letters: str = "") -> list[Binding]:

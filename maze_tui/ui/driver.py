@@ -34,6 +34,10 @@ class Driver:
     def ended(self) -> bool:
         return self._ending is not None
 
+    @property
+    def error(self) -> Exception | None:
+        return self._ending[1] if self._ending else None
+
     def start(
         self,
         job: Job[T],

@@ -7,7 +7,7 @@ from pathlib import Path
 from maze_tui.base.jobs import Job
 from maze_tui.learning import export
 from maze_tui.learning.run import Run
-from maze_tui.learning.saving import arrays_of, write_arrays
+from maze_tui.learning.saving import SAVED_RUN, writer_of
 from maze_tui.maze.library import file_stem
 from maze_tui.ui import dialogs
 from maze_tui.ui.driver import as_job
@@ -15,11 +15,11 @@ from maze_tui.ui.recent import remember
 from maze_tui.ui.screens.debugger import LISTED_STEPS
 from maze_tui.ui.screens.framed import Framed
 
-EXPORTS = [
-    (f"The last {LISTED_STEPS} steps, as l lists them", "steps"),
-    ("The Q-table, with H", "q"),
-    ("The episode results", "episodes"),
-]
+EXPORTS = {
+    "steps": (f"The last {LISTED_STEPS} steps, as l lists them", export.STEP_LOG),
+    "q": ("The Q-table, with H", export.Q_TABLE),
+    "episodes": ("The episode results", export.EPISODE_TABLE),
+}
 
 
 def ask_to_save(screen: Framed, run: Run, on_saved: Callable[[], object]) -> None:
@@ -29,22 +29,23 @@ def ask_to_save(screen: Framed, run: Run, on_saved: Callable[[], object]) -> Non
         on_saved()
 
     def save(path: Path) -> None:
-        job = as_job(partial(write_arrays, path, arrays_of(run)))
-        screen.errand.start(job, "saving", lambda _: saved(path))
+        screen.app.writes.start(as_job(writer_of(run, path)), "saving", partial(saved, path))
 
-    dialogs.ask_for_file(screen, "Save the run", f"{file_stem(run.maze)}.npz", (".npz",), save)
+    dialogs.ask_for_file(screen, "Save the run", f"{file_stem(run.maze)}.npz", SAVED_RUN, save)
 
 
 def ask_to_export(screen: Framed, run: Run) -> None:
     def write(what: str, path: Path) -> None:
-        job = _writing(run, what, path)
-        screen.work(job, "exporting", lambda _: screen.say(f"Wrote {path}.", "good"))
+        # A twin stays at this step, whatever keys are pressed meanwhile.
+        job = _writing(run.twin(), what, path)
+        screen.app.writes.start(job, "exporting", partial(screen.say, f"Wrote {path}.", "good"))
 
     def choose_file(what: str) -> None:
         suggestion = f"{file_stem(run.maze)}-{what}.csv"
-        dialogs.ask_for_file(screen, "Export", suggestion, (".csv",), partial(write, what))
+        dialogs.ask_for_file(screen, "Export", suggestion, EXPORTS[what][1], partial(write, what))
 
-    screen.ask(dialogs.Choose("Export as CSV", EXPORTS), choose_file)
+    choices = [(label, what) for what, (label, _) in EXPORTS.items()]
+    screen.ask(dialogs.Choose("Export as CSV", choices), choose_file)
 
 
 def _writing(run: Run, what: str, path: Path) -> Job[None]:

@@ -2,18 +2,26 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from signal import SIGINT
+from threading import Event, Thread
 from typing import TYPE_CHECKING, Any
 
+from textual import constants
 from textual.screen import Screen
 
-from maze_tui.base.errors import InputError
+from maze_tui.base.errors import InputError, explain
+from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal
+from maze_tui.base.text import printable
 from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.run import Run
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
 from maze_tui.ui.app import Display as Display
 from maze_tui.ui.app import MazeApp
+from maze_tui.ui.rescue import rescue
+from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.ui.wishes import Wishes as Wishes
 
@@ -23,10 +31,12 @@ if TYPE_CHECKING:
 
 # The engine's thread needs the interpreter only for moments, and should not wait long for it.
 SWITCH_SECONDS = 0.0005
+WATCH_SECONDS = 0.1
 
 
 def has_terminal() -> bool:
-    return os.isatty(0) and os.isatty(2)
+    # `textual serve` names a driver of its own, which talks to a browser through pipes.
+    return bool(constants.DRIVER) or (os.isatty(0) and os.isatty(2))
 
 
 def watch_run(
@@ -38,7 +48,7 @@ def watch_run(
 ) -> Run:
     screen = WatchScreen(run, paused or run.steps > 0, breakpoints, wishes)
     _run(lambda: screen, display)
-    with screen.driver.held(), screen.errand.held():  # Waits for a save that is under way.
+    with screen.driver.held():
         return screen.run
 
 
@@ -66,12 +76,52 @@ def _run(first_screen: Callable[[], Screen[Any]], display: Display | None) -> An
         raise InputError(
             "the app needs a terminal. Without one, use train, show, solve or compare."
         )
-    app, usual = MazeApp(first_screen, display), sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_SECONDS)
-    try:
+    app = MazeApp(first_screen, display)
+    with _sharing_the_process(app):
         result = app.run()
-    finally:
-        sys.setswitchinterval(usual)
+    _settle(app)
+    if app.stopped_by_signal:
+        raise KeyboardInterrupt
     if app.return_code:
         raise SystemExit(app.return_code)
     return result
+
+
+@contextmanager
+def _sharing_the_process(app: MazeApp) -> Iterator[None]:
+    """Short turns for threads, and an orderly end on a signal or when the terminal has gone."""
+    usual_interval, usual_output, ended = sys.getswitchinterval(), sys.__stderr__, Event()
+    signalled = Event()
+
+    def watch() -> None:
+        while not ended.wait(WATCH_SECONDS):
+            if signalled.is_set() or not has_terminal():
+                with suppress(RuntimeError):  # The app has not begun yet, or has ended.
+                    app.call_from_thread(app.stop_without_asking)
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # Textual draws there, and would wait for ever after a write had failed.
+    sys.__stderr__ = usual_output and outliving_its_terminal(usual_output)  # type: ignore[misc,assignment]
+    Thread(target=watch, daemon=True).start()
+    try:
+        with on_stop_signal(lambda _: signalled.set()):
+            yield
+    finally:
+        ended.set()
+        sys.setswitchinterval(usual_interval)
+        sys.__stderr__ = usual_output  # type: ignore[misc]
+
+
+def _settle(app: MazeApp) -> None:
+    """Finish the files that are being written, and keep what an abrupt end would lose."""
+    # A closing terminal signals twice. Only Ctrl+C gives up on the files.
+    with on_stop_signal(lambda received: interrupt(received) if received == SIGINT else None):
+        work = [
+            each
+            for screen in app.last_screens
+            if isinstance(screen, Framed)
+            for each in screen.unsaved_work(crashed=bool(app.return_code))
+        ]
+        said = [*rescue(work), *map(explain, app.writes.wait())]
+    for sentence in said:
+        print(f"maze-tui: {printable(sentence)}", file=sys.stderr)

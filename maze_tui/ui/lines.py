@@ -4,8 +4,8 @@ import re
 
 from rich.cells import cell_len, set_cell_size
 
+from maze_tui.base.ascii import spelled
 from maze_tui.base.text import number
-from maze_tui.ui.ascii import spelled
 
 # Text with the name of its style, as `Look.style` takes it.
 Span = tuple[str, str]

@@ -6,7 +6,8 @@ from contextlib import suppress
 from maze_tui.base.jobs import Job
 from maze_tui.learning.learner import Learner
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.solver import Solution, UnboundedError, solving
+from maze_tui.maze.solver import Solution, solving
+from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.study.judge import Verdict, fair_epsilon, judge, judged_states
 from maze_tui.study.stuck import Stall, diagnose, loitering_share
 from maze_tui.ui.driver import Driver
@@ -44,7 +45,7 @@ class Oracle:
 
     @staticmethod
     def _answering(maze: Maze, gamma: float, epsilon: float) -> Job[tuple[Solution, float] | None]:
-        with suppress(UnboundedError):
+        with suppress(UnsolvableError):
             solution = yield from solving(maze, gamma, epsilon)
             return solution, loitering_share(solution)
         return None

@@ -4,6 +4,7 @@ import os
 import time
 from pathlib import Path
 
+from maze_tui.base.files import real_path
 from maze_tui.base.store import Store
 from maze_tui.maze.bundled import is_bundled
 
@@ -12,7 +13,7 @@ SHOWN = 6
 
 def remember(path: Path | None) -> None:
     if path and not is_bundled(path):
-        Store("recent").put(str(path.resolve()), time.time())
+        Store("recent").put(str(real_path(path)), time.time())
 
 
 def recent_files() -> list[Path]:

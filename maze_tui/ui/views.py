@@ -137,11 +137,10 @@ def wrong_arrows(moment: Moment, canvas: Canvas) -> Line:
     _arrows(canvas, q + h)
     if not moment.solution:
         return [dim("no exact answer yet")]
-    exact = moment.solution.q.reshape(-1, 4)[canvas.states]
     judged = moment.run.learner.agent.world.to_goal[canvas.states] > 0
-    wrong = judged & (wrongness(q, h, np.nan_to_num(exact)) > 0)
+    wrong = judged & (wrongness(moment.run.learner, moment.solution, canvas.states) > 0)
     canvas.tints[judged], canvas.tints[wrong] = "good1", "bad6"
-    canvas.glyphs[wrong] += _ARROWS[exact.argmax(axis=-1)][wrong]
+    canvas.glyphs[wrong] += _ARROWS[moment.solution.policy.ravel()[canvas.states]][wrong]
     canvas.inks[wrong] = "text" if canvas.look.tinted else "bad"
     return [("◂▾", "text on bad6"), dim(" wrong: takes ◂, should take ▾")]
 

@@ -1,5 +1,6 @@
 """From the bytes of a file to a checked maze."""
 
+import hashlib
 import io
 import json
 from dataclasses import replace
@@ -34,7 +35,12 @@ def read_maze(
     """`label` names the file in messages. A `draft` is for the editor and need not be solvable."""
     try:
         maze, sheet = _read_cells(data, label, legend or {})
-        maze = replace(_with_ends(maze, start, goal), path=path)
+        maze = replace(
+            _with_ends(maze, start, goal),
+            path=path,
+            file_digest=digest_of(data),
+            overridden=bool(legend or start or goal),
+        )
         if not (draft or np.isin(maze.kinds, (START, GOAL)).any()):
             start, goal, how, inside_out = choose_ends(maze)
             if inside_out and ZERO_IS_FLOOR in maze.notes:
@@ -51,6 +57,10 @@ def read_maze(
         error.args = (f"{label}{place}: {error}",)
         raise
     return maze
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def decode(data: bytes) -> str:

@@ -25,6 +25,8 @@ KEYS: dict[str, type] = {
     "level": dict,
 }
 MOST_TILES = 100
+# Python cannot read or print such a number. No row of a grid is as long.
+_OVERLONG_NUMBER = re.compile(r"[=\[,]\s*[+-]?[0-9][xo]?[0-9a-fA-F_]{2100}")
 
 
 def looks_like_toml(text: str) -> bool:
@@ -42,6 +44,9 @@ class Document:
     @classmethod
     def parse(cls, text: str) -> "Document":
         text = "\n".join(text.splitlines())
+        if too_long := _OVERLONG_NUMBER.search(text):
+            line = text.count("\n", 0, too_long.end()) + 1
+            raise FileError("this number has far too many digits", line)
         try:
             document = cls(text, tomllib.loads(text))
         except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -73,7 +73,9 @@ def algorithm_list(current: str) -> Choose:
 def action_list(cell: Cell) -> Choose:
     choices = [(f"{ARROWS[action]} {name}", action) for action, name in enumerate(ACTIONS)]
     return Choose(
-        f"Force the move from {cell}", choices, intro="Shift and an arrow key does the same."
+        f"Force the move from {cell}",
+        choices,
+        intro="In most terminals, shift and an arrow key does the same.",
     )
 
 

@@ -1,7 +1,7 @@
 """The box that every dialog sits in."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,16 +11,13 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from maze_tui.base.text import printable
+from maze_tui.ui.guarded import GuardedScreen
 from maze_tui.ui.lines import Line, spell
 
-if TYPE_CHECKING:
-    from maze_tui.ui.app import MazeApp
 
-
-class Dialog(ModalScreen[Any]):
+class Dialog(GuardedScreen, ModalScreen[Any]):
     """Escape closes it with no answer."""
 
-    app: "MazeApp"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer"), Binding("q", "app.quit")]
 
     def __init__(

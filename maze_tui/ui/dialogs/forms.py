@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from maze_tui.base.errors import InputError
-from maze_tui.base.files import check_writable
+from maze_tui.base.files import FileKind, check_writable, with_home
 from maze_tui.base.options import Option
 from maze_tui.learning import breakpoints as stops
 from maze_tui.learning.breakpoints import Breakpoint
@@ -88,7 +88,7 @@ def go_to_form(run: Run) -> Form:
             raise InputError("give either a step or an episode")
         return given[0]
 
-    about = f"This is step {run.steps:,}, after {run.episodes:,} episodes. "
+    about = f"This is step {run.steps:,}, in episode {run.episodes + 1:,}. "
     about += "A later one is reached by running on."
     return Form(
         "Go to",
@@ -163,16 +163,16 @@ def ask_for_file(
     screen: "Framed",
     heading: str,
     suggestion: str,
-    suffixes: Sequence[str],
+    kind: FileKind,
     then: Callable[[Path], object],
 ) -> None:
     """A bare name gets the first suffix. A file is replaced only if the user agrees."""
 
     def parse(text: str) -> Path:
         try:
-            path = Path(text.strip()).expanduser()
-            path = path if path.suffix else path.with_suffix(suffixes[0])
-            check_writable(path, *suffixes)
+            path = with_home(text.strip())
+            path = path if path.suffix else path.with_suffix(kind.suffixes[0])
+            check_writable(path, kind)
         except InputError:
             raise
         except (ValueError, RuntimeError, OSError):

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
-from maze_tui.base.errors import InputError, explain
+from maze_tui.base.errors import explain
 from maze_tui.base.text import printable
 from maze_tui.learning.saving import is_saved_run, load_run
 from maze_tui.maze.bundled import bundled
@@ -164,5 +164,5 @@ def _peek(path: Path) -> Maze | str:
         return load_run(path).maze if is_saved_run(path) else load_maze(path)
     except SymbolError as error:
         return f"{error.without_advice} Enter lets you say what the symbols mean."
-    except (InputError, OSError) as error:
+    except Exception as error:  # Merely passing over a file must never end the app.
         return explain(error)

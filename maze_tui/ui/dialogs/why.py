@@ -44,9 +44,8 @@ class Why(Choose):
 
     def _plot(self) -> None:
         story, look = self.story, self.app.look
-        # A value holds until the next update, so the lines go in steps.
-        steps, q = story.steps.repeat(2)[1:], story.q.repeat(2, axis=0)[:-1]
-        if (group := len(steps) // (4 * self.chart.inner.width + 1)) > 2:
+        steps, q = story.steps, story.q
+        if (group := len(steps) // (4 * self.chart.inner.width + 1)) > 1:
             # Drawn in full, the noise of one action would hide the other three.
             firsts = np.arange(0, len(steps), group)
             means = np.add.reduceat(q, firsts) / np.diff(firsts, append=len(steps))[:, None]

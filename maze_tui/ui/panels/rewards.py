@@ -32,7 +32,11 @@ def curve(results: Table, plot: Plot, points: int) -> tuple[Ints, Floats]:
     stride = max(1, len(results) // points)
     picked = np.append(np.arange(stride - 1, len(results) - stride, stride), -1)[: len(results)]
     x, y = (np.append(0, results[name][picked]) for name in ("episode", plot.column))
-    return (x, y.astype(float)) if plot.cumulative else (x[1:], np.diff(y) / np.diff(x))
+    if plot.cumulative:
+        return x, y.astype(float)
+    # Each episode's value lies level over the stretch that leads up to its number.
+    means = np.diff(y) / np.diff(x)
+    return (x, np.append(means, means[-1])) if len(means) else (x[:0], means)
 
 
 def curve_so_far(run: Run, plot: Plot, points: int, last_episode: int) -> tuple[Ints, Floats]:

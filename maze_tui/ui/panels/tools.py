@@ -77,6 +77,6 @@ def show_tools(panel: Panel, maze: Maze, brush: int, found: Survey | None) -> No
     ]
     lines += [
         [],
-        *panel.wrapped([dim("Space paints. Drag with the mouse, or with shift and the arrows.")]),
+        *panel.wrapped([dim("Space paints. Drag with the mouse, or put the pen down with p.")]),
     ]
     panel.show(lines, "Tools")

@@ -11,6 +11,7 @@ from maze_tui.base.arrays import Table
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import counted
 from maze_tui.learning.breakpoints import Breakpoint, check_breakpoints
+from maze_tui.learning.run import Run
 from maze_tui.learning.tables import traces
 from maze_tui.learning.why import Story, tracing
 from maze_tui.maze.grid import ACTIONS
@@ -200,15 +201,20 @@ class Debugger(RunScreen):
             else:
                 self.run.step()
 
+    def keep_replaced(self, run: Run) -> None:
+        raise NotImplementedError
+
     def intervene(self, change: Callable[[], None], advice: str = "") -> None:
         """Make a change by hand, and say what it did to the timeline."""
         if self.travelling:
             self.pause()
         run, events = self.run, self.run.timeline.events
         lost = run.furthest - run.steps
+        before = run.twin() if lost else None
         change()
         if run.timeline.events is not events:
-            future = (
-                f" A new future starts here, in place of the {counted(lost, 'step')} that followed."
-            )
+            if before:
+                self.keep_replaced(before)
+            later = counted(lost, "later step")
+            future = f" A new future starts here. U brings back the {later}."
             self.say(f"Step {run.steps:,}: {run.timeline.events[-1]}.{future if lost else advice}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 from textual import events
@@ -12,9 +12,16 @@ from textual.geometry import Region
 
 from maze_tui.base.text import printable
 from maze_tui.learning.run import Run, check_learnable
-from maze_tui.maze.draft import Draft, same_maze
+from maze_tui.maze.draft import Draft, Edited, same_maze
 from maze_tui.maze.grid import FLOOR, KINDS, SYMBOLS, WALL, Cell, Maze, parse_size
-from maze_tui.maze.library import file_stem, needs_toml, own_file, save_maze
+from maze_tui.maze.library import (
+    MAZE_FILE,
+    changed_on_disk,
+    file_stem,
+    needs_toml,
+    own_file,
+    save_maze,
+)
 from maze_tui.ui import dialogs
 from maze_tui.ui.commands import command, directions
 from maze_tui.ui.driver import as_job
@@ -29,11 +36,6 @@ from maze_tui.ui.widgets.panel import Panel
 RIGHT_BUTTON = 3
 
 
-class Edited(NamedTuple):
-    maze: Maze
-    unsaved: bool
-
-
 class EditorScreen(Framed):
     ABOUT = (
         "Paint with the keys or drag with the mouse; the right button erases. "
@@ -43,6 +45,7 @@ class EditorScreen(Framed):
     BINDINGS: ClassVar[list[BindingType]] = [
         *directions("", "move", "Move the cursor"),
         *directions("shift+", "drag", "Paint while moving"),
+        command("p", "pen", "Put the pen down, so that the arrows alone paint, or lift it"),
         command("space", "paint", "Paint with the brush, or erase what it painted"),
         command("1", "brush(0)", "Take the floor brush; 2 to 9 take the others", "1-9"),
         *(command(str(code + 1), f"brush({code})", "") for code in range(1, 9)),
@@ -52,7 +55,7 @@ class EditorScreen(Framed):
         command("d", "dimensions", "Change the size"),
         command("s", "rules", "Change the rules"),
         command("m", "make", "Make a random maze"),
-        command("ctrl+s", "save", "Save"),
+        command("ctrl+s,w", "save", "Save"),
         command("S", "save_as", "Save under another name"),
         command("enter", "train", "Let the agent learn this maze"),
     ]
@@ -61,7 +64,7 @@ class EditorScreen(Framed):
         super().__init__()
         self.draft, self.in_training = Draft(maze), in_training
         self.cursor: Cell = (maze.rows // 2, maze.cols // 2)
-        self.brush = WALL
+        self.brush, self.pen_down = WALL, False
         self.maze_view, self.tools = MazeView(), Panel("tools")
         self._first, self._saved = maze, None if unsaved else maze
         self.survey: Survey | None = None
@@ -74,6 +77,9 @@ class EditorScreen(Framed):
     def unsaved(self) -> bool:
         return self._saved is None or not same_maze(self.maze, self._saved)
 
+    def unsaved_work(self, crashed: bool) -> list[Maze | Run]:
+        return [self.maze] if self.unsaved else []
+
     def panels(self) -> Sequence[Panel]:
         return self.maze_view, self.tools
 
@@ -83,6 +89,7 @@ class EditorScreen(Framed):
     def hints(self) -> list[Hint]:
         return [
             ("space", "paint", "paint"),
+            ("p", "lift pen" if self.pen_down else "pen", "pen"),
             ("^z", "undo", "undo"),
             ("enter", "apply" if self.in_training else "train", "train"),
             ("^s", "save", "save"),
@@ -149,13 +156,19 @@ class EditorScreen(Framed):
         self.touch()
 
     def action_move(self, direction: int) -> None:
-        self.cursor = self.maze_view.moved(self.cursor, direction)
-        self.touch()
+        if self.pen_down:
+            self.action_drag(direction)
+        else:
+            self.cursor = self.maze_view.moved(self.cursor, direction)
+            self.touch()
 
     def action_drag(self, direction: int) -> None:
-        before = self.cursor
-        self.action_move(direction)
+        before, self.cursor = self.cursor, self.maze_view.moved(self.cursor, direction)
         self._paint(_between(before, self.cursor), self.brush)
+
+    def action_pen(self) -> None:
+        self.pen_down = not self.pen_down
+        self.touch()
 
     def action_paint(self) -> None:
         self._paint(
@@ -209,16 +222,26 @@ class EditorScreen(Framed):
         )
 
     def action_save(self) -> None:
-        if path := own_file(self.maze):
+        path = own_file(self.maze)
+        if path is None:
+            self.action_save_as()
+        elif changed_on_disk(self.maze):
+            choices = [
+                ("Save under another name", self.action_save_as),
+                ("Replace it, and lose those changes", lambda: self._write(path)),
+            ]
+            fact = f"{path} has changed since it was read."
+            self.ask(dialogs.Choose("Save", choices, intro=fact), lambda action: action())
+        else:
             with self.acting():
                 self._write(path)
-        else:
-            self.action_save_as()
 
     def action_save_as(self) -> None:
-        suffixes = (".toml",) if needs_toml(self.maze) else (".toml", ".txt")
+        kind = MAZE_FILE._replace(
+            suffixes=(".toml",) if needs_toml(self.maze) else (".toml", ".txt")
+        )
         dialogs.ask_for_file(
-            self, "Save the maze", f"{file_stem(self.maze)}.toml", suffixes, self._write
+            self, "Save the maze", f"{file_stem(self.maze)}.toml", kind, self._write
         )
 
     def _write(self, path: Path) -> None:
@@ -235,7 +258,14 @@ class EditorScreen(Framed):
             else:
                 from maze_tui.ui.screens.watch import WatchScreen
 
-                self.app.push_screen(WatchScreen(Run(self.maze)))
+                draft = Edited(self.maze, self.unsaved)
+                self.ask(WatchScreen(Run(self.maze), draft=draft), self._take_back)
+
+    def _take_back(self, edited: Edited) -> None:
+        """The maze may have been edited, and saved, while the agent was learning it."""
+        self.draft.change(edited.maze.cells, edited.maze.rules)
+        self.draft.maze = edited.maze
+        self._saved = None if edited.unsaved else edited.maze
 
     def leave(self) -> None:
         if same_maze(self.maze, self._first):

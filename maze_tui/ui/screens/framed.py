@@ -10,13 +10,14 @@ from textual.binding import BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
-from maze_tui.base.errors import InputError, explain
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import printable
+from maze_tui.learning.run import Run
+from maze_tui.maze.grid import Maze
 from maze_tui.ui import dialogs
-from maze_tui.ui.app import MazeApp
 from maze_tui.ui.commands import command
 from maze_tui.ui.driver import Driver
+from maze_tui.ui.guarded import GuardedScreen
 from maze_tui.ui.lines import Line, bold, dim, line, spell, wrap
 from maze_tui.ui.widgets.bars import Bar, Hint, KeyBar
 from maze_tui.ui.widgets.maze_view import MazeView
@@ -27,10 +28,9 @@ FRAME_SECONDS = 1 / 30
 AT_ONCE_SECONDS = 0.012
 
 
-class Framed(Screen[Any]):
+class Framed(GuardedScreen):
     """Handlers change state and call `touch`; only the frame loop draws."""
 
-    app: MazeApp
     ABOUT = ""
     KEY_GROUP = "Everywhere"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -38,7 +38,7 @@ class Framed(Screen[Any]):
         command("z", "zoom(False)", "Zoom out, as far as an overview"),
         command("Z", "zoom(True)", "Zoom in"),
         command("t", "app.toggle_theme", "Switch between the dark and light themes"),
-        command("ctrl+p", "app.command_palette", "Find any action by name"),
+        command("colon,ctrl+p", "app.command_palette", "Find any action by name"),
         command("question_mark,f1", "help", "Help"),
         command("q", "app.quit", "Quit"),
     ]
@@ -73,7 +73,11 @@ class Framed(Screen[Any]):
 
     @property
     def animated(self) -> bool:
-        return self.driver.busy or self.errand.busy
+        return self.driver.busy or self.errand.busy or bool(self.app.writes.under_way)
+
+    def unsaved_work(self, crashed: bool) -> list[Maze | Run]:
+        """What would be lost if the app ended now."""
+        return []
 
     def compose(self) -> ComposeResult:
         yield from (self.header, *self.panels(), self.note_panel, self.key_bar)
@@ -103,14 +107,21 @@ class Framed(Screen[Any]):
         """Called before each frame, whether or not it will be drawn."""
 
     def _frame(self) -> None:
-        if not self.is_current or not self.key_bar.is_attached:
-            return
-        with self.reporting():
-            self._stale |= self.errand.collect()
+        if self.is_current and self.key_bar.is_attached:
+            with self.app.reporting():
+                self._collect()
+            with self.app.reporting():
+                self._draw_if_stale()
+
+    def _collect(self) -> None:
+        self.app.writes.collect()
+        self._stale |= self.errand.collect()
         if self.driver.ended:
             with self.acting():
                 self.driver.collect()
         self.tick()
+
+    def _draw_if_stale(self) -> None:
         if self.note and 0 < self._note_ends < time.monotonic():
             self.say(None)
         if not (self._stale or self.animated):
@@ -154,7 +165,7 @@ class Framed(Screen[Any]):
         self.touch()
 
     def busy_label(self) -> Line:
-        for driver in (self.errand, self.driver):
+        for driver in (self.errand, self.driver, *self.app.writes.under_way[::-1]):
             if driver.busy and driver.label:
                 return line(
                     bold(f"{driver.label} {driver.progress:.0%}", "warn"), dim(" esc stops")
@@ -162,17 +173,9 @@ class Framed(Screen[Any]):
         return []
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Bad input becomes a note."""
-        try:
-            yield
-        except (InputError, OSError) as error:
-            self.say(explain(error), "bold bad", seconds=0)
-
-    @contextmanager
     def acting(self) -> Iterator[None]:
         """For changing what the driver may be working on."""
-        with self.driver.held(), self.reporting():
+        with self.driver.held(), self.app.reporting():
             yield
         self.touch()
 
@@ -195,6 +198,10 @@ class Framed(Screen[Any]):
         if self.errand.busy and self.errand.label:
             self.errand.cancel()
             self.say("Stopped.", seconds=2)
+        elif writes := self.app.writes.under_way:
+            question = dialogs.Confirm("A file is still being written.", "Stop, and write nothing")
+            latest = writes[-1]
+            self.ask(question, lambda _: self.app.writes.stop(latest))
         elif len(self.app.screen_stack) > 2:
             self.leave()
         else:

@@ -187,7 +187,7 @@ class RunScreen(Playback):
         method = [dim(" · "), bold(learner_title(run, 12), "accent")]
         values = f" {replace(settings, epsilon=float(f'{settings.epsilon:.3g}'))}"
         cut = dim(f" · max {amount(settings.max_steps)} steps")
-        episode = run.episodes + bool(run.learner.at["episode_steps"] or not run.steps)
+        episode = self.inside.step.episode if self.inside else run.episodes + 1
         past = f" of {run.furthest:,}" * (run.furthest > run.steps)
         self.header.show_ends(
             [
@@ -229,7 +229,7 @@ class RunScreen(Playback):
         self.touch()
 
     def action_back(self) -> None:
-        if self.travelling or self.errand.busy:
+        if self.busy_label() or self.travelling:
             super().action_back()
         elif self.cursor:
             self.cursor = None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,7 +15,7 @@ from maze_tui.learning.breakpoints import Breakpoint
 from maze_tui.learning.run import Run
 from maze_tui.learning.settings import FIXED_AT_START
 from maze_tui.maze.bundled import is_bundled
-from maze_tui.maze.draft import same_maze
+from maze_tui.maze.draft import Edited, same_maze
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
 from maze_tui.ui import dialogs
@@ -24,6 +25,7 @@ from maze_tui.ui.driver import as_job
 from maze_tui.ui.keeping import ask_to_export, ask_to_save
 from maze_tui.ui.lines import bold, line
 from maze_tui.ui.recent import remember
+from maze_tui.ui.replaced_runs import Replaced, ReplacedRuns
 from maze_tui.ui.screens.debugger import Debugger
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.wishes import Wishes
@@ -41,6 +43,7 @@ class WatchScreen(Debugger):
     BINDINGS: ClassVar[list[BindingType]] = [
         command("o", "open", "Open a maze or a saved run"),
         command("L,f5", "reload", "Load the maze's file again"),
+        command("U", "bring_back", "Undo a restart, or bring back another replaced run"),
         command("m", "make", "Make a random maze"),
         command("e", "edit", "Edit the maze, keeping what was learned"),
         command("I", "info", "Show the maze's rules and how it was read"),
@@ -56,13 +59,31 @@ class WatchScreen(Debugger):
         paused: bool = False,
         breakpoints: Sequence[Breakpoint] = (),
         wishes: Wishes | None = None,
+        draft: Edited | None = None,
     ) -> None:
+        """Given the editor's `draft`, this screen answers with what has become of it."""
         super().__init__(run)
         self.breakpoints, self.wishes = list(breakpoints), wishes or Wishes()
-        # True while the maze has edits that are in no file.
-        self.unsaved = False
+        # The maze as the editor last left it, which knows what its file holds now.
+        self.edited, self._returns_draft = draft, draft is not None
+        self.replaced = ReplacedRuns()
         self._begins_paused = paused
         self._file_time, self._file_checked = _changed_at(run.maze), 0.0
+
+    @property
+    def unsaved(self) -> bool:
+        return self.edited is not None and self.edited.unsaved
+
+    def unsaved_work(self, crashed: bool) -> list[Maze | Run]:
+        work: list[Maze | Run] = [self.edited.maze] if self.edited and self.unsaved else []
+        with self.driver.held():
+            return [*work, self.run] if crashed or self.run.timeline.events else work
+
+    def leave(self) -> None:
+        if self._returns_draft:
+            self.dismiss(self.edited)
+        else:
+            self._unless_edits_matter(self.dismiss)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._begin, self._begins_paused)
@@ -128,7 +149,7 @@ class WatchScreen(Debugger):
             *(
                 ("c", "chart", "chart"),
                 ("r", "restart", "restart"),
-                ("^p", "all", "app.command_palette"),
+                (":", "all", "app.command_palette"),
             ),
         ]
 
@@ -141,7 +162,24 @@ class WatchScreen(Debugger):
             self._file_time = changed
 
     def adopt(self, run: Run, playing: bool = True) -> None:
-        """Show another run in place of this one."""
+        """Show another run in place of this one, which U can bring back."""
+        with self.acting():
+            self.keep_replaced(self.run)
+            self._show(run, playing)
+
+    def keep_replaced(self, run: Run) -> None:
+        self.replaced.keep(Replaced(run, self.wishes))
+
+    def action_bring_back(self) -> None:
+        if self.replaced:
+            self.pause()
+            run, self.wishes = self.replaced.swap(Replaced(self.run, self.wishes))
+            self._show(run, playing=False)
+            self.say(f"Back at step {run.steps:,} of the run that was replaced.", "text", 4)
+        else:
+            self.say("No run has been replaced.", seconds=3)
+
+    def _show(self, run: Run, playing: bool) -> None:
         with self.acting():
             self.driver.cancel()
             if not same_maze(run.maze, self.run.maze):
@@ -156,7 +194,7 @@ class WatchScreen(Debugger):
         self.prepare(
             lambda: Run(maze, settings, run.heuristic), lambda new: self.adopt(new, playing)
         )
-        self.say(f"Restarted with seed {settings.seed}.", "text", 3)
+        self.say(f"Restarted with seed {settings.seed}. U undoes that.", "text", 5)
 
     def change(self, options: dict[str, object]) -> None:
         self.wishes = replace(self.wishes, options={**self.wishes.options, **options})
@@ -208,8 +246,8 @@ class WatchScreen(Debugger):
         self.errand.start(as_job(opening), "opening", opened)
 
     def _start_afresh(self, run: Run, wishes: Wishes) -> None:
-        self.wishes, self.unsaved = wishes, False
         self.adopt(run)
+        self.wishes, self.edited, self._returns_draft = wishes, None, False
         self._introduce()
 
     def action_make(self) -> None:
@@ -221,12 +259,12 @@ class WatchScreen(Debugger):
         self._unless_edits_matter(lambda: self.ask(dialogs.generate_form(self.run.maze), make))
 
     def action_edit(self) -> None:
-        from maze_tui.ui.screens.editor import Edited, EditorScreen
+        from maze_tui.ui.screens.editor import EditorScreen
 
         was_playing = self.playing
 
         def apply(edited: Edited) -> None:
-            self.unsaved, self._file_time = edited.unsaved, _changed_at(self.run.maze)
+            self.edited, self._file_time = edited, _changed_at(self.run.maze)
             if edited.maze.cells.shape != self.run.maze.cells.shape:
                 self.adopt(self.wishes.run_on(edited.maze), was_playing)
                 self.say("The maze has a new size, so learning starts again.")
@@ -235,15 +273,30 @@ class WatchScreen(Debugger):
             if was_playing:
                 self.play()
 
+        def edit(draft: Edited) -> None:
+            self.ask(EditorScreen(draft.maze, in_training=True, unsaved=draft.unsaved), apply)
+
         self.pause()
-        self.ask(EditorScreen(self.run.maze, in_training=True, unsaved=self.unsaved), apply)
+        draft = self.edited or Edited(self.run.maze, unsaved=False)
+        if not same_maze(draft.maze, self.run.maze):  # The run has been rewound or replaced.
+            self._unless_edits_matter(partial(edit, Edited(self.run.maze, unsaved=False)))
+        else:
+            edit(draft)
 
     def action_info(self) -> None:
         self.app.push_screen(dialogs.maze_facts(self.run))
 
     def action_save(self) -> None:
         self.pause()
-        ask_to_save(self, self.run, lambda: setattr(self, "unsaved", False))
+        run, edited = self.run, self.edited
+
+        def saved() -> None:
+            mazes = [run.first_maze, *(each.maze for each in run.timeline.events if each.maze)]
+            if edited is self.edited and edited and not self._returns_draft:
+                held = any(same_maze(edited.maze, maze) for maze in mazes)
+                self.edited = edited._replace(unsaved=edited.unsaved and not held)
+
+        ask_to_save(self, run, saved)
 
     def action_export(self) -> None:
         self.pause()

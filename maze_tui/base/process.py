@@ -1,0 +1,70 @@
+"""The standard streams and the signals of this process."""
+
+import codecs
+import errno
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+
+
+@contextmanager
+def on_stop_signal(handle: Callable[[int], object]) -> Iterator[None]:
+    """Ctrl+C, `kill` and a closed terminal all call `handle`, unless ignored, as under nohup."""
+    can_listen = threading.current_thread() is threading.main_thread()
+    usual = {
+        number: signal.signal(number, lambda received, _: handle(received))
+        for number in STOP_SIGNALS
+        if can_listen and signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+def interrupt(_signal: int) -> None:
+    raise KeyboardInterrupt
+
+
+def prepare_streams() -> None:
+    """Closed streams lead nowhere, and a letter that an encoding lacks gets a stand-in."""
+    codecs.register_error("stand-ins", _stand_ins)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stand-ins")
+
+
+def _stand_ins(error: UnicodeError) -> tuple[str, int]:
+    from maze_tui.base.ascii import spelled, stand_in
+
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(stand_in, spelled(error.object[error.start : error.end]))), error.end
+
+
+class _Terminal(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno != errno.EIO:
+                raise
+            return len(data)
+
+
+def outliving_its_terminal(stream: TextIO) -> TextIO:
+    """The same stream, but once its terminal has closed, writing does nothing and does not fail."""
+    if os.name != "posix" or not stream.isatty():
+        return stream
+    terminal = io.BufferedWriter(_Terminal(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(terminal, stream.encoding, stream.errors, line_buffering=True)

@@ -9,9 +9,9 @@ from timing import command_seconds, like_paper, report, seconds
 
 import maze_tui as mt
 import maze_tui.gym
+from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.jobs import finish
-from maze_tui.learning.algorithms import ALGORITHMS
-from maze_tui.learning.breakpoints import Breakpoint, probe_for
+from maze_tui.history.breakpoints import Breakpoint, probe_for
 from maze_tui.maze.grid import WALL
 
 STEPS, BASELINE_STEPS, MAZES = 10_000_000, 30_000, 5
@@ -58,7 +58,7 @@ def _breakpoints():
 
     def run_with(breakpoints):
         run = mt.start(maze, max_steps=10**9)
-        finish(run.replay.forward(STEPS, probe=probe_for(breakpoints, maze)))
+        finish(run.navigator.forward(STEPS, probe=probe_for(breakpoints, maze)))
         assert run.steps == STEPS
 
     cost = seconds(lambda: run_with(quiet), 3) / seconds(lambda: run_with([]), 3) - 1

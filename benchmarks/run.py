@@ -24,7 +24,7 @@ if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, seed {arguments.seed}")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["MAZE_TUI_DATA"] = folder
-        from maze_tui.learning.learner import compile_now
+        from maze_tui.engine.learner import compile_now
 
         compile_now()
         # As pip does when it installs.

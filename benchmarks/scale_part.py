@@ -9,11 +9,12 @@ import numpy as np
 from timing import SIDES, like_paper, report, report_table, seconds
 
 import maze_tui as mt
+from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.jobs import finish
-from maze_tui.learning.algorithms import ALGORITHMS
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.export import writing_q, writing_steps
-from maze_tui.learning.why import tracing
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.export import writing_q, writing_steps
+from maze_tui.history.searching import reversing
+from maze_tui.history.why import tracing
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.generate import LAYOUTS
 from maze_tui.maze.grid import WALL
@@ -60,12 +61,17 @@ def column(side, seed):
     time("1,000 step records", lambda: list(run.records(1000)))
     time(
         "log 100k steps",
-        lambda: finish(writing_steps(Path("l.csv"), run.replay.logging(run.steps + 100_000), side)),
+        lambda: finish(
+            writing_steps(Path("l.csv"), run.navigator.logging(run.steps + 100_000), side)
+        ),
     )
     time("first step back", lambda: run.seek(run.steps - 1))
     time("next step back", lambda: run.seek(run.steps - 1))
-    time("why, over 1M steps", lambda: finish(tracing(run.scout(), run.cell, run.steps)))
-    time("back to a breakpoint", lambda: finish(run.reversing([Breakpoint("trap")])))
+    time(
+        "why, over 1M steps",
+        lambda: finish(tracing(run.navigator.second_learner(), run.cell, run.steps)),
+    )
+    time("back to a breakpoint", lambda: finish(reversing(run, [Breakpoint("trap")])))
     time("edit in training", lambda: run.edit(replace(maze, rules=replace(maze.rules, wall=-2.0))))
     time("save", lambda: mt.save(run, "run.npz"))
     time("load", lambda: mt.load_run("run.npz"))
@@ -89,5 +95,5 @@ def measure(seed):
     large = mt.generate("corridor", "512x512", seed)
     run = mt.start(large)
     took = seconds(lambda: run.train(episodes=1))
-    outcome = "reached" if run.learner.at["goals"] else "missed"
+    outcome = "reached" if run.position.goals else "missed"
     report(f"hasarsa-map, 512x512 corridors: goal {outcome} in", f"{took:.1f} s")

@@ -9,9 +9,9 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 import maze_tui as mt
+from maze_tui.engine.learner import compile_now
 from maze_tui.game.level import bundled_levels
 from maze_tui.game.match import Match, fresh_maze
-from maze_tui.learning.learner import compile_now
 from maze_tui.ui.app import MazeApp
 from maze_tui.ui.screens.level import LevelScreen
 from maze_tui.ui.screens.match import MatchScreen

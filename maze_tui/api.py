@@ -5,13 +5,14 @@ from pathlib import Path
 
 from maze_tui.base.errors import InputError as InputError
 from maze_tui.base.jobs import finish
-from maze_tui.learning import saving
-from maze_tui.learning.heuristic import Heuristic as Heuristic
-from maze_tui.learning.heuristic import HeuristicLike, heuristic_for
-from maze_tui.learning.records import Step as Step
-from maze_tui.learning.run import Run as Run
-from maze_tui.learning.run import new_run
-from maze_tui.learning.settings import Settings as Settings
+from maze_tui.engine.heuristic import Heuristic as Heuristic
+from maze_tui.engine.heuristic import HeuristicLike, heuristic_for
+from maze_tui.engine.records import Step as Step
+from maze_tui.engine.settings import Settings as Settings
+from maze_tui.history import saving
+from maze_tui.history.loading import resume_run
+from maze_tui.history.run import Run as Run
+from maze_tui.history.run import new_run
 from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.generate import generate as generate
 from maze_tui.maze.grid import ACTIONS as ACTIONS
@@ -73,7 +74,7 @@ def solve(
 
 def compare(
     maze: MazeLike = "paper",
-    algorithms: Sequence[str] = (),
+    algorithms: Sequence[str | Path] | str | Path = (),
     *,
     seeds: int = 30,
     episodes: int = 5000,
@@ -85,10 +86,11 @@ def compare(
 ) -> Comparison:
     """Run each algorithm over many seeds. With a heuristic, each runs without and with it."""
     maze = load(maze)
-    names = [algorithms] if isinstance(algorithms, str) else algorithms
-    names = [*names, *([str(options.pop("algorithm"))] if "algorithm" in options else [])]
-    field = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
-    return finish(comparing(maze, field, seeds, episodes, workers), progress)
+    names: list[object] = [algorithms] if isinstance(algorithms, str | Path) else [*algorithms]
+    if "algorithm" in options:
+        names.append(options.pop("algorithm"))
+    learners = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
+    return finish(comparing(maze, learners, seeds, episodes, workers), progress)
 
 
 def save(what: Run | Maze, path: str | Path) -> None:
@@ -99,8 +101,9 @@ def save(what: Run | Maze, path: str | Path) -> None:
         save_maze(what, Path(path))
 
 
-def load_run(path: str | Path) -> Run:
-    return saving.load_run(Path(path))
+def load_run(path: str | Path, algorithm: str | Path | None = None) -> Run:
+    """A run made with your own algorithm rewinds and goes on only if its file is named again."""
+    return resume_run(Path(path), {"algorithm": algorithm})
 
 
 def watch(what: Run | MazeLike = "paper", *, paused: bool = False) -> Run:

@@ -5,7 +5,7 @@ from pathlib import Path
 import gymnasium
 from gymnasium.utils import RecordConstructorArgs
 
-from maze_tui.learning.settings import Settings
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.environment import MazeEnv
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze

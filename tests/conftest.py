@@ -2,7 +2,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from maze_tui.cli.main import main
-from maze_tui.learning.learner import compile_now
 
 settings.register_profile(
     "seeded",
@@ -12,11 +11,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled_engine():
-    compile_now()
 
 
 @pytest.fixture(autouse=True)

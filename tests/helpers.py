@@ -21,9 +21,13 @@ def assert_same_state(one, other):
         other.settings,
         str(other.maze),
     )
-    ours, theirs = one.learner.snapshot().arrays, other.learner.snapshot().arrays
+    assert one.position == other.position
+    ours, theirs = (
+        {"q": each.q, "visits": each.visits, "recent": each.recent, **each.memory}
+        for each in (one.learner.snapshot(), other.learner.snapshot())
+    )
     assert ours.keys() == theirs.keys()
-    for name in ours:
+    for name in ours.keys() - ({"H"} if "update_h" in one.settings.method.hooks else set()):
         assert np.array_equal(ours[name], theirs[name]), name
     assert np.array_equal(one.h, other.h)
     assert np.array_equal(one.results, other.results)
@@ -31,7 +35,7 @@ def assert_same_state(one, other):
 
 def straight_replay(run):
     """A new run given the same interventions at the same steps, and never rewound."""
-    again = type(run)(run.first_maze, run.first_settings, run.heuristic)
+    again = type(run)(run.origin.maze, run.origin.settings, run.heuristic)
     for event in run.timeline.events:
         if event.step <= run.steps:
             again.train(steps=event.step - again.steps)

@@ -9,8 +9,8 @@ from helpers import ROOT
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
+from maze_tui.game.attempts import attempting
 from maze_tui.game.level import load_level
-from maze_tui.game.trying import trying
 from maze_tui.ui.commands import commands_of
 from maze_tui.ui.screens.watch import WatchScreen
 
@@ -31,8 +31,9 @@ def test_python_examples(source, capsys):
         assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["docs/commands.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["docs/commands.md", "docs/api.md", "docs/your-algorithm.md"])
 def test_shell_examples(page, cli):
+    Path("curious.py").write_text(blocks("docs/your-algorithm.md", "python")[0], encoding="utf-8")
     for command in "".join(blocks(page, "sh")).splitlines():
         assert cli(*shlex.split(command)[1:])[0] == 0, command
 
@@ -44,7 +45,7 @@ def test_the_maze_and_the_level_examples():
     level = load_level(Path("level.toml"))
     (stage,) = level.stages
     tries = (stage.settings, stage.settings.changed({"epsilon": 0.05}))
-    assert [finish(trying(level.maze, stage, each)).stars for each in tries] == [0, 3]
+    assert [finish(attempting(level.maze, stage, each)).stars for each in tries] == [0, 3]
 
 
 def test_the_walk_through_has_the_right_numbers():

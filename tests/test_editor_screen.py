@@ -5,7 +5,7 @@ from pilots import using
 from textual import events
 
 import maze_tui as mt
-from maze_tui.learning.greedy import greedy_outcome
+from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.maze.draft import blank_maze
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.watch import WatchScreen

@@ -6,10 +6,10 @@ from pilots import using
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
+from maze_tui.game.attempts import Progress, attempting
 from maze_tui.game.level import LEVEL_FOLDER, bundled_levels, load_level
 from maze_tui.game.match import Match, fresh_maze
 from maze_tui.game.quiz import Quiz
-from maze_tui.game.trying import Progress, trying
 from maze_tui.ui.screens.level import LevelScreen
 from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.menu import MenuScreen
@@ -31,8 +31,8 @@ def test_the_starting_settings_fail_and_a_solution_earns_three_stars(name):
     level = load_level(LEVEL_FOLDER / f"{name}.toml")
     for stage, solution in zip(level.stages, SOLUTIONS[name], strict=True):
         assert all(value in stage.choices[option] for option, value in solution.items())
-        assert finish(trying(level.maze, stage, stage.settings)).stars == 0
-        assert finish(trying(level.maze, stage, stage.settings.changed(solution))).stars == 3
+        assert finish(attempting(level.maze, stage, stage.settings)).stars == 0
+        assert finish(attempting(level.maze, stage, stage.settings.changed(solution))).stars == 3
 
 
 def test_wrong_predictions_earn_no_star():

@@ -12,12 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import maze_tui as mt
+from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.jobs import finish
-from maze_tui.learning import episodes, timeline
-from maze_tui.learning.algorithms import ALGORITHMS
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.export import writing_episodes
-from maze_tui.learning.why import tracing
+from maze_tui.history import episodes, timeline
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.export import writing_episodes
+from maze_tui.history.searching import continuing, reversing
+from maze_tui.history.why import tracing
 
 GRIDS = ["S..T.\n.#...\n...#G", "S#.T.\n.#...\n....G", "...T.\nS##.#\n....G"]
 MOVES = st.one_of(
@@ -38,7 +39,7 @@ def crowded(monkeypatch):
     """Checkpoints that are frequent and soon thinned."""
     monkeypatch.setattr(timeline, "SHORTEST_INTERVAL", 16)
     monkeypatch.setattr(timeline, "CHECKPOINT_BYTES", 0)
-    monkeypatch.setattr("maze_tui.learning.run.NEARBY_STEPS", 4)
+    monkeypatch.setattr("maze_tui.history.navigator.NEARBY_STEPS", 4)
 
 
 @settings(max_examples=400)
@@ -51,8 +52,8 @@ def test_any_sequence_ends_in_the_state_of_a_straight_replay(crowded, algorithm,
         elif move in ("back", "jump"):
             run.seek(run.steps - 1 if value is None else value)
         elif move == "episode":
-            finish(run.seeking_episode(value))
-            assert (run.episodes, run.learner.at["episode_steps"]) == (value - 1, 0)
+            finish(run.navigator.seeking_episode(value))
+            assert (run.episodes, run.position.episode_steps) == (value - 1, 0)
         elif move == "reload":
             mt.save(run, "run.npz")
             run = mt.load_run("run.npz")
@@ -76,9 +77,9 @@ def test_going_back_and_forth_repeats_every_record():
 def test_changing_the_past_starts_a_new_future():
     run = mt.train("tiny", steps=200)
     run.change(alpha=0.9)
-    assert run.seek(50).settings.alpha == 0.5 and run.furthest == 200
+    assert run.seek(50).settings.alpha == 0.5 and run.navigator.furthest == 200
     run.change(epsilon=1)
-    assert run.furthest == 50 and run.seek(300).settings.alpha == 0.5
+    assert run.navigator.furthest == 50 and run.seek(300).settings.alpha == 0.5
     assert [str(event) for event in run.timeline.events] == ["epsilon 1"]
 
 
@@ -116,12 +117,14 @@ def test_breakpoints_stop_on_exactly_their_steps_both_ways(crowded, text, holds)
     run, breakpoints = mt.start("paper", max_steps=50), [Breakpoint.parse(text)]
     assert expected
     for step in expected[:6]:
-        assert finish(run.continuing(breakpoints)) == str(breakpoints[0])
+        assert finish(continuing(run, breakpoints)) == str(breakpoints[0])
         assert run.steps == step
     run.seek(2501)
     for step in expected[::-1][:6]:
-        assert finish(run.reversing(breakpoints)) and run.steps == step
-    assert finish(run.seek(expected[0]).reversing(breakpoints)) is None and run.steps == expected[0]
+        assert finish(reversing(run, breakpoints)) and run.steps == step
+    assert (
+        finish(reversing(run.seek(expected[0]), breakpoints)) is None and run.steps == expected[0]
+    )
 
 
 def test_the_policy_breakpoint_fires_when_the_best_action_changes():
@@ -136,7 +139,7 @@ def test_the_policy_breakpoint_fires_when_the_best_action_changes():
     run.seek(0)
     assert len(changes) > 1
     for step in changes:
-        finish(run.continuing([Breakpoint.parse("policy=1,2")]))
+        finish(continuing(run, [Breakpoint.parse("policy=1,2")]))
         assert run.steps == step
 
 
@@ -154,7 +157,7 @@ def test_why_finds_the_largest_and_latest_updates():
         for change in sorted(step.changes, key=lambda change: mt.ACTIONS.index(change.action))
         if change.state == (0, 1) and change.q_before != change.q_after
     ]
-    story = finish(tracing(run.scout(), (0, 1), run.steps))
+    story = finish(tracing(run.navigator.second_learner(), (0, 1), run.steps))
     assert story.updates == len(updates) and story.q[-1].tolist() == run.q[0, 1].tolist()
     assert [(*u[:4], u.direct) for u in story.latest] == updates[::-1][:12]
     assert [(*u[:4], u.direct) for u in story.largest] == sorted(
@@ -195,7 +198,7 @@ def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
 
 
 def test_a_newer_file_says_so(saved):
-    rewrite("format_version", np.array(2))
+    rewrite("format_version", np.array(3))
     with pytest.raises(mt.InputError, match="newer maze-tui"):
         mt.load_run("run.npz")
 

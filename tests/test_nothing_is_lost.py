@@ -24,8 +24,8 @@ import maze_tui as mt
 import maze_tui.gym
 from maze_tui.base.chart import Series, draw_chart
 from maze_tui.base.compile_cache import fingerprint
-from maze_tui.game.trying import Progress
-from maze_tui.learning import export
+from maze_tui.game.attempts import Progress
+from maze_tui.history import export
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
@@ -317,7 +317,7 @@ async def test_a_restart_and_a_new_future_can_be_undone():
         await user.press("r", "r", "shift+u")
         assert screen.run is run and run.steps == 200
         await user.press("g", *"50", "enter", "F", "enter", "U")
-        assert screen.run.furthest == 200 and screen.run.seek(150).settings.alpha == 0.9
+        assert screen.run.navigator.furthest == 200 and screen.run.seek(150).settings.alpha == 0.9
 
 
 async def test_keys_do_not_cancel_an_export(monkeypatch):

@@ -9,9 +9,9 @@ import pytest
 from helpers import ROOT
 
 import maze_tui as mt
+from maze_tui.game.attempts import Progress
 from maze_tui.game.level import bundled_levels, load_level
 from maze_tui.game.match import Match, fresh_maze
-from maze_tui.game.trying import Progress
 
 FORMAT_1 = ROOT / "tests/data/format-1"
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.

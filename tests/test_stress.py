@@ -56,5 +56,5 @@ async def test_nothing_crashes_and_runs_equal_their_replay(name):
             if isinstance(each, WatchScreen | RaceScreen):
                 each.pause()
                 for run in each.runs:
-                    if not run.learner.at["diverged"]:
+                    if not run.position.diverged:
                         assert_same_state(run, straight_replay(run))

@@ -7,10 +7,8 @@ import pytest
 from helpers import assert_same_state, maze_of, ruled
 
 import maze_tui as mt
-from maze_tui.base.jit import Kernel
-from maze_tui.learning.algorithms import ALGORITHMS
-from maze_tui.learning.loop import run_steps
-from maze_tui.learning.replay import DivergedError
+from maze_tui.algorithms import NAMES as ALGORITHMS
+from maze_tui.history.replay import DivergedError
 
 INDEX = {name: index for index, name in enumerate(mt.ACTIONS)}
 
@@ -95,9 +93,7 @@ def test_hasarsa_episode_worked_by_hand():
     first, second = walk(run, "right", "right")
     # W = 1 − d/4, so the bonuses are 0.4·0.75 and 0.4·1.
     assert (first.bonus, second.bonus) == pytest.approx((0.3, 0.4))
-    assert (first.q_after, first.h_target, first.changes[0].h_after) == pytest.approx(
-        (0.15, 1.15, 0.115)
-    )
+    assert (first.q_after, first.changes[0].h_after) == pytest.approx((0.15, 0.115))
     assert run.q[0, :2, 1] == pytest.approx([0.15 + 0.5 * 10.4 * 0.45, 5.2])
     assert run.h[0, :2, 1] == pytest.approx([0.115 + 0.045 * (6.2 - 0.115), 0.62])
     assert run.total_reward == 10
@@ -114,34 +110,6 @@ def test_q_learning_chooses_after_its_update_and_sarsa_before():
     for algorithm, seen in (("q-learning", -0.1), ("sarsa", 0)):
         (bump,) = walk(mt.start(maze_of("S.G"), algorithm=algorithm), "up")
         assert bump.decision.q[0] == seen
-
-
-def test_the_record_lists_exactly_what_changed():
-    run = mt.train("paper", steps=500)
-    for _ in range(200):
-        q, h = run.q, run.h
-        for change in run.step().changes:
-            pair = (*change.state, INDEX[change.action])
-            assert (q[pair], h[pair]) == (change.q_before, change.h_before)
-            q[pair], h[pair] = change.q_after, change.h_after
-        assert np.array_equal(q, run.q) and np.array_equal(h, run.h)
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_interpreted_equals_compiled_to_the_bit(algorithm, monkeypatch):
-    maze = ruled(
-        ".....T.\n.##....\n...T#.G", 'slip = 0.2\non_trap = "restart"\nwind = [0,0,0,1,0,0,0]'
-    )
-    options = {
-        "algorithm": algorithm,
-        "epsilon_decay": 0.99,
-        "initial_q": "random",
-        "max_steps": 90,
-    }
-    compiled = mt.train(maze, steps=2500, **options)
-    assert len(run_steps._dispatcher.signatures) == 1
-    monkeypatch.setattr(Kernel, "suited_to", lambda self, seconds: self.interpreted)
-    assert_same_state(mt.train(maze, steps=2500, **options), compiled)
 
 
 def test_a_run_is_the_same_however_it_is_sliced():

@@ -9,8 +9,8 @@ from helpers import assert_same_state, maze_of
 from pilots import using
 
 import maze_tui as mt
+from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.text import number
-from maze_tui.learning.algorithms import ALGORITHMS
 from maze_tui.ui.app import Display
 from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.ui.views import VIEWS
@@ -163,7 +163,7 @@ async def test_q_changes_only_at_the_update_phase():
     screen = WatchScreen(mt.start(maze_of("SG"), algorithm="sarsa", alpha=0.5), paused=True)
     async with using(screen) as user:
         screen.run.force("right")
-        await user.press("i", "n", "n", "n")
+        await user.press("i", "n", "n")
         assert "5.000" not in screen.q_panel.render_line(3).text
         await user.press("n")
         assert "5.000" in screen.q_panel.render_line(3).text

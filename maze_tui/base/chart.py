@@ -112,7 +112,7 @@ def draw_chart(
         styles.append(each.style)
 
     def write(row: int, x: float, label: str, centred: bool = False) -> slice:
-        column = left + min(cols - 1, int(x / x_max * cols)) - centred * (len(label) // 2)
+        column = left + min(cols - 1, int(x / x_max * cols)) - (len(label) // 2 if centred else 0)
         column = max(left, min(column, width - len(label)))
         span = slice(column, min(width, column + len(label)))
         text[row, span] = list(label[: span.stop - column])

@@ -1,14 +1,14 @@
 """Making sure that compiled code from numba's cache is the code that we would compile now."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
 
 import numpy as np
 
+from maze_tui.base.call_graph import global_names, is_library
+from maze_tui.base.errors import InputError
 from maze_tui.base.files import write_text
 
 
@@ -19,10 +19,12 @@ def fingerprint(*roots: object) -> str:
     def add(value: object, names: tuple[str, ...] = ()) -> None:
         if isinstance(value, FunctionType | ModuleType):
             digest.update(value.__name__.encode())
-            if (value, names) not in seen and not _is_library(value):
+            if (value, names) not in seen and not is_library(value):
                 seen.add((value, names))
                 for part, part_names in _parts(value, names):
                     add(part, part_names)
+        elif hasattr(value, "interpreted"):
+            add(value.interpreted)
         elif isinstance(value, CodeType):
             add((value.co_code, value.co_consts, value.co_names))
         elif isinstance(value, np.ndarray):
@@ -42,11 +44,6 @@ def fingerprint(*roots: object) -> str:
     return digest.hexdigest()[:16]
 
 
-def _is_library(value: FunctionType | ModuleType) -> bool:
-    module = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
-    return module.partition(".")[0] in ("numpy", "numba", "math")
-
-
 def _parts(
     value: FunctionType | ModuleType, names: tuple[str, ...]
 ) -> list[tuple[object, tuple[str, ...]]]:
@@ -56,44 +53,36 @@ def _parts(
     names = global_names(value.__code__)
     used = [value.__globals__[name] for name in names if name in value.__globals__]
     used += [cell.cell_contents for cell in value.__closure__ or ()]
-    own = [(part, ()) for part in (value.__code__, value.__defaults__)]
+    own = [(part, ()) for part in (value.__code__, value.__defaults__, vars(value))]
     return [*own, *((each, () if isinstance(each, FunctionType) else names) for each in used)]
 
 
-def global_names(code: CodeType) -> tuple[str, ...]:
-    inner = (global_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return sum(inner, code.co_names)
-
-
-@contextmanager
-def checked_cache(dispatcher: Any) -> Iterator[None]:
-    """Delete a function's cached files unless they are as they were written.
+class CheckedCache:
+    """The cached files of one function, which are deleted unless they are as they were written.
 
     numba would load damaged machine code unchecked, and fail on it at every start.
     """
-    if not dispatcher.stats.cache_path:
-        yield
-        return
-    folder, name = Path(dispatcher.stats.cache_path), dispatcher.py_func.__qualname__
-    record = folder / f"{name}.sha256"
 
-    def files() -> list[Path]:
-        return sorted(folder.glob(f"*.{name}-*.nb[ic]"))
+    def __init__(self, folder: str, name: str) -> None:
+        self._folder, self._name = Path(folder), name
+        self._record = self._folder / f"{name}.sha256"
+        if not self._intact():
+            for file in self._files():
+                with suppress(OSError):
+                    file.unlink()
 
-    def intact() -> bool:
+    def note_files(self) -> None:
+        if self._files() and not self._intact():
+            with suppress(OSError, InputError):
+                write_text(self._record, self._checksum())
+
+    def _files(self) -> list[Path]:
+        return sorted(self._folder.glob(f"*.{self._name}-*.nb[ic]"))
+
+    def _checksum(self) -> str:
+        return hashlib.sha256(b"".join(file.read_bytes() for file in self._files())).hexdigest()
+
+    def _intact(self) -> bool:
         with suppress(OSError):
-            return record.read_bytes() == _checksum(files()).encode()
+            return self._record.read_bytes() == self._checksum().encode()
         return False
-
-    if not intact():
-        for file in files():
-            with suppress(OSError):
-                file.unlink()
-    yield
-    if not intact():
-        with suppress(OSError, ValueError):
-            write_text(record, _checksum(files()))
-
-
-def _checksum(files: list[Path]) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

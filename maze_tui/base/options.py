@@ -1,7 +1,7 @@
 """Named settings, declared once for files, the command line and forms."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -19,6 +19,11 @@ class Option:
     bounds: tuple[float, float] | None = None
     words: tuple[str, ...] = ()
     whole: bool = False
+    default: float | str | None = None
+    # With a letter, the value is shown beside the learner's name.
+    symbol: str = ""
+    # The number that the word `auto` stands for, given all the options.
+    auto: Callable[[Mapping[str, Any]], float] | None = None
 
     def parse(self, value: object) -> Any:
         """The checked value, from text as typed or from a number."""
@@ -41,7 +46,8 @@ class Option:
         choices = list(self.words)
         if self.bounds:
             low, high = (f"{end:,.0f}" if abs(end) < 1e10 else f"{end:g}" for end in self.bounds)
-            choices.insert(0, f"a {'whole ' * self.whole}number from {low} to {high}")
+            kind = "a whole number" if self.whole else "a number"
+            choices.insert(0, f"{kind} from {low} to {high}")
         return " or ".join(choices)
 
 

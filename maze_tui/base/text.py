@@ -74,7 +74,7 @@ def in_column(value: float, width: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _sign(value: float, signed: bool) -> str:

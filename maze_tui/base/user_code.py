@@ -1,6 +1,7 @@
 """Running a Python file that the user named, with its faults reported in the user's own terms."""
 
-import _thread
+import ctypes
+import linecache
 import runpy
 import sys
 import threading
@@ -23,6 +24,11 @@ class UserFault(BaseException):
     """Raised into the user's code by ours. No `except Exception` of theirs can swallow it."""
 
 
+class EndlessLoop(UserFault):
+    def __str__(self) -> str:
+        return f"no progress for {PATIENCE:g} seconds. Is this an endless loop?"
+
+
 def heartbeat() -> None:
     """Note that the user's code is getting somewhere."""
     global _last_heartbeat
@@ -38,39 +44,37 @@ def running(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong inside into one message. The user's prints go to standard error."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    done, stuck = threading.Event(), threading.Event()
+    done = threading.Event()
     heartbeat()
-    if threading.current_thread() is threading.main_thread():
-        threading.Thread(target=_watch, args=(done, stuck), daemon=True).start()
+    threading.Thread(target=_watch, args=(threading.get_ident(), done), daemon=True).start()
     sys.path.insert(0, folder := str(path.resolve().parent))
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except KeyboardInterrupt as error:
-        if not stuck.is_set():
-            raise
-        cause = f"no progress for {PATIENCE:g} seconds. Is this an endless loop?"
-        raise InputError(f"{_place(path, error)}: {cause}") from None
-    except (InputError, UserFault) as error:
-        raise InputError(f"{_place(path, error)}: {error}") from None
-    except (Exception, SystemExit) as error:
-        cause = error.msg if isinstance(error, SyntaxError) else str(error)
-        cause = " ".join([cause, *getattr(error, "__notes__", ())])
-        raise InputError(f"{_place(path, error)}: {type(error).__name__}: {cause}") from None
+    except (Exception, SystemExit, UserFault) as error:
+        raise blamed_on(path, error) from None
     finally:
         done.set()
         sys.path.remove(folder)
 
 
-def _watch(done: threading.Event, stuck: threading.Event) -> None:
+def blamed_on(path: Path, error: BaseException) -> InputError:
+    """One message, with the user's own line."""
+    cause = error.msg if isinstance(error, SyntaxError) else str(error)
+    if not isinstance(error, InputError | UserFault):
+        cause = " ".join([f"{type(error).__name__}: {cause}", *getattr(error, "__notes__", ())])
+    return InputError(f"{_place(path, error)}: {cause}")
+
+
+def _watch(thread: int, done: threading.Event) -> None:
     while not done.wait(0.1):
-        frame = sys._current_frames()[threading.main_thread().ident or 0]
-        importing = any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame))
-        if importing:  # Large libraries are slow to load without being stuck.
+        frames = traceback.walk_stack(sys._current_frames().get(thread))
+        # Large libraries are slow to load without being stuck.
+        if any("importlib" in frame.f_code.co_filename for frame, _ in frames):
             heartbeat()
-        elif time.monotonic() - _last_heartbeat > PATIENCE:
-            stuck.set()
-            _thread.interrupt_main()
+        elif time.monotonic() - _last_heartbeat > PATIENCE and not done.is_set():
+            raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            raise_in(ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop))
             heartbeat()
 
 
@@ -79,4 +83,12 @@ def _place(path: Path, error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.lineno:
         return f"{error.filename}, line {error.lineno}"
     theirs = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    return f"{path}, line {theirs[-1].lineno} ({theirs[-1].line})" if theirs else str(path)
+    line = theirs[-1].lineno if theirs else None
+    # Compiled code leaves no traceback, so its loops say where they are.
+    return line_in(path, error.args[0] if isinstance(error, EndlessLoop) and error.args else line)
+
+
+def line_in(path: Path, line: int | None) -> str:
+    linecache.checkcache(str(path))
+    text = linecache.getline(str(path), line or 0).strip()
+    return f"{path}, line {line} ({text})" if line else str(path)

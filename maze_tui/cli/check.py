@@ -3,15 +3,17 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from maze_tui.algorithms import BASELINE
 from maze_tui.base.errors import InputError, require_extra
 from maze_tui.base.files import write_text
 from maze_tui.base.options import Option
 from maze_tui.cli import options
 from maze_tui.cli.output import print_json, print_source
-from maze_tui.study.homework.template import CHECKABLE, TEMPLATE
+from maze_tui.study.homework.template import TEMPLATE
+from maze_tui.study.homework.update_rules import CHECKABLE
 
 ALGORITHM = Option(
-    "algorithm", "", "What the file implements (default: sarsa-lambda).", words=CHECKABLE
+    "algorithm", "", f"What the file implements (default: {BASELINE}).", words=tuple(CHECKABLE)
 )
 
 
@@ -21,7 +23,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--template", action="store_true", help="write a file to start from")
     options.declare_options(parser, [ALGORITHM], "check options")
     options.declare_json(parser)
-    parser.set_defaults(algorithm=CHECKABLE[0])
+    parser.set_defaults(algorithm=BASELINE)
 
 
 def run(arguments: Namespace) -> int:

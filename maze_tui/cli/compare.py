@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from maze_tui import api
+from maze_tui.algorithms import COMPARED
 from maze_tui.base.chart import Mark, Series, draw_chart
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import check_writable, real_path
@@ -30,7 +31,7 @@ def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser)
     add = parser.add_argument
     add("--algorithm", dest="algorithms", action="append", default=[], metavar="NAME",
-        help="can be repeated (default: sarsa-lambda, hasarsa and hasarsa-map)")  # fmt: skip
+        help=f"a name or FILE.py; can be repeated (default: {', '.join(COMPARED)})")  # fmt: skip
     add("--seeds", type=options.count, default=30, metavar="N", help="runs of each (default: 30)")
     add("--episodes", type=options.count, default=5000, metavar="N", help="default: 5000")
     add("--sweep", action="append", default=[], metavar="NAME=A,B", help="vary a learning option")
@@ -117,7 +118,7 @@ def _print(found: Comparison) -> None:
         band = (low, high, Style(bgcolor=shade.hex))
         if plain:
             series += [Series(found.marks, edge, style, glyph=".") for edge in (low, high)]
-        series.append(Series(found.marks, mean, style, band, glyph * plain))
+        series.append(Series(found.marks, mean, style, band, glyph if plain else ""))
         even, wrong = result.break_even_episode, figures["wrong_arrows"]
         marks += [Mark(even, 0, "◊", style + Style(bold=True))] if even else []
         table.add_row(

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,6 +19,7 @@ COMMANDS = {
     "train": "Train with no screen",
     "show": "Print a maze and how it was read",
     "list": "List the bundled mazes",
+    "algorithms": "List the algorithms, or print the source of one to read or change",
     "edit": "Draw a maze",
     "generate": "Make a random maze",
     "solve": "Find the exact values and the best policy",
@@ -51,19 +53,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
-        with on_stop_signal(interrupt):
+        with on_stop_signal(interrupt), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _say(str(message))
             code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except (InputError, OSError) as error:
-        print(f"maze-tui: {printable(explain(error))}", file=sys.stderr)
+        _say(explain(error))
         return BAD_INPUT
     except KeyboardInterrupt:
-        print("maze-tui: interrupted", file=sys.stderr)
+        _say("interrupted")
         return INTERRUPTED
     return code
+
+
+def _say(message: str) -> None:
+    print(f"maze-tui: {printable(message)}", file=sys.stderr)
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -75,7 +82,7 @@ def _dispatch(arguments: list[str]) -> int:
         parser = Parser(f"maze-tui {name}", description=f"{COMMANDS[name]}.")
     else:
         name = "watch"
-        listing = "\n".join(f"  {command:<10}{job}" for command, job in COMMANDS.items())
+        listing = "\n".join(f"  {command:<12}{job}" for command, job in COMMANDS.items())
         parser = Parser(
             "maze-tui",
             usage="maze-tui [MAZE] [options]\n       maze-tui COMMAND [options]",
@@ -84,5 +91,6 @@ def _dispatch(arguments: list[str]) -> int:
         )
         parser.add_argument("--version", action="version", version=f"maze-tui {__version__}")
     command = import_module(f"maze_tui.cli.{name}")
+    parser.set_defaults(typed=arguments)
     command.declare(parser)
     return int(command.run(parser.parse_args(arguments)) or 0)

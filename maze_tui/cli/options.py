@@ -1,17 +1,20 @@
 """The options that several commands share."""
 
 import sys
-from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from maze_tui.algorithms import NAMES
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option
-from maze_tui.learning.heuristic import Heuristic
-from maze_tui.learning.run import Run, new_run
-from maze_tui.learning.saving import is_saved_run, load_run
-from maze_tui.learning.settings import OPTIONS
+from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.settings import ALGORITHM, Settings
+from maze_tui.history.loading import resume_run
+from maze_tui.history.run import Run, new_run
+from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
 from maze_tui.maze.grid import Maze, parse_cell
@@ -44,15 +47,22 @@ def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: st
 def declare_options(parser: ArgumentParser, options: Iterable[Option], title: str) -> None:
     group = parser.add_argument_group(title)
     for option in options:
-        choices = f" One of: {', '.join(option.words)}." * (option.bounds is None)
+        choices = "" if option.bounds else f" One of: {', '.join(option.words)}."
         flag = f"--{option.name.replace('_', '-')}"
-        group.add_argument(
-            flag, metavar="X" if option.bounds else "NAME", help=option.help + choices
-        )
+        about = (option.help + choices).replace("%", "%%")
+        try:
+            group.add_argument(flag, metavar="X" if option.bounds else "NAME", help=about)
+        except ArgumentError:
+            raise InputError(f"an algorithm cannot have the option {flag}: it is taken") from None
 
 
 def declare_learning(parser: ArgumentParser, without: str = "") -> None:
-    declare_options(parser, (o for o in OPTIONS.values() if o.name != without), "learning options")
+    """Those of every algorithm, and of any in a file that the command line names."""
+    named = Settings().knowing(*map(loaded, _algorithms_named(parser.get_default("typed"))))
+    declared = named.declared | {"algorithm": replace(ALGORITHM, words=(*NAMES, "FILE.py"))}
+    declared.pop(without, None)
+    declare_options(parser, declared.values(), "learning options")
+    parser.set_defaults(learning_names=list(declared))
     parser.add_argument(
         "--heuristic",
         action=Once,
@@ -60,6 +70,16 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
         metavar="FILE.py",
         help="your own h and bonus functions",
     )
+
+
+def _algorithms_named(typed: list[str]) -> list[str]:
+    scanner = ArgumentParser(add_help=False, exit_on_error=False)
+    for flag in ("--algorithm", "--sweep"):
+        scanner.add_argument(flag, action="append", nargs="?", default=[])
+    found, _ = scanner.parse_known_args(typed)
+    sweeps = (text.partition("=") for text in filter(None, found.sweep))
+    lists = [*found.algorithm, *(values for name, _, values in sweeps if name == "algorithm")]
+    return [name for text in filter(None, lists) for name in text.split(",")]
 
 
 def declare_breakpoints(parser: ArgumentParser) -> None:
@@ -92,9 +112,8 @@ def count(text: str) -> int:
 
 
 def learning_options(arguments: Namespace) -> dict[str, object]:
-    return {
-        name: value for name in OPTIONS if (value := getattr(arguments, name, None)) is not None
-    }
+    given = {name: getattr(arguments, name) for name in arguments.learning_names}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def overrides_from(arguments: Namespace) -> Overrides:
@@ -113,23 +132,22 @@ def maze_and_heuristic_from(arguments: Namespace) -> tuple[Maze, Heuristic | Non
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
         return read_maze(data, "standard input", None, *overrides_from(arguments)), None
     if saved := saved_run(arguments):
-        return replace(saved.maze, learning=saved.settings.options()), saved.heuristic
+        return replace(saved.maze, learning=saved.settings.with_code()), saved.heuristic
     return load_maze(arguments.maze, *overrides_from(arguments)), None
 
 
 def run_from(arguments: Namespace) -> Run:
     """A new run, or a saved one with any learning options applied from its last step."""
-    if saved := saved_run(arguments):
+    if saved := saved_run(arguments, learning_options(arguments)):
         if arguments.heuristic:
             raise InputError("a saved run keeps the heuristic that it began with")
-        saved.change(**learning_options(arguments))
         return saved
     return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic)
 
 
-def saved_run(arguments: Namespace) -> Run | None:
+def saved_run(arguments: Namespace, options: dict[str, object] | None = None) -> Run | None:
     if arguments.maze == "-" or not is_saved_run(path := locate(arguments.maze)):
         return None
     if any(overrides_from(arguments)):
         raise InputError("--legend, --start and --goal do not apply to a saved run")
-    return load_run(path)
+    return resume_run(path, options or {})

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from maze_tui.base.errors import InputError
 from maze_tui.cli import options
+from maze_tui.engine.heuristic import heuristic_for
+from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.game.level import Level, is_level, load_level
 from maze_tui.game.match import DEFAULT_EPISODES, Match, fresh_maze
-from maze_tui.learning.heuristic import heuristic_for
-from maze_tui.learning.settings import Settings
 from maze_tui.maze.library import locate
 
 
@@ -42,5 +42,5 @@ def _game(arguments: Namespace) -> Level | Match | None:
     if not (arguments.maze or arguments.seed):
         return None
     maze = options.maze_from(arguments) if arguments.maze else fresh_maze(arguments.seed)
-    settings = Settings.for_maze(maze, options.learning_options(arguments))
+    settings = Settings.for_maze(maze, with_code_loaded(options.learning_options(arguments)))
     return Match(maze, settings, arguments.episodes, heuristic_for(maze, arguments.heuristic))

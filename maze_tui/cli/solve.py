@@ -8,7 +8,7 @@ from maze_tui import api
 from maze_tui.base.text import amount, number
 from maze_tui.cli import options
 from maze_tui.cli.output import print_facts, print_json, progress_bar
-from maze_tui.learning.settings import OPTIONS
+from maze_tui.engine.settings import COMMON_OPTIONS
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.maze.solver import Solution
 from maze_tui.maze.world import restarts_differ
@@ -18,7 +18,9 @@ WIDEST_TABLE = 24
 
 def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser)
-    options.declare_options(parser, (OPTIONS["gamma"], OPTIONS["epsilon"]), "solver options")
+    options.declare_options(
+        parser, (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"]), "solver options"
+    )
     options.declare_json(parser)
     parser.set_defaults(epsilon=0.0)
 
@@ -41,7 +43,7 @@ def run(arguments: Namespace) -> None:
         )
         return
     symbols = np.array([list(row) for row in str(maze).splitlines()])
-    gap = " " * (maze.cols <= 60)
+    gap = " " if maze.cols <= 60 else ""
     for row in np.where(acts, np.array(list("^>v<"))[policy], symbols).tolist():
         print(gap.join(row))
     if maze.cols <= WIDEST_TABLE:
@@ -52,10 +54,10 @@ def run(arguments: Namespace) -> None:
         if solution.epsilon
         else "the optimum"
     )
-    several = len(maze.starts) != 1
+    averaged = "" if len(maze.starts) == 1 else ", the mean over all starts"
     facts = {
         "Solved": f"{maze.name}: {best}, γ {amount(solution.gamma)}",
-        "Start value": f"{solution.start_value:.10g}" + ", the mean over all starts" * several,
+        "Start value": f"{solution.start_value:.10g}{averaged}",
     }
     if restarts_differ(maze):
         facts["Values"] = "A start's is for its own episodes; others are means over the starts."

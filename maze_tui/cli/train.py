@@ -3,23 +3,23 @@
 import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
+from maze_tui.base.errors import InputError
 from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import T, finish
 from maze_tui.base.process import on_stop_signal
 from maze_tui.base.text import amount, counted
 from maze_tui.cli import options
 from maze_tui.cli.output import Outputs, print_facts, print_json, progress_bar
-from maze_tui.learning.breakpoints import parse_all, probe_for
-from maze_tui.learning.export import STEP_LOG, writing_steps
-from maze_tui.learning.greedy import greedy_outcome
-from maze_tui.learning.probe import HIT_STEP
-from maze_tui.learning.replay import DivergedError
-from maze_tui.learning.run import Run
-from maze_tui.learning.saving import SAVED_RUN, save_run
+from maze_tui.engine.greedy import greedy_outcome
+from maze_tui.history.breakpoints import parse_all, probe_for
+from maze_tui.history.export import STEP_LOG, writing_steps
+from maze_tui.history.run import Run
+from maze_tui.history.saving import SAVED_RUN, save_run
+from maze_tui.history.searching import hit_in
 from maze_tui.maze.world import shortest_path
 from maze_tui.study.stuck import diagnose_afresh
 
@@ -51,6 +51,7 @@ def run(arguments: Namespace) -> None:
         if path:
             check_writable(path, kind)
     trained = options.run_from(arguments)
+    trained.settings.method.require_code()
     breakpoints = parse_all(arguments.breakpoints, trained.maze)
     probe = probe_for(breakpoints, trained.maze)
     unlimited = arguments.episodes is None and arguments.steps is None
@@ -58,32 +59,37 @@ def run(arguments: Namespace) -> None:
         arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
     )
 
+    faults: list[InputError] = []
     with Outputs() as outputs:
         with progress_bar("Training") as show, _noting_interrupt() as interrupted:
             if arguments.log:
                 with outputs.attempt():
-                    batches = _until(interrupted, trained.replay.logging(*ends, probe))
+                    batches = _until(interrupted, trained.navigator.logging(*ends, probe), faults)
                     finish(writing_steps(arguments.log, batches, trained.maze.cols), show)
             # This also finishes the training if the log has failed.
-            if not (probe.found[HIT_STEP] or interrupted.is_set()):
-                for share in _until(interrupted, trained.replay.forward(*ends, probe)):
+            if not (probe.hit_step or faults or interrupted.is_set()):
+                for share in _until(interrupted, trained.navigator.forward(*ends, probe), faults):
                     show(share)
             if arguments.save:
                 with outputs.attempt():
                     save_run(trained, arguments.save)
+        for fault in faults:
+            raise fault
         trained.check_bounded()
-        _report(trained, trained.hit(breakpoints, probe), arguments.json)
+        _report(trained, hit_in(trained, breakpoints, probe), arguments.json)
     if interrupted.is_set():
         raise KeyboardInterrupt
 
 
-def _until(interrupted: Event, slices: Iterator[T]) -> Iterator[T]:
-    """Stops quietly if the values run away too: the log up to there shows how it happened."""
-    with suppress(DivergedError):
+def _until(interrupted: Event, slices: Iterator[T], faults: list[InputError]) -> Iterator[T]:
+    """If the learner fails, that is noted for later: the log up to there shows how it happened."""
+    try:
         for each in slices:
             yield each
             if interrupted.is_set():
                 return
+    except InputError as error:
+        faults.append(error)
 
 
 @contextmanager
@@ -111,12 +117,12 @@ def _report(trained: Run, hit: str | None, as_json: bool) -> None:
             {
                 "maze": maze.name,
                 "algorithm": settings.algorithm,
-                "settings": settings.options() | {"beta": settings.bonus_scale},
+                "settings": settings.resolved(),
                 "episodes": trained.episodes,
                 "steps": trained.steps,
                 "total_reward": trained.total_reward,
                 "break_even_episode": trained.break_even_episode,
-                "goals_reached": int(trained.learner.at["goals"]),
+                "goals_reached": trained.position.goals,
                 "final_return": final,
                 "greedy_path": path,
                 "greedy_success": success,

@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.files import with_home
 from maze_tui.cli import options
-from maze_tui.learning.breakpoints import parse_all
+from maze_tui.engine.algorithm import names_a_file
+from maze_tui.history.breakpoints import parse_all
 from maze_tui.maze.formats.alphabets import SymbolError, spell_legend
 
 
@@ -23,7 +25,8 @@ def run(arguments: Namespace) -> None:
 
     display = launch.Display(arguments.ascii, arguments.light)
     given = options.learning_options(arguments)
-    wishes = launch.Wishes(given, options.overrides_from(arguments), arguments.heuristic)
+    own = with_home(arguments.algorithm) if names_a_file(arguments.algorithm) else None
+    wishes = launch.Wishes(given, options.overrides_from(arguments), arguments.heuristic, own)
     try:
         opened = options.run_from(arguments)
     except SymbolError as error:

@@ -1,7 +1,7 @@
 """A level: a maze file with a [level] table of text, choices and objectives."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option
 from maze_tui.base.text import printable
+from maze_tui.engine.algorithm import field_name
+from maze_tui.engine.settings import Settings
 from maze_tui.game.measures import MEASURES, PREDICTION
-from maze_tui.learning.settings import Settings, learning_option
 from maze_tui.maze.formats.reader import decode
-from maze_tui.maze.formats.sheet import FileError
+from maze_tui.maze.formats.symbol_grid import FileError
 from maze_tui.maze.formats.toml_file import Document
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze, locate, read_bytes
@@ -26,6 +27,10 @@ _COUNTS = {
     "episodes": Option("episodes", "", "", (1, 100_000), whole=True),
     "seeds": Option("seeds", "", "", (1, 1000), whole=True),
 }
+_FORMAT_1_OPTIONS = (
+    *("algorithm", "epsilon", "alpha", "gamma", "lambda", "trace", "beta", "theta"),
+    *("epsilon_decay", "max_steps", "initial_q", "seed"),
+)
 _STAR = Option("stars", "", "", (-1e15, 1e15))
 
 
@@ -79,8 +84,19 @@ def load_level(path: Path) -> Level:
         ]
     except FileError as error:
         raise InputError(f"{path}{error.place}: {error}") from None
-    digest = hashlib.sha256(f"{maze}{stages}".encode()).hexdigest()[:16]
+    digest = hashlib.sha256(f"{maze}[{', '.join(map(_identity, stages))}]".encode()).hexdigest()[
+        :16
+    ]
     return Level(maze, stages, f"level {path.stem if path.parent == LEVEL_FOLDER else digest}")
+
+
+def _identity(stage: Stage) -> str:
+    """Stars are kept under a digest of this text, so it must never change for the same file."""
+    options = stage.settings.options()
+    named = [f"{field_name(name)}={options[name]!r}" for name in _FORMAT_1_OPTIONS]
+    return repr(replace(stage, settings=None)).replace(  # type: ignore[arg-type]
+        "settings=None", f"settings=Settings({', '.join(named)})"
+    )
 
 
 def _text(path: Path) -> str:
@@ -118,7 +134,7 @@ def _stage(document: Document, maze: Maze, shared: dict[str, Any], own: Any) -> 
     choices = {}
     for name, values in entries["change"].items():
         with document.blaming(name, "level"):
-            option = learning_option(name)
+            option = settings.option(name)
             if not isinstance(values, list) or not values:
                 raise InputError(f"list the values to choose from, such as {name} = [0.1, 0.5]")
             choices[option.name] = [option.parse(value) for value in values]

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.algorithms import DEFAULT
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
-from maze_tui.learning import luck
-from maze_tui.learning.heuristic import Heuristic
-from maze_tui.learning.probe import new_probe
-from maze_tui.learning.replay import DivergedError
-from maze_tui.learning.run import Run
-from maze_tui.learning.settings import Settings
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.probe import new_probe
+from maze_tui.engine.settings import Settings
+from maze_tui.history.replay import DivergedError
+from maze_tui.history.run import Run
+from maze_tui.history.searching import continuing
+from maze_tui.kit import random_streams as streams
 from maze_tui.maze.generate import SEED, generate
 from maze_tui.maze.grid import GOAL, OFFSETS, WALL, Maze
 from maze_tui.maze.rules import Rules
@@ -24,7 +26,7 @@ from maze_tui.maze.world import BUMPED, Move, ends_episode, move, world_of
 
 DEFAULT_EPISODES = 5
 # How long the learner is given to match the player's best episode.
-PATIENCE_STEPS = 3_000_000
+MOST_STEPS_TO_MATCH = 3_000_000
 
 
 def fresh_maze(seed: object) -> Maze:
@@ -36,7 +38,7 @@ def fresh_maze(seed: object) -> Maze:
         maze,
         name=f"seed {number}",
         rules=Rules(step=-0.1),
-        learning={"algorithm": "hasarsa-map", "epsilon": 0.1},
+        learning={"algorithm": DEFAULT, "epsilon": 0.1},
     )
 
 
@@ -63,7 +65,7 @@ class Match:
         self.scores: list[float] = []
         self.starts: list[int] = []
         self.last: Move | None = None
-        self._luck = luck.Luck(settings.seed, luck.PLAYER)
+        self._slips = streams.Stream(settings.seed, streams.PLAYER)
         self._moves = 0
         self.next_episode()
 
@@ -91,13 +93,13 @@ class Match:
 
     def episode_scores(self) -> tuple[list[float], list[float]]:
         """The player's and the learner's, with the episodes under way."""
-        players = [*self.scores, *[self.score] * (not self.between_episodes)]
-        under_way = float(self.rival.learner.at["episode_reward"])
+        players = [*self.scores] if self.between_episodes else [*self.scores, self.score]
+        under_way = self.rival.position.episode_reward
         return players, [*self.rival.results["reward"].tolist(), under_way][: len(players)]
 
     def play(self, action: int) -> Move:
         """The player moves, and so does the learner unless it has finished this episode."""
-        draw = luck.uniform(int(self._luck.words(self._moves, 1)[0, luck.WORLD]))
+        draw = streams.uniform(int(self._slips.words(self._moves, 1)[0, streams.WORLD]))
         went = self.last = move(world_of(self.maze), self.state, action, draw, self.starts[-1])
         self._reveal(went)
         if self.rival.episodes == len(self.scores):
@@ -117,7 +119,7 @@ class Match:
 
     def catching_up(self) -> Job[None]:
         """Let the learner finish the episode that the player has finished."""
-        yield from self.rival.continuing([], len(self.scores))
+        yield from continuing(self.rival, [], len(self.scores))
 
     def summing_up(self) -> Job[Summary]:
         best_possible = None
@@ -126,11 +128,13 @@ class Match:
             best_possible = float(solution.values.ravel()[self.starts].sum())
         again = Run(self.maze, self.rival.settings, self.rival.heuristic)
         with suppress(DivergedError):
-            while again.steps < PATIENCE_STEPS:
-                ended = again.replay.take_slice(PATIENCE_STEPS, PATIENCE_STEPS, new_probe())
+            while again.steps < MOST_STEPS_TO_MATCH:
+                ended = again.navigator.take_slice(
+                    MOST_STEPS_TO_MATCH, MOST_STEPS_TO_MATCH, new_probe()
+                )
                 # The margin is for sums of the same rewards in another order.
                 matched = ended["episode"][ended["reward"] >= max(self.scores) - 1e-9]
                 if matched.size:
                     return Summary(best_possible, int(matched[0]), again.episodes)
-                yield again.steps / PATIENCE_STEPS
+                yield again.steps / MOST_STEPS_TO_MATCH
         return Summary(best_possible, None, again.episodes)

@@ -9,8 +9,8 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags
 from maze_tui.base.text import amount
-from maze_tui.learning.greedy import greedy_moves, greedy_outcome
-from maze_tui.learning.run import Run
+from maze_tui.engine.greedy import greedy_moves, greedy_outcome
+from maze_tui.history.run import Run
 from maze_tui.maze.world import TRAPPED
 
 # A cell counts as lit once its best Q is this share of the goal's reward.
@@ -35,11 +35,11 @@ def lit_cells(run: Run) -> Flags:
 
 
 def _route_lit(run: Run) -> float:
-    return float(lit_cells(run)[run.learner.agent.world.to_goal > 0].mean())
+    return float(lit_cells(run)[run.learner.world.to_goal > 0].mean())
 
 
 def _greedy_path(run: Run) -> float:
-    moves = greedy_moves(run.learner)[run.learner.agent.world.starts]
+    moves = greedy_moves(run.learner)[run.learner.world.starts]
     return float(np.median(np.where(moves > 0, moves, np.inf)))
 
 
@@ -56,7 +56,7 @@ MEASURES = {
         "episodes that time out", lambda run: (run.results["event"] < TRAPPED).mean(), True
     ),
     "greedy_success": Measure(
-        "greedy runs that arrive", lambda run: greedy_outcome(run.learner)[1], True
+        "greedy runs that arrive", lambda run: greedy_outcome(run.learner).success, True
     ),
     "greedy_path": Measure("moves on the greedy path", _greedy_path, over_seeds=median),
     "lit": Measure("cells lit", _route_lit, True),

@@ -3,20 +3,28 @@
 from collections.abc import Callable
 
 from maze_tui.base.options import Option
+from maze_tui.engine.records import Step
 from maze_tui.game.level import Stage
-from maze_tui.learning.records import Step
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 
 # An answer may be rounded to two decimals.
 TOLERANCE = 0.0101
 LONGEST_SEARCH = 2000
 _ANSWER = Option("the answer", "", "", (-1e15, 1e15))
+
+
+def next_term(step: Step) -> tuple[str, float]:
+    """The name and value of what the step's δ took the next state to be worth."""
+    terms = step.delta_phase.terms if step.delta_phase else {}
+    return next(((n, v) for n, v in terms.items() if "s′" in n), ("at the end", 0.0))
+
+
 # A first reward, a value passed back from the next cell, and a value revised.
 _QUESTIONS: tuple[Callable[[Step], object], ...] = (
     lambda step: step.reward > 0,
-    lambda step: step.next_value > 0 and not step.q_before,
-    lambda step: step.next_value > 0 and step.q_before and abs(step.delta) > 0.2,
+    lambda step: next_term(step)[1] > 0 and not step.q_before,
+    lambda step: next_term(step)[1] > 0 and step.q_before and abs(step.delta) > 0.2,
 )
 
 

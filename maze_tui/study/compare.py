@@ -12,23 +12,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.algorithms import BASELINE, COMPARED
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, finish
-from maze_tui.base.options import Option
-from maze_tui.learning.greedy import greedy_outcome
-from maze_tui.learning.heuristic import Heuristic
-from maze_tui.learning.learner import compile_now
-from maze_tui.learning.replay import DivergedError
-from maze_tui.learning.run import Run
-from maze_tui.learning.settings import Settings, learning_option
+from maze_tui.base.options import Option, spelled_plainly
+from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.greedy import greedy_outcome
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.settings import Settings
+from maze_tui.history.replay import DivergedError
+from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.study.judge import fair_epsilon, judge
 from maze_tui.study.results import Comparison, MeanCurve, Result, Trial
 
-DEFAULT_ALGORITHMS = ("sarsa-lambda", "hasarsa", "hasarsa-map")
 CURVE_POINTS = 500
 MOST_ENTRANTS, MOST_RUNS = 1000, 1_000_000
 SEEDS = Option("seeds", "", "", (1, MOST_RUNS), whole=True)
@@ -36,6 +36,8 @@ EPISODES = Option("episodes", "", "", (1, 1e9), whole=True)
 WORKERS = Option("workers", "", "", (1, 1024), whole=True)
 # Results are taken in order. Each thread may get this far ahead of a slow run.
 RUNS_AHEAD = 16
+# So many are over, interpreted, before compiled code could be loaded.
+FEW_EPISODES = 500
 
 
 class Entrant(NamedTuple):
@@ -46,7 +48,7 @@ class Entrant(NamedTuple):
 
 def entrants(
     maze: Maze,
-    algorithms: Sequence[str] = (),
+    algorithms: Sequence[object] = (),
     sweep: Mapping[str, Iterable[object]] | None = None,
     heuristic: Heuristic | None = None,
     options: Mapping[str, object] | None = None,
@@ -55,15 +57,13 @@ def entrants(
     swept: dict[str, list[object]] = {}
     for name, values in (sweep or {}).items():
         given = [values] if isinstance(values, str) else islice(values, MOST_ENTRANTS + 1)
-        swept.setdefault(learning_option(name).name, []).extend(given)
+        swept.setdefault("lambda" if name == "lam" else spelled_plainly(name), []).extend(given)
     if not all(swept.values()):
         raise InputError("a sweep needs at least one value")
-    base = Settings.for_maze(maze, options)
+    names = [loaded(each) for each in (*algorithms, *swept.pop("algorithm", ()))]
+    base = Settings().knowing(*names).on_maze(maze).changed(options or {})
     # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
-    defaults = (
-        ("sarsa-lambda",) if heuristic else (base.algorithm,) if swept else DEFAULT_ALGORITHMS
-    )
-    names = [*algorithms, *swept.pop("algorithm", ())] or list(defaults)
+    names = names or ([BASELINE] if heuristic else [base.algorithm] if swept else [*COMPARED])
     if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
         raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
     found = {}
@@ -80,23 +80,22 @@ def entrants(
 
 
 def comparing(
-    maze: Maze, field: Sequence[Entrant], seeds: int, episodes: int, workers: int | None = None
+    maze: Maze, learners: Sequence[Entrant], seeds: int, episodes: int, workers: int | None = None
 ) -> Job[Comparison]:
     """Each run has its own seed and tables, so the results do not depend on `workers`."""
     seeds, episodes = SEEDS.parse(seeds), EPISODES.parse(episodes)
-    if seeds * len(field) > MOST_RUNS:
+    if seeds * len(learners) > MOST_RUNS:
         raise InputError(
-            f"{seeds:,} seeds of {len(field):,} learners are past the limit of {MOST_RUNS:,} runs"
+            f"{seeds:,} seeds of {len(learners):,} learners pass the limit of {MOST_RUNS:,} runs"
         )
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = WORKERS.parse(workers) if workers else usable or 1
-    tournament = _Tournament(maze, episodes)
-    results = [Result(e.label, e.settings, [], MeanCurve(len(tournament.marks))) for e in field]
-    compile_now()
+    trials = _Trials(maze, episodes, is_bulk=seeds * episodes > FEW_EPISODES)
+    results = [Result(e.label, e.settings, [], MeanCurve(len(trials.marks))) for e in learners]
     with ThreadPoolExecutor(threads) as pool:
         submitted = (
-            (result, pool.submit(tournament.trial, entrant, offset))
-            for entrant, result in zip(field, results, strict=True)
+            (result, pool.submit(trials.trial, entrant, offset))
+            for entrant, result in zip(learners, results, strict=True)
             for offset in range(seeds)
         )
         try:
@@ -106,39 +105,41 @@ def comparing(
                 waiting.extend(islice(submitted, 1))
                 while True:
                     finished = wait([future], timeout=0.1).done
-                    yield tournament.episodes_done / (episodes * seeds * len(field))
+                    yield trials.episodes_done / (episodes * seeds * len(learners))
                     if finished:
                         break
                 trial, curve = future.result()
                 result.trials.append(trial)
                 result.curve.add(curve)
         finally:
-            tournament.called_off.set()
+            trials.cancelled.set()
             pool.shutdown(cancel_futures=True)
-    return Comparison(maze, seeds, episodes, tournament.marks, results)
+    return Comparison(maze, seeds, episodes, trials.marks, results)
 
 
-class _Tournament:
-    def __init__(self, maze: Maze, episodes: int) -> None:
-        self.maze, self.episodes = maze, episodes
+class _Trials:
+    def __init__(self, maze: Maze, episodes: int, is_bulk: bool) -> None:
+        self.maze, self.episodes, self.is_bulk = maze, episodes, is_bulk
         self.marks = np.unique(np.linspace(0, self.episodes, CURVE_POINTS + 1).round().astype(int))
-        self.called_off = threading.Event()
+        self.cancelled = threading.Event()
         self.episodes_done = 0
         self._solutions: dict[tuple[float, float], Solution | None] = {}
         self._solving = threading.Lock()
 
     def trial(self, entrant: Entrant, offset: int) -> tuple[Trial, Floats]:
         run = Run(self.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
+        if self.is_bulk:
+            run.learner.compile()
         counted = 0
         with suppress(DivergedError):
-            for _ in run.replay.forward(episode=self.episodes):
+            for _ in run.navigator.forward(episode=self.episodes):
                 self._check()
                 self.episodes_done, counted = (
                     self.episodes_done + run.episodes - counted,
                     run.episodes,
                 )
         learner, results = run.learner, run.results
-        diverged = bool(learner.at["diverged"])
+        diverged = learner.position.diverged
         solution = self._solution(run.settings.gamma, fair_epsilon(learner))
         episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
         trial = Trial(
@@ -146,11 +147,11 @@ class _Tournament:
             break_even_episode=None if diverged else run.break_even_episode,
             steps=run.steps,
             total_reward=run.total_reward,
-            lowest_total=float(learner.at["lowest"]),
+            lowest_total=learner.position.lowest,
             final_return=float(learner.recent["reward"].mean())
             if run.episodes
             else run.total_reward,
-            greedy_success=greedy_outcome(learner)[1],
+            greedy_success=greedy_outcome(learner).success,
             wrong_arrows=judge(learner, solution).wrong if solution else None,
             diverged=diverged,
         )
@@ -168,5 +169,5 @@ class _Tournament:
             return self._solutions[gamma, epsilon]
 
     def _check(self, _share: float = 0) -> None:
-        if self.called_off.is_set():
+        if self.cancelled.is_set():
             raise CancelledError

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
-from maze_tui.learning.algorithms import BEST_ACTION
-from maze_tui.learning.learner import Learner
+from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of
 from maze_tui.maze.transitions import transitions_of
@@ -21,10 +20,10 @@ class Verdict(NamedTuple):
 
 def fair_epsilon(learner: Learner) -> float:
     """Q-learning aims at the optimum; the others at the best policy that explores as they do."""
-    if learner.settings.method.target == BEST_ACTION:
+    if learner.settings.method.off_policy:
         return 0.0
     # A decaying ε is rounded, so that the answer need not be found anew for every episode.
-    epsilon = float(learner.at["epsilon"])
+    epsilon = learner.position.epsilon
     return epsilon if learner.settings.epsilon_decay == 1 else round(epsilon, 2)
 
 

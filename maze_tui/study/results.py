@@ -12,7 +12,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.text import inert
-from maze_tui.learning.settings import Settings
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.grid import Maze
 
 COMPARISON_TABLE = FileKind("the table of a comparison", begins_with("maze,algorithm,label,"))

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from maze_tui.base.errors import InputError, explain
-from maze_tui.learning.loop import run_steps
+from maze_tui.engine.program import Program
 from maze_tui.ui import dialogs
 from maze_tui.ui.ascii import AsciiFilter
 from maze_tui.ui.commands import commands_of
@@ -70,10 +70,12 @@ class MazeApp(App[Any]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen())
-        if not run_steps.ready:
-            run_steps.coming = True
-            self.warming = threading.Thread(target=warm_up, daemon=True)
-            self.set_timer(WARM_UP_DELAY, self.warming.start)
+        Program.compiles_in_background = True
+        self.set_timer(WARM_UP_DELAY, self._warm_up)
+
+    def _warm_up(self) -> None:
+        self.warming = threading.Thread(target=warm_up, daemon=True)
+        self.warming.start()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -111,7 +113,7 @@ class MazeApp(App[Any]):
         super()._handle_exception(error)
 
     def on_unmount(self) -> None:
-        run_steps.coming = False
+        Program.compiles_in_background = False
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for binding in (each for _, group in commands_of(screen) for each in group):

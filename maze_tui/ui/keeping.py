@@ -1,13 +1,15 @@
 """Saving and exporting the run that is on screen."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from pathlib import Path
 
 from maze_tui.base.jobs import Job
-from maze_tui.learning import export
-from maze_tui.learning.run import Run
-from maze_tui.learning.saving import SAVED_RUN, writer_of
+from maze_tui.history import export
+from maze_tui.history.run import Run
+from maze_tui.history.saving import SAVED_RUN, writer_of
+from maze_tui.history.searching import listing
 from maze_tui.maze.library import file_stem
 from maze_tui.ui import dialogs
 from maze_tui.ui.driver import as_job
@@ -36,8 +38,8 @@ def ask_to_save(screen: Framed, run: Run, on_saved: Callable[[], object]) -> Non
 
 def ask_to_export(screen: Framed, run: Run) -> None:
     def write(what: str, path: Path) -> None:
-        # A twin stays at this step, whatever keys are pressed meanwhile.
-        job = _writing(run.twin(), what, path)
+        # A copy stays at this step, whatever keys are pressed meanwhile.
+        job = _writing(copy(run), what, path)
         screen.app.writes.start(job, "exporting", partial(screen.say, f"Wrote {path}.", "good"))
 
     def choose_file(what: str) -> None:
@@ -50,7 +52,7 @@ def ask_to_export(screen: Framed, run: Run) -> None:
 
 def _writing(run: Run, what: str, path: Path) -> Job[None]:
     if what == "steps":
-        rows = yield from run.listing(LISTED_STEPS)
+        rows = yield from listing(run, LISTED_STEPS)
         yield from export.writing_steps(path, [(1.0, rows)], run.maze.cols)
     elif what == "q":
         yield from export.writing_q(path, run.maze, run.q, run.h)

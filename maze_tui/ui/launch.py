@@ -14,8 +14,8 @@ from textual.screen import Screen
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal
 from maze_tui.base.text import printable
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.run import Run
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.run import Run
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
 from maze_tui.ui.app import Display as Display

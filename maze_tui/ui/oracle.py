@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from maze_tui.base.jobs import Job
-from maze_tui.learning.learner import Learner
+from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError

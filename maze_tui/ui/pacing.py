@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import brief
-from maze_tui.learning.breakpoints import Breakpoint, probe_for
-from maze_tui.learning.probe import HIT_STEP
-from maze_tui.learning.replay import FOREVER
-from maze_tui.learning.run import Run
+from maze_tui.history.breakpoints import Breakpoint, probe_for
+from maze_tui.history.replay import FOREVER
+from maze_tui.history.run import Run
+from maze_tui.history.searching import hit_in
 from maze_tui.ui.driver import IDLE
 
 SPEEDS = (1, 2, 5, 15, 50, 200, 1000, 10_000, 100_000, 1_000_000, math.inf)
@@ -41,17 +41,17 @@ def playing(
         )
         then, before = now, leader.steps
         if owed >= 2:
-            leader.replay.take_slice(before + int(owed) - 1, FOREVER, probe)
-        if owed >= 1 and not probe.found[HIT_STEP]:
-            leader.step(probe)
+            leader.navigator.take_slice(before + int(owed) - 1, FOREVER, probe)
+        if owed >= 1 and not probe.hit_step:
+            leader.navigator.step(probe)
         taken = leader.steps - before
         owed -= taken
         for other in others:
             if taken:
                 other.train(steps=taken - 1).step()
-        if probe.found[HIT_STEP]:
-            yield from leader.recording()
-            return leader.hit(breakpoints, probe)
+        if probe.hit_step:
+            yield from leader.navigator.recording()
+            return hit_in(leader, breakpoints, probe)
         yield IDLE if owed < max(1, rate / 200) and not math.isinf(rate) else 0.0
 
 
@@ -60,5 +60,5 @@ def replaying(run: Run, seconds: float) -> Job[None]:
     end, began, share = run.steps, time.perf_counter(), 0.0
     while share < 1:
         share = min(1.0, (time.perf_counter() - began) / seconds)
-        yield from run.seeking(round(end * share**2))
+        yield from run.navigator.seeking(round(end * share**2))
         yield IDLE

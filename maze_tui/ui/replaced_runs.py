@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.ui.wishes import Wishes
 
 MOST_KEPT = 8
@@ -24,7 +24,7 @@ class ReplacedRuns:
 
     def keep(self, replaced: Replaced) -> None:
         """Short of room, the least work goes first, so a held key cannot push out a long run."""
-        if not (replaced.run.furthest or replaced.run.timeline.events):
+        if not (replaced.run.navigator.furthest or replaced.run.timeline.events):
             return
         self._kept.append(replaced)
         while len(self._kept) > MOST_KEPT or self._cells() > MOST_CELLS:
@@ -40,4 +40,4 @@ class ReplacedRuns:
 
 
 def _work_in(replaced: Replaced) -> tuple[bool, int]:
-    return bool(replaced.run.timeline.events), replaced.run.furthest
+    return bool(replaced.run.timeline.events), replaced.run.navigator.furthest

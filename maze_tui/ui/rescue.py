@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.store import data_folder
-from maze_tui.learning.run import Run
-from maze_tui.learning.saving import save_run
+from maze_tui.history.run import Run
+from maze_tui.history.saving import save_run
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import file_stem, save_maze
 from maze_tui.ui.recent import remember

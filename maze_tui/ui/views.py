@@ -7,9 +7,9 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.text import squeezed
-from maze_tui.learning import atlas
-from maze_tui.learning.greedy import greedy_route
-from maze_tui.learning.learner import Learner
+from maze_tui.engine.greedy import greedy_route
+from maze_tui.engine.learner import Learner
+from maze_tui.kit import learned_map
 from maze_tui.maze.grid import GOAL
 from maze_tui.study.judge import wrongness
 from maze_tui.ui import look as looks
@@ -80,7 +80,7 @@ def traces(moment: Moment, canvas: Canvas) -> Line:
     e = moment.traces(canvas.states)
     traced = e.max(axis=-1) > 0
     canvas.glyphs[traced] = _ARROWS[e.argmax(axis=-1)][traced]
-    if not moment.run.settings.method.traced:
+    if not moment.run.learner.has_traces:
         return [dim(f"{moment.run.settings.method.title} keeps no traces")]
     return _heat(canvas, e.max(axis=-1), "e", "violet", digits=True)
 
@@ -100,7 +100,7 @@ def heuristic(moment: Moment, canvas: Canvas) -> Line:
 
 def greedy_path(moment: Moment, canvas: Canvas) -> Line:
     learner, maze = moment.run.learner, moment.run.maze
-    states, actions, end = greedy_route(learner, int(learner.at["start"]))
+    states, actions, end = greedy_route(learner, learner.position.start)
     rows, cols = np.array(divmod(states, maze.cols)) // canvas.viewport.zoom.stride
     rows, cols = rows - canvas.viewport.top, cols - canvas.viewport.left
     seen = (rows >= 0) & (rows < canvas.viewport.rows) & (cols >= 0) & (cols < canvas.viewport.cols)
@@ -114,15 +114,15 @@ def greedy_path(moment: Moment, canvas: Canvas) -> Line:
 
 def discovered(moment: Moment, canvas: Canvas) -> Line:
     learner = moment.run.learner
-    if not learner.agent.rule.maps:
-        return [dim("only hasarsa-map draws a map")]
-    beliefs = learner.agent.atlas.beliefs[canvas.states]
+    if learner.learned_map is None:
+        return [dim(f"{learner.settings.method.title} draws no map")]
+    beliefs = learner.learned_map.beliefs[canvas.states]
     _arrows(canvas, _values(moment, canvas)[1])
-    unseen = (beliefs == atlas.UNSEEN) & (learner.visits[canvas.states] == 0)
+    unseen = (beliefs == learned_map.UNSEEN) & (learner.visits[canvas.states] == 0)
     canvas.tints[unseen], canvas.inks[unseen] = "fog", "dim"
     canvas.glyphs[unseen & (not canvas.look.tinted)] = "?"
-    blocked = beliefs == atlas.BLOCKED
-    trapped = (beliefs == atlas.CROSSABLE_TRAP) | (beliefs == atlas.DEADLY_TRAP)
+    blocked = beliefs == learned_map.BLOCKED
+    trapped = (beliefs == learned_map.CROSSABLE_TRAP) | (beliefs == learned_map.DEADLY_TRAP)
     canvas.tints[blocked], canvas.glyphs[blocked] = "wall", ""
     for here, tint, glyph in (
         (trapped, "trap", looks.TRAP),
@@ -137,7 +137,7 @@ def wrong_arrows(moment: Moment, canvas: Canvas) -> Line:
     _arrows(canvas, q + h)
     if not moment.solution:
         return [dim("no exact answer yet")]
-    judged = moment.run.learner.agent.world.to_goal[canvas.states] > 0
+    judged = moment.run.learner.world.to_goal[canvas.states] > 0
     wrong = judged & (wrongness(moment.run.learner, moment.solution, canvas.states) > 0)
     canvas.tints[judged], canvas.tints[wrong] = "good1", "bad6"
     canvas.glyphs[wrong] += _ARROWS[moment.solution.policy.ravel()[canvas.states]][wrong]
@@ -169,7 +169,7 @@ VIEWS = (
         "traces",
         "the eligibility e that earlier moves still have",
         traces,
-        lambda learner: learner.settings.method.traced,
+        lambda learner: learner.has_traces,
     ),
     View("visits", "how often each cell was left", visits),
     View(
@@ -181,9 +181,9 @@ VIEWS = (
     View("greedy path", "where the policy leads from this episode's start", greedy_path),
     View(
         "discovered",
-        "the map that hasarsa-map has drawn",
+        "the map that the agent has drawn",
         discovered,
-        lambda learner: learner.agent.rule.maps,
+        lambda learner: learner.learned_map is not None,
     ),
     View("wrong arrows", "cells whose greedy action is not a best one", wrong_arrows),
     View("Q error", "the mean distance of Q from the exact values", q_error),
@@ -193,7 +193,7 @@ VIEWS = (
 def draw_view(view: View, moment: Moment, canvas: Canvas) -> Line:
     """The view, with the maze and the agent on top. Returns the legend."""
     legend = view.draw(moment, canvas)
-    if not (view.draw is discovered and moment.run.learner.agent.rule.maps):
+    if not (view.draw is discovered and moment.run.learner.learned_map):
         canvas.terrain()
     for cell, share in moment.lit_cells().items():
         faded = share < 1 and canvas.look.tinted

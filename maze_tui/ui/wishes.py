@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from maze_tui.learning.run import Run, new_run
-from maze_tui.learning.saving import is_saved_run, load_run
+from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.heuristic import heuristic_for
+from maze_tui.engine.settings import Settings, with_code_loaded
+from maze_tui.history.loading import load_run
+from maze_tui.history.run import Run
+from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import Overrides, load_maze
 
@@ -17,10 +21,23 @@ class Wishes:
     # Named on the command line, which is the only place that code can come from.
     heuristic: Path | None = None
 
+    algorithm_file: Path | None = None
+
+    def for_another_maze(self) -> "Wishes":
+        """The user's own code goes along, and the other options stay behind."""
+        own = {"algorithm": self.algorithm_file} if self.algorithm_file else {}
+        return Wishes(own, Overrides(), self.heuristic, self.algorithm_file)
+
     def run_on(self, maze: Maze) -> Run:
-        return new_run(maze, self.options, self.heuristic)
+        """The algorithm's file is read afresh."""
+        chosen = self.options.get("algorithm")
+        options = {**self.options, "algorithm": getattr(chosen, "path", None) or chosen}
+        settings = Settings().knowing(loaded(self.algorithm_file)).on_maze(maze)
+        return Run(
+            maze, settings.changed(with_code_loaded(options)), heuristic_for(maze, self.heuristic)
+        )
 
     def open(self, path: Path) -> Run:
-        return (
-            load_run(path) if is_saved_run(path) else self.run_on(load_maze(path, *self.overrides))
-        )
+        if is_saved_run(path):
+            return load_run(path, loaded(self.algorithm_file))
+        return self.run_on(load_maze(path, *self.overrides))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError, unknown
-from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Sheet
+from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid
 from maze_tui.maze.grid import KINDS
 
 Legend = Mapping[str, str]
@@ -73,9 +73,9 @@ class SymbolError(FileError):
         return str(self).partition(self.ADVICE)[0].strip()
 
 
-def interpret(sheet: Sheet, legend: Legend) -> tuple[dict[str, str], str]:
-    """The kind of each symbol on the sheet, and the family's name."""
-    counts = sheet.counts()
+def interpret(grid: SymbolGrid, legend: Legend) -> tuple[dict[str, str], str]:
+    """The kind of each symbol on the grid, and the family's name."""
+    counts = grid.counts()
     counts.pop(MISSING, None)
     loose = {symbol.upper(): kind for symbol, kind in legend.items() if kind in KINDS}
     given = {s: kind for s in counts if (kind := legend.get(s) or loose.get(s.upper()))}
@@ -84,7 +84,7 @@ def interpret(sheet: Sheet, legend: Legend) -> tuple[dict[str, str], str]:
     candidates = [
         (alphabet, alphabet.meanings(rest))
         for alphabet in ALPHABETS
-        if (alphabet.family == sheet.family if sheet.family else not alphabet.structural)
+        if (alphabet.family == grid.family if grid.family else not alphabet.structural)
         and set(alphabet.needs) <= present
     ]
 
@@ -104,14 +104,14 @@ def interpret(sheet: Sheet, legend: Legend) -> tuple[dict[str, str], str]:
     )
     strays = [symbol for symbol in counts if symbol not in nearest]
     disputed = [s for s in counts if len({meanings.get(s) for meanings in readings}) > 1]
-    cell = sheet.first(*(strays or disputed or counts))
-    symbol = sheet.symbols[sheet.codes[cell]][:20]
+    cell = grid.first(*(strays or disputed or counts))
+    symbol = grid.symbols[grid.codes[cell]][:20]
     cause = (
         f"unknown symbol {symbol!r}" if strays else f"{symbol!r} can be read in more than one way"
     )
     if len(strays) > 12:
-        raise FileError(f"{cause}, and {len(strays) - 1} more. Is this a maze?", *sheet.place(cell))
-    raise SymbolError(cause, sheet.place(cell), guess_legend(nearest, counts))
+        raise FileError(f"{cause}, and {len(strays) - 1} more. Is this a maze?", *grid.place(cell))
+    raise SymbolError(cause, grid.place(cell), guess_legend(nearest, counts))
 
 
 def _plausible(meanings: dict[str, str], counts: dict[str, int]) -> bool:

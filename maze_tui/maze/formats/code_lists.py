@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Sheet, tidy
+from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
 from maze_tui.maze.grid import MAX_SIDE, check_size
 
 _LOOKS_LIKE_CODE = re.compile(
@@ -30,7 +30,7 @@ class _Brackets:
     words: list[Row] = field(default_factory=list)
 
 
-def code_lists(text: str, first_line: int) -> Sheet | None:
+def code_lists(text: str, first_line: int) -> SymbolGrid | None:
     if not _LOOKS_LIKE_CODE.search(text[:8000]):
         return None
     line_ends = list(accumulate(map(len, text.splitlines(keepends=True))))
@@ -48,15 +48,15 @@ def code_lists(text: str, first_line: int) -> Sheet | None:
     if others and len(others[0]) > 1 and _area(others[0]) > 8:
         second = line_of(max(rows[0][0], others[0][0][0]))
         raise FileError("a second maze seems to begin here. Keep one in a file.", second)
-    sheet = Sheet.of([row for _, row in rows], [line_of(at) for at, _ in rows], "as a list")
-    if MISSING in sheet.counts():
+    grid = SymbolGrid.of([row for _, row in rows], [line_of(at) for at, _ in rows], "as a list")
+    if MISSING in grid.counts():
         raise FileError(
-            "this row of the list is shorter than others", *sheet.place(sheet.first(MISSING))
+            "this row of the list is shorter than others", *grid.place(grid.first(MISSING))
         )
-    sheet.respell([tidy(symbol) for symbol in sheet.symbols])
+    grid.respell([tidy(symbol) for symbol in grid.symbols])
     if _NAMED_END.search(text):
-        sheet.notes.append("Only the grid was read. Give a start or goal with --start and --goal.")
-    return sheet
+        grid.notes.append("Only the grid was read. Give a start or goal with --start and --goal.")
+    return grid
 
 
 def _area(rows: list[Row]) -> int:

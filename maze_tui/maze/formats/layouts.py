@@ -9,8 +9,8 @@ from contextlib import suppress
 import numpy as np
 
 from maze_tui.maze.formats.code_lists import code_lists
-from maze_tui.maze.formats.sheet import BLANK, NUMBER, FileError, Line, Sheet, tidy
-from maze_tui.maze.formats.surroundings import size_line, strip_prose, trim
+from maze_tui.maze.formats.margins import size_line, strip_prose, trim
+from maze_tui.maze.formats.symbol_grid import BLANK, NUMBER, FileError, Line, SymbolGrid, tidy
 from maze_tui.maze.formats.thin_walls import thin_walls
 from maze_tui.maze.grid import MAX_SIDE, check_size
 
@@ -18,7 +18,7 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _TRIPLE_QUOTED = re.compile(r"(?s)(\"{3}|'{3})\\?(.*?)\1")
 
 
-def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
+def find_grid(text: str, first_line: int = 1, titles: bool = True) -> SymbolGrid:
     if "[" not in text and (quoted := _TRIPLE_QUOTED.search(text)) and "\n" in quoted[2]:
         text, first_line = quoted[2], first_line + text.count("\n", 0, quoted.start())
     texts = text.splitlines()
@@ -29,26 +29,26 @@ def find_grid(text: str, first_line: int = 1, titles: bool = True) -> Sheet:
     lines = [Line(number, each) for number, each in enumerate(texts, first_line)]
     if len(lines) > 16 * MAX_SIDE:
         lines = [line for line in lines if line.text]
-    if sheet := moving_ai(lines) or code_lists(text, first_line):
-        return sheet
+    if grid := moving_ai(lines) or code_lists(text, first_line):
+        return grid
     lines, notes = strip_prose(lines) if titles else (lines, [])
-    sheet = _after_size_line(lines) or _plain_layout(lines)
-    sheet.notes[:0] = notes
-    return sheet
+    grid = _after_size_line(lines) or _plain_layout(lines)
+    grid.notes[:0] = notes
+    return grid
 
 
-def _plain_layout(lines: list[Line]) -> Sheet:
+def _plain_layout(lines: list[Line]) -> SymbolGrid:
     lines = _first_indent_restored(lines)
     indent = _common_indent(lines)
     dedented = [Line(number, text[indent:]) for number, text in lines]
     if not any(text.strip() for _, text in dedented):
         raise FileError("there is no grid in it")
-    sheet = next(filter(None, (layout(dedented) for layout in LAYOUTS)))
-    if indent and not sheet.layout:
-        sheet.columns = [column + indent for column in sheet.columns]
-        if BLANK in sheet.counts():
-            sheet.notes.append("The spaces that begin every line were read as an indent.")
-    return sheet
+    grid = next(filter(None, (layout(dedented) for layout in LAYOUTS)))
+    if indent and not grid.layout:
+        grid.columns = [column + indent for column in grid.columns]
+        if BLANK in grid.counts():
+            grid.notes.append("The spaces that begin every line were read as an indent.")
+    return grid
 
 
 def _first_indent_restored(lines: list[Line]) -> list[Line]:
@@ -75,7 +75,7 @@ def _is_tabbed(texts: list[str]) -> bool:
     return between or all("\t" in text and len(text.strip()) <= 1 for text in texts)
 
 
-def _after_size_line(lines: list[Line]) -> Sheet | None:
+def _after_size_line(lines: list[Line]) -> SymbolGrid | None:
     """The grid below a line of one or two numbers, if they are its size and not its first row."""
     if not (found := size_line(lines)):
         return None
@@ -84,43 +84,43 @@ def _after_size_line(lines: list[Line]) -> Sheet | None:
     second = size_line(rest) if len(sides) == 1 else None
     if second and len(second[1]) == 1 and 2 <= second[1][0] <= len(rest) * 50:
         with suppress(FileError):
-            sheet = _plain_layout([each for each in rest if each.number > second[0].number])
-            if sorted(sides + second[1]) == sorted(sheet.codes.shape):
-                sheet.notes.append(f"Lines {line.number} and {second[0].number} give the size.")
-                return sheet
-    sheet = _plain_layout(rest)
-    rows, cols = sheet.codes.shape
+            grid = _plain_layout([each for each in rest if each.number > second[0].number])
+            if sorted(sides + second[1]) == sorted(grid.codes.shape):
+                grid.notes.append(f"Lines {line.number} and {second[0].number} give the size.")
+                return grid
+    grid = _plain_layout(rest)
+    rows, cols = grid.codes.shape
     written = line.text.strip(" \t,;")
-    numeric = any(symbol.isdigit() for symbol in sheet.counts())
+    numeric = any(symbol.isdigit() for symbol in grid.counts())
     if numeric and max(map(int, re.findall(r"\d", written))) <= 4:
         is_row = (len(sides) == 1 and len(written) == cols) or len(sides) == cols
         if is_row:
             return None
-    shapes = [(rows, cols), (rows // 2, cols // 2)] if sheet.family else [(rows, cols)]
+    shapes = [(rows, cols), (rows // 2, cols // 2)] if grid.family else [(rows, cols)]
     if not any(sorted(sides) in ([shape[0]], sorted(shape)) for shape in shapes):
         raise FileError(
             f"this line gives the size {written}, but the grid is {rows}×{cols}", line.number
         )
-    sheet.notes.append(f"Line {line.number} gives the size.")
-    return sheet
+    grid.notes.append(f"Line {line.number} gives the size.")
+    return grid
 
 
-def moving_ai(lines: list[Line]) -> Sheet | None:
+def moving_ai(lines: list[Line]) -> SymbolGrid | None:
     filled = [Line(number, text.strip()) for number, text in lines if text.strip()]
     heads = [text.lower().split() for _, text in filled[:12]]
     if ["type", "octile"] not in heads or ["map"] not in heads:
         return None
     body = filled[heads.index(["map"]) + 1 :]
-    sheet = Sheet.of([text for _, text in body], [number for number, _ in body])
+    grid = SymbolGrid.of([text for _, text in body], [number for number, _ in body])
     stated = {words[0]: words[-1] for words in heads}
-    for name, side in zip(("height", "width"), sheet.codes.shape, strict=True):
+    for name, side in zip(("height", "width"), grid.codes.shape, strict=True):
         if stated.get(name, str(side)) != str(side):
             raise FileError(f"the header gives {name} {stated[name][:20]}, but the map's is {side}")
-    sheet.family = "Moving AI"
-    return sheet
+    grid.family = "Moving AI"
+    return grid
 
 
-def separated(lines: list[Line]) -> Sheet | None:
+def separated(lines: list[Line]) -> SymbolGrid | None:
     """CSV and its kin. An empty field is floor."""
     filled = [text for _, text in lines if text.strip()]
     counts = {mark: sum(mark in text for text in filled) for mark in _SEPARATORS}
@@ -137,13 +137,13 @@ def separated(lines: list[Line]) -> Sheet | None:
         raise FileError(f"not a table: {error}") from None
     if mark == "|" and any(len(field.strip()) > 1 for row in rows[:9] for field in row):
         return None
-    # `Sheet` keeps the empty string for fields that are not there at all.
+    # `SymbolGrid` keeps the empty string for fields that are not there at all.
     rows = [[field or BLANK for field in row] if "" in row else row for row in rows]
-    sheet = Sheet.of(rows, [number for number, _ in lines], f"split by {_SEPARATORS[mark]}")
-    return _as_table(sheet)
+    grid = SymbolGrid.of(rows, [number for number, _ in lines], f"split by {_SEPARATORS[mark]}")
+    return _as_table(grid)
 
 
-def spaced(lines: list[Line]) -> Sheet | None:
+def spaced(lines: list[Line]) -> SymbolGrid | None:
     """Symbols with spaces between them."""
     filled = [line for line in lines if line.text.strip()]
     texts = [text.rstrip() for _, text in filled]
@@ -153,50 +153,51 @@ def spaced(lines: list[Line]) -> Sheet | None:
     if len(sample) >= 2 * len(texts[:9]) and 2 * len(numbers) > len(sample):
         rows = [text.split() for text in texts]
         # A printed data frame has no label over its index.
-        rows[0][:0] = [BLANK] * (_counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1)
-        return _as_table(Sheet.of(rows, lines_used, "split by spaces"))
+        if _counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1:
+            rows[0].insert(0, BLANK)
+        return _as_table(SymbolGrid.of(rows, lines_used, "split by spaces"))
     if all(len(text) > 2 and not text[1::2].strip() for text in texts) and (
         len(texts) > 1 or "  " not in "".join(texts)
     ):
-        sheet = Sheet.of([t[::2] for t in texts], lines_used, "split by spaces")
-        sheet.columns = range(1, 2 * len(sheet.columns), 2)
-        return _as_table(sheet)
+        grid = SymbolGrid.of([t[::2] for t in texts], lines_used, "split by spaces")
+        grid.columns = range(1, 2 * len(grid.columns), 2)
+        return _as_table(grid)
     return None
 
 
-def packed(lines: list[Line]) -> Sheet:
+def packed(lines: list[Line]) -> SymbolGrid:
     """One character for each cell."""
     texts = [text.rstrip("\t") for _, text in lines]
     width = max((len(text.rstrip()) for text in texts), default=0)
-    sheet = Sheet.of([text[:width] for text in texts], [number for number, _ in lines])
-    sheet.respell([BLANK if each in ("\xa0", "\u3000") else each for each in sheet.symbols])
-    trim(sheet, separated=False)
-    if BLANK in sheet.counts() and all(len(text) > width for text in texts if text.strip()):
-        sheet.notes.append("The spaces that end every line were read as padding, not as floor.")
-    return sheet
+    grid = SymbolGrid.of([text[:width] for text in texts], [number for number, _ in lines])
+    grid.respell([BLANK if each in ("\xa0", "\u3000") else each for each in grid.symbols])
+    trim(grid, separated=False)
+    if BLANK in grid.counts() and all(len(text) > width for text in texts if text.strip()):
+        grid.notes.append("The spaces that end every line were read as padding, not as floor.")
+    return grid
 
 
-def _as_table(sheet: Sheet) -> Sheet:
-    sheet.respell([tidy(symbol) for symbol in sheet.symbols])
-    trim(sheet, separated=True)
+def _as_table(grid: SymbolGrid) -> SymbolGrid:
+    grid.respell([tidy(symbol) for symbol in grid.symbols])
+    trim(grid, separated=True)
     top, left = (
-        np.array(sheet.symbols, object)[s].tolist() for s in (sheet.codes[0], sheet.codes[:, 0])
+        np.array(grid.symbols, object)[s].tolist() for s in (grid.codes[0], grid.codes[:, 0])
     )
     if top[0] == BLANK and _counts_up(top[1:], 2) and _counts_up(left[1:], 2):
-        sheet.keep(slice(1, None), slice(1, None))
-        sheet.notes.append("The first row and column are labels.")
-    elif _are_labels(top, sheet) and len(left) > 2:
-        sheet.keep(rows=slice(1, None))
-        sheet.notes.append("The first row is a header.")
-    elif _are_labels(left, sheet) and len(top) > 2:
-        sheet.keep(cols=slice(1, None))
-        sheet.notes.append("The first column is an index.")
-    return sheet
+        grid.keep(slice(1, None), slice(1, None))
+        grid.notes.append("The first row and column are labels.")
+    elif _are_labels(top, grid) and len(left) > 2:
+        grid.keep(rows=slice(1, None))
+        grid.notes.append("The first row is a header.")
+    elif _are_labels(left, grid) and len(top) > 2:
+        grid.keep(cols=slice(1, None))
+        grid.notes.append("The first column is an index.")
+    return grid
 
 
-def _are_labels(symbols: list[str], sheet: Sheet) -> bool:
+def _are_labels(symbols: list[str], grid: SymbolGrid) -> bool:
     """As cells, 0, 1, 2 are a floor, a wall and a start, which a goal elsewhere may need."""
-    counts = sheet.counts()
+    counts = grid.counts()
     holds_the_start = len(symbols) == 3 and counts.get("2") == 1 and "3" in counts
     return _counts_up(symbols, 3) and not holds_the_start
 
@@ -211,4 +212,9 @@ def _counts_up(labels: list[str], fewest: int) -> bool:
     return size >= fewest and labels in series
 
 
-LAYOUTS: tuple[Callable[[list[Line]], Sheet | None], ...] = (thin_walls, separated, spaced, packed)
+LAYOUTS: tuple[Callable[[list[Line]], SymbolGrid | None], ...] = (
+    thin_walls,
+    separated,
+    spaced,
+    packed,
+)

@@ -11,9 +11,9 @@ import numpy as np
 from maze_tui.base.errors import InputError
 from maze_tui.base.text import printable
 from maze_tui.maze.formats.alphabets import Legend, SymbolError, interpret, spell_legend
-from maze_tui.maze.formats.ends import choose_ends
 from maze_tui.maze.formats.layouts import find_grid
-from maze_tui.maze.formats.sheet import BLANK, MISSING, FileError, Sheet, tidy
+from maze_tui.maze.formats.start_and_goal import choose_start_and_goal
+from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
 from maze_tui.maze.formats.toml_file import Document, looks_like_toml
 from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Cells, Maze, check_size
 from maze_tui.maze.rules import Tile
@@ -34,24 +34,24 @@ def read_maze(
 ) -> Maze:
     """`label` names the file in messages. A `draft` is for the editor and need not be solvable."""
     try:
-        maze, sheet = _read_cells(data, label, legend or {})
+        maze, grid = _read_cells(data, label, legend or {})
         maze = replace(
-            _with_ends(maze, start, goal),
+            _with_start_and_goal(maze, start, goal),
             path=path,
             file_digest=digest_of(data),
             overridden=bool(legend or start or goal),
         )
         if not (draft or np.isin(maze.kinds, (START, GOAL)).any()):
-            start, goal, how, inside_out = choose_ends(maze)
+            start, goal, how, inside_out = choose_start_and_goal(maze)
             if inside_out and ZERO_IS_FLOOR in maze.notes:
                 cause = "0 is usually floor, but this maze looks as if it were wall"
-                raise _reversed_error(cause, (0, 0), maze, sheet)
+                raise _reversed_error(cause, (0, 0), maze, grid)
             note = f"No start or goal is marked, so they are {how}: {start} and {goal}."
-            maze = replace(_with_ends(maze, start, goal), notes=(*maze.notes, note))
+            maze = replace(_with_start_and_goal(maze, start, goal), notes=(*maze.notes, note))
         if not (maze.kinds == START).any():
             maze = replace(maze, notes=(*maze.notes, "No start is marked, so starts are random."))
         if not draft and (problem := flaw(maze)):
-            raise _flaw_error(*problem, maze, sheet)
+            raise _flaw_error(*problem, maze, grid)
     except InputError as error:
         place = error.place if isinstance(error, FileError) else ""
         error.args = (f"{label}{place}: {error}",)
@@ -79,31 +79,31 @@ def decode(data: bytes) -> str:
     return text
 
 
-def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, Sheet]:
+def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, SymbolGrid]:
     document = Document("", {})
     if data.startswith(np.lib.format.MAGIC_PREFIX) and len(data) <= MAX_BYTES:
-        sheet = _npy(data)
+        grid = _npy(data)
     elif looks_like_toml(text := decode(data)):
         document = Document.parse(text)
-        sheet = document.sheet()
+        grid = document.grid()
     else:
-        sheet = find_grid(text)
-    check_size(*sheet.codes.shape)
+        grid = find_grid(text)
+    check_size(*grid.codes.shape)
     tiles = document.tiles()
-    meanings, family = interpret(sheet, {**{t.symbol: f"{t.kind} tile" for t in tiles}, **legend})
-    _check_rows(sheet, meanings)
-    notes = [*sheet.notes, f"Symbols: {spell_legend(meanings).replace(',', ', ')}."]
+    meanings, family = interpret(grid, {**{t.symbol: f"{t.kind} tile" for t in tiles}, **legend})
+    _check_rows(grid, meanings)
+    notes = [*grid.notes, f"Symbols: {spell_legend(meanings).replace(',', ', ')}."]
     if family == "numeric" and meanings.get("0") == "floor" and "0" not in legend:
         notes.append(ZERO_IS_FLOOR)
     learning = document.content.get("learning", {})
     maze = Maze(
-        _cells(sheet, meanings, tiles),
+        _cells(grid, meanings, tiles),
         document.rules(),
         tiles,
         printable(document.content.get("name") or Path(label).stem),
         printable(document.content.get("about", "")),
         learning,
-        "toml" if document.content else ", ".join(filter(None, (family, sheet.layout))),
+        "toml" if document.content else ", ".join(filter(None, (family, grid.layout))),
         tuple(notes),
         places={
             key: "{}, line {}, column {}".format(label, *document.place(key, "learning"))
@@ -113,20 +113,20 @@ def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, Sheet]:
     if maze.rules.wind and len(maze.rules.wind) != maze.cols:
         with document.blaming("wind", "rules"):
             raise InputError(f"wind needs {maze.cols} numbers, one for each column")
-    _check_single(maze, sheet)
-    return maze, sheet
+    _check_single(maze, grid)
+    return maze, grid
 
 
-def _cells(sheet: Sheet, meanings: dict[str, str], tiles: tuple[Tile, ...]) -> Cells:
+def _cells(grid: SymbolGrid, meanings: dict[str, str], tiles: tuple[Tile, ...]) -> Cells:
     own = {tile.symbol: len(KINDS) + index for index, tile in enumerate(tiles)}
-    kinds = [meanings.get(symbol, "floor") for symbol in sheet.symbols]
+    kinds = [meanings.get(symbol, "floor") for symbol in grid.symbols]
     codes = [
-        KINDS.index(k) if k in KINDS else own[s] for s, k in zip(sheet.symbols, kinds, strict=True)
+        KINDS.index(k) if k in KINDS else own[s] for s, k in zip(grid.symbols, kinds, strict=True)
     ]
-    return np.ascontiguousarray(np.array(codes, np.uint8)[sheet.codes])
+    return np.ascontiguousarray(np.array(codes, np.uint8)[grid.codes])
 
 
-def _npy(data: bytes) -> Sheet:
+def _npy(data: bytes) -> SymbolGrid:
     stream = io.BytesIO(data)
     try:
         newer = np.lib.format.read_magic(stream) > (1, 0)
@@ -147,35 +147,35 @@ def _npy(data: bytes) -> Sheet:
     except Exception as error:  # NumPy's header parser raises all sorts.
         raise FileError(f"a damaged .npy file ({error})") from None
     lines, columns = (range(1, side + 1) for side in shape)
-    sheet = Sheet(codes.reshape(shape), [*map(str, values.tolist())], lines, columns, "as .npy")
-    sheet.respell([tidy(symbol) or BLANK for symbol in sheet.symbols])
-    return sheet
+    grid = SymbolGrid(codes.reshape(shape), [*map(str, values.tolist())], lines, columns, "as .npy")
+    grid.respell([tidy(symbol) or BLANK for symbol in grid.symbols])
+    return grid
 
 
-def _check_rows(sheet: Sheet, meanings: dict[str, str]) -> None:
+def _check_rows(grid: SymbolGrid, meanings: dict[str, str]) -> None:
     """A short row ends in floor only where floor is left blank."""
-    if MISSING not in sheet.counts():
+    if MISSING not in grid.counts():
         return
     if BLANK not in meanings and "floor" in meanings.values():
-        lengths = (~sheet.holds(MISSING)).sum(axis=1)
+        lengths = (~grid.holds(MISSING)).sum(axis=1)
         usual = int(np.bincount(lengths).argmax())
         row = int((lengths != usual).argmax())
         cause = f"this row has {lengths[row]} cells, where others have {usual}"
-        raise FileError(cause, *sheet.place((row, min(usual, lengths[row]))))
-    sheet.notes.append("Short rows end in floor.")
+        raise FileError(cause, *grid.place((row, min(usual, lengths[row]))))
+    grid.notes.append("Short rows end in floor.")
 
 
-def _check_single(maze: Maze, sheet: Sheet) -> None:
+def _check_single(maze: Maze, grid: SymbolGrid) -> None:
     """Refuse two whole mazes with a gap between them."""
-    gaps = np.flatnonzero(np.diff(sheet.lines) > 1) + 1
+    gaps = np.flatnonzero(np.diff(grid.lines) > 1) + 1
     parts = np.split(maze.kinds, gaps)
     if gaps.size and all(len(p) > 1 and (p == START).any() and (p == GOAL).any() for p in parts):
         raise FileError(
-            "a second maze seems to begin here. Keep one in a file.", sheet.lines[gaps[0]]
+            "a second maze seems to begin here. Keep one in a file.", grid.lines[gaps[0]]
         )
 
 
-def _with_ends(maze: Maze, start: Cell | None, goal: Cell | None) -> Maze:
+def _with_start_and_goal(maze: Maze, start: Cell | None, goal: Cell | None) -> Maze:
     if not (start or goal):
         return maze
     cells = maze.cells.copy()
@@ -195,21 +195,21 @@ def _with_ends(maze: Maze, start: Cell | None, goal: Cell | None) -> Maze:
     return maze.with_cells(cells)
 
 
-def _flaw_error(cause: str, cell: Cell | None, maze: Maze, sheet: Sheet) -> FileError:
+def _flaw_error(cause: str, cell: Cell | None, maze: Maze, grid: SymbolGrid) -> FileError:
     if not cell:
         advice = f"{cause}. Mark one with G or give --goal ROW,COL"
-        return SymbolError(advice, sheet.place(maze.starts[0]), _legend_used(maze, sheet))
+        return SymbolError(advice, grid.place(maze.starts[0]), _legend_used(maze, grid))
     if ZERO_IS_FLOOR in maze.notes:
-        return _reversed_error(f"{cause}, if 0 is floor", cell, maze, sheet)
-    assumed = "".join(f" {note}" for note in sheet.notes)
-    return FileError(cause + "." * bool(assumed) + assumed, *sheet.place(cell))
+        return _reversed_error(f"{cause}, if 0 is floor", cell, maze, grid)
+    assumed = "".join(f" {note}" for note in grid.notes)
+    return FileError(f"{cause}.{assumed}" if assumed else cause, *grid.place(cell))
 
 
-def _reversed_error(cause: str, cell: Cell, maze: Maze, sheet: Sheet) -> SymbolError:
-    guess = _legend_used(maze, sheet) | {"0": "wall", "1": "floor"}
-    return SymbolError(cause, sheet.place(cell), guess)
+def _reversed_error(cause: str, cell: Cell, maze: Maze, grid: SymbolGrid) -> SymbolError:
+    guess = _legend_used(maze, grid) | {"0": "wall", "1": "floor"}
+    return SymbolError(cause, grid.place(cell), guess)
 
 
-def _legend_used(maze: Maze, sheet: Sheet) -> dict[str, str]:
-    kinds = {s: np.bincount(maze.kinds[sheet.holds(s)]).argmax() for s in sheet.counts()}
+def _legend_used(maze: Maze, grid: SymbolGrid) -> dict[str, str]:
+    kinds = {s: np.bincount(maze.kinds[grid.holds(s)]).argmax() for s in grid.counts()}
     return {symbol: KINDS[kind] for symbol, kind in kinds.items() if symbol != MISSING}

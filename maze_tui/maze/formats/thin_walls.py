@@ -3,13 +3,13 @@
 import math
 import re
 
-from maze_tui.maze.formats.sheet import BLANK, FileError, Line, Sheet
+from maze_tui.maze.formats.symbol_grid import BLANK, FileError, Line, SymbolGrid
 
 _POST = re.compile(r"[+oO]")
 _TOP_EDGE = re.compile(r"[+oO](?=.*-)[-+oO A-Za-z]*[+oO]\s*")
 
 
-def thin_walls(lines: list[Line]) -> Sheet | None:
+def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     lines = [line for line in lines if line.text.strip()]
     if not _TOP_EDGE.fullmatch(lines[0].text) or not any("|" in text for _, text in lines):
         return None
@@ -31,10 +31,10 @@ def thin_walls(lines: list[Line]) -> Sheet | None:
         numbers += [between[0].number, lines[edge].number]
     for row in rows[::2]:
         row[::2] = ["#" if _POST.match(each) else each for each in row[::2]]
-    sheet = Sheet.of(rows, numbers)
-    sheet.columns, sheet.family = [start + 1 for start, _ in spans], "thin walls"
-    sheet.notes.append("Walls became cells, so every path is twice as long as drawn.")
-    return sheet
+    grid = SymbolGrid.of(rows, numbers)
+    grid.columns, grid.family = [start + 1 for start, _ in spans], "thin walls"
+    grid.notes.append("Walls became cells, so every path is twice as long as drawn.")
+    return grid
 
 
 def _row(lines: list[Line], spans: list[tuple[int, int]]) -> list[str]:

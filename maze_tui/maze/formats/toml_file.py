@@ -10,7 +10,7 @@ from typing import Any
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import spelled_plainly
 from maze_tui.maze.formats.layouts import find_grid
-from maze_tui.maze.formats.sheet import FileError, Sheet
+from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.rules import Rules, Tile
 
@@ -81,7 +81,7 @@ class Document:
         except InputError as error:
             raise FileError(str(error), *self.place(key, table)) from None
 
-    def sheet(self) -> Sheet:
+    def grid(self) -> SymbolGrid:
         if "grid" not in self.content:
             raise FileError('there is no grid. Add grid = """ ... """ above the first [table].')
         line = self.place("grid")[0]
@@ -111,7 +111,7 @@ def as_toml(maze: Maze, original: str = "") -> str:
     """The maze as TOML. Whatever is unchanged in `original` keeps its spelling and comments."""
     import tomlkit  # Slow to import, and only writing needs it.
 
-    document = tomlkit.parse("\n".join(original.splitlines()) + "\n" * bool(original))
+    document = tomlkit.parse("".join(f"{line}\n" for line in original.splitlines()))
     old = Document.parse(original) if original else Document("", {})
 
     def spelling(table: Any, name: str) -> str:

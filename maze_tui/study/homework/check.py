@@ -1,4 +1,4 @@
-"""Set the exercises, and find the reading of the algorithm that accounts for all the answers."""
+"""Set the exercises, and find the variant of the algorithm that accounts for all the answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ from pathlib import Path
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import load_module, running
-from maze_tui.learning.algorithms import Algorithm
-from maze_tui.learning.settings import Settings
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.study.homework.choices import oddity
 from maze_tui.study.homework.difference import describe_difference, describe_place
 from maze_tui.study.homework.mistakes import IN_UPDATES, Mistake
-from maze_tui.study.homework.readings import Reading, explains, valid_readings
-from maze_tui.study.homework.recording import Attempt, Exercise, attempt
+from maze_tui.study.homework.recording import Exercise, Recording, record
+from maze_tui.study.homework.update_rules import CHECKABLE, UpdateRule
+from maze_tui.study.homework.variants import Variant, explains, valid_variants
 
 # Every move pays something different, so that no slip hides behind a zero.
 _RULES = "[rules]\ngoal = 7.3\ntrap = -4.1\nwall = -1.7\nstep = -0.6"
@@ -33,7 +33,9 @@ class Report:
 
 def exercises(algorithm: str) -> list[Exercise]:
     """Short ones that are truncated, then longer ones. The last three have ε 0, 0.3 and 1."""
-    base = Settings(algorithm, epsilon=0.5, alpha=0.35, gamma=0.8, lam=0.7, max_steps=200)
+    base = Settings(algorithm, epsilon=0.5, alpha=0.35, gamma=0.8, max_steps=200).changed(
+        {"lam": 0.7}
+    )
     line, nook, room = (
         read_maze(f'grid = "{grid}"\n{_RULES}'.encode(), "exercise")
         for grid in ("S.G", r"S..\n.TG", r"S......\n" + r".......\n" * 5 + "......G")
@@ -57,53 +59,53 @@ def check_file(path: Path, algorithm: str, seed: int = 0) -> Report:
         train = load_module(path).get("train")
         if not callable(train):
             raise InputError("define train(env, episodes, alpha, gamma, lam, epsilon)")
-        attempts = [attempt(train, each, seed + n) for n, each in enumerate(exercises(algorithm))]
-    for each in attempts:
+        recordings = [record(train, each, seed + n) for n, each in enumerate(exercises(algorithm))]
+    for each in recordings:
         played, asked = each.transitions[-1].episode, each.exercise.episodes
         if played < asked:
             return Report(False, [f"train was asked for {asked} episodes and played {played}."])
         if not each.began_at_zero:
             return Report(False, ["Q must start from zeros, and yours did not."])
-    method = attempts[0].exercise.settings.method
-    valid = valid_readings(method)
-    by_length = sorted(attempts, key=lambda each: len(each.transitions))
-    for mistakes, reading in _hypotheses(method):
-        if _accounts_for(reading, by_length):
-            odd = oddity(reading, *attempts[-3:])
+    rule = CHECKABLE[algorithm]
+    valid = valid_variants(rule)
+    by_length = sorted(recordings, key=lambda each: len(each.transitions))
+    for mistakes, variant in _hypotheses(rule):
+        if _accounts_for(variant, by_length):
+            odd = oddity(variant, *recordings[-3:])
             named = tuple(
                 dict.fromkeys([*mistakes, *([odd.mistake] if odd and odd.mistake else [])])
             )
             if mistakes:
                 return Report(False, _difference(valid, by_length), named)
             if odd:
-                return Report(False, [*describe_place(odd.attempt, odd.step), *odd.lines], named)
-            steps = sum(len(each.transitions) for each in attempts)
-            kind = " and ".join(sorted(reading - {"chooses-late"})) or "accumulating"
-            traces = f", with {kind} traces" * method.traced
+                return Report(False, [*describe_place(odd.recording, odd.step), *odd.lines], named)
+            steps = sum(len(each.transitions) for each in recordings)
+            kind = " and ".join(sorted(variant - {"chooses-late"})) or "accumulating"
+            traces = f", with {kind} traces" if rule.traced else ""
             return Report(
-                True, [f"Q matches ours after {steps:,} steps in {len(attempts)} runs{traces}."]
+                True, [f"Q matches ours after {steps:,} steps in {len(recordings)} runs{traces}."]
             )
     return Report(False, _difference(valid, by_length))
 
 
-def _hypotheses(method: Algorithm) -> Iterator[tuple[tuple[Mistake, ...], Reading]]:
+def _hypotheses(rule: UpdateRule) -> Iterator[tuple[tuple[Mistake, ...], Variant]]:
     """No mistake first, then each one, then each two."""
-    possible = [mistake for mistake in IN_UPDATES if mistake.applies(method)]
+    possible = [mistake for mistake in IN_UPDATES if mistake.applies(rule)]
     for count in range(3):
         for mistakes in combinations(possible, count):
-            for words in product(*(mistake.readings for mistake in mistakes)):
-                yield from ((mistakes, valid | {*words}) for valid in valid_readings(method))
+            for words in product(*(mistake.variants for mistake in mistakes)):
+                yield from ((mistakes, valid | {*words}) for valid in valid_variants(rule))
 
 
-def _accounts_for(reading: Reading, attempts: list[Attempt]) -> bool:
-    return all(explains(reading, each) is not False for each in attempts)
+def _accounts_for(variant: Variant, recordings: list[Recording]) -> bool:
+    return all(explains(variant, each) is not False for each in recordings)
 
 
-def _difference(valid: list[Reading], attempts: list[Attempt]) -> list[str]:
-    """From the shortest attempt that rules out the last of the valid readings."""
-    for each in attempts:
-        remaining = [reading for reading in valid if explains(reading, each) is not False]
+def _difference(valid: list[Variant], recordings: list[Recording]) -> list[str]:
+    """From the shortest recording that rules out the last of the valid variants."""
+    for each in recordings:
+        remaining = [variant for variant in valid if explains(variant, each) is not False]
         if not remaining:
             return describe_difference(valid, each)
         valid = remaining
-    raise AssertionError("a valid reading accounts for every attempt")
+    raise AssertionError("a valid variant accounts for every recording")

@@ -8,15 +8,15 @@ import numpy as np
 from maze_tui.base.text import number
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.study.homework.mistakes import EPSILON_REVERSED, FIRST_TIE, Mistake
-from maze_tui.study.homework.readings import Reading, TooManyBranchesError, agrees, follow
-from maze_tui.study.homework.recording import Attempt
+from maze_tui.study.homework.recording import Recording
+from maze_tui.study.homework.variants import TooManyBranchesError, Variant, agrees, follow
 
 # A pattern in the ties counts once chance alone would make it this rarely.
 TOO_UNLIKELY = 1e-9
 DEVIATIONS_ALLOWED = 6
 
 
-class Choice(NamedTuple):
+class ActionTaken(NamedTuple):
     step: int
     action: int
     # The best actions before and after the previous update: the choice may have come at either.
@@ -30,21 +30,21 @@ class Choice(NamedTuple):
 
 
 class Oddity(NamedTuple):
-    attempt: Attempt
+    recording: Recording
     step: int
     lines: list[str]
     mistake: Mistake | None
 
 
-def choices_in(reading: Reading, attempt: Attempt) -> list[Choice]:
+def choices_in(variant: Variant, recording: Recording) -> list[ActionTaken]:
     """Those up to the first point at which Q is no longer certain."""
     found = []
-    earlier = later = np.zeros_like(attempt.q)
-    steps = follow(reading, attempt)
-    for step, move in enumerate(attempt.transitions):
+    earlier = later = np.zeros_like(recording.q)
+    steps = follow(variant, recording)
+    for step, move in enumerate(recording.transitions):
         rows = (earlier[move.state], later[move.state])
         early, late = (np.flatnonzero(agrees(row, row.max())).tolist() for row in rows)
-        found.append(Choice(step, move.action, early, late, rows[1].tolist()))
+        found.append(ActionTaken(step, move.action, early, late, rows[1].tolist()))
         try:
             branches = next(steps)
         except TooManyBranchesError:
@@ -55,9 +55,11 @@ def choices_in(reading: Reading, attempt: Attempt) -> list[Choice]:
     return found
 
 
-def oddity(reading: Reading, never: Attempt, sometimes: Attempt, always: Attempt) -> Oddity | None:
-    """The attempts were made with ε 0, with ε between 0 and 1, and with ε 1."""
-    greedy_run, random_run = choices_in(reading, never), choices_in(reading, always)
+def oddity(
+    variant: Variant, never: Recording, sometimes: Recording, always: Recording
+) -> Oddity | None:
+    """The recordings were made with ε 0, with ε between 0 and 1, and with ε 1."""
+    greedy_run, random_run = choices_in(variant, never), choices_in(variant, always)
     if strayed := [choice for choice in greedy_run if not choice.greedy]:
         reversed_ = all(choice.greedy for choice in random_run)
         lines = [
@@ -89,8 +91,8 @@ def oddity(reading: Reading, never: Attempt, sometimes: Attempt, always: Attempt
         ):
             line = f"With ε 1, only {taken.count(action)} of {len(taken)} actions were {name}."
             return Oddity(always, 0, [line], None)
-    for attempt, run in ((always, random_run), (sometimes, choices_in(reading, sometimes))):
-        epsilon = attempt.exercise.settings.epsilon
+    for recording, run in ((always, random_run), (sometimes, choices_in(variant, sometimes))):
+        epsilon = recording.exercise.settings.epsilon
         expected = sum(epsilon * (1 - len({*each.early, *each.late}) / 4) for each in run)
         seen, margin = (
             sum(not each.greedy for each in run),
@@ -102,11 +104,11 @@ def oddity(reading: Reading, never: Attempt, sometimes: Attempt, always: Attempt
                 f"With ε {epsilon:g}, about {expected:.0f} of {len(run)} actions should not "
                 f"be best ones; {seen} were not."
             )
-            return Oddity(attempt, 0, [line], None)
+            return Oddity(recording, 0, [line], None)
     return None
 
 
-def _values(choice: Choice) -> str:
+def _values(choice: ActionTaken) -> str:
     return "Q here: " + ", ".join(
         f"{a} {number(v)}" for a, v in zip(ACTIONS, choice.values, strict=True)
     )

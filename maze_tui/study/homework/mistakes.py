@@ -3,34 +3,34 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from maze_tui.learning.algorithms import CHOSEN_ACTION, EXPECTED_ACTION, Algorithm
+from maze_tui.study.homework.update_rules import CHOSEN_ACTION, EXPECTED_ACTION, UpdateRule
 
 
 class Mistake(NamedTuple):
     name: str
     fix: str
-    # The readings that show it, and the algorithms in which it can be made.
-    readings: tuple[str, ...] = ()
-    applies: Callable[[Algorithm], bool] = lambda _: True
+    # The variants that show it, and the algorithms in which it can be made.
+    variants: tuple[str, ...] = ()
+    applies: Callable[[UpdateRule], bool] = lambda _: True
 
 
-def _traced(method: Algorithm) -> bool:
-    return method.traced
+def _traced(rule: UpdateRule) -> bool:
+    return rule.traced
 
 
-def _sarsa(method: Algorithm) -> bool:
-    return method.target == CHOSEN_ACTION
+def _sarsa(rule: UpdateRule) -> bool:
+    return rule.target == CHOSEN_ACTION
 
 
-def _watkins(method: Algorithm) -> bool:
-    return method.cuts_traces
+def _watkins(rule: UpdateRule) -> bool:
+    return rule.cuts_traces
 
 
 EPSILON_REVERSED = Mistake(
     "ε used as the chance to exploit",
     "Explore when random() < epsilon; otherwise be greedy.",
     ("epsilon-reversed",),
-    lambda method: method.target == EXPECTED_ACTION,
+    lambda rule: rule.target == EXPECTED_ACTION,
 )
 # A more particular mistake comes before one that could also explain it.
 IN_UPDATES = (

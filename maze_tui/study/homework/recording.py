@@ -12,7 +12,7 @@ from gymnasium.envs.registration import EnvSpec
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import UserFault, heartbeat
-from maze_tui.learning.settings import Settings
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.environment import MazeEnv
 from maze_tui.maze.grid import Maze
 
@@ -36,7 +36,7 @@ class Transition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Recording:
     exercise: Exercise
     transitions: list[Transition]
     q: Floats
@@ -81,7 +81,7 @@ class _Recorder(MazeEnv):
     def _glimpse(self, frame: FrameType | None) -> None:
         """Copy every array in the caller that could be Q. The one returned will show which was."""
         for _ in range(3):
-            if frame is None or frame.f_code is attempt.__code__:
+            if frame is None or frame.f_code is record.__code__:
                 return
             values = list(frame.f_locals.values())
             values += [held for value in values for held in getattr(value, "__dict__", {}).values()]
@@ -92,7 +92,7 @@ class _Recorder(MazeEnv):
             frame = frame.f_back
 
 
-def attempt(train: Callable[..., object], exercise: Exercise, seed: int) -> Attempt:
+def record(train: Callable[..., object], exercise: Exercise, seed: int) -> Recording:
     env, settings = _Recorder(exercise), exercise.settings
     MazeEnv.reset(env, seed=seed)
     env.action_space.seed(seed)
@@ -116,7 +116,7 @@ def attempt(train: Callable[..., object], exercise: Exercise, seed: int) -> Atte
     history = (
         [*(copies[n] for n in range(1, steps)), q] if len(copies) == len(env.transitions) else None
     )
-    return Attempt(exercise, moves, q, history, not (history and copies[0].any()))
+    return Recording(exercise, moves, q, history, not (history and copies[0].any()))
 
 
 def _as_table(returned: object, states: int) -> Floats:

@@ -1,7 +1,5 @@
 """The file that a student starts from."""
 
-CHECKABLE = ("sarsa-lambda", "sarsa", "q-learning", "q-lambda", "expected-sarsa")
-
 TEMPLATE = '''\
 """My {algorithm}. Check it with: maze-tui check THIS_FILE --algorithm {algorithm}"""
 

@@ -6,10 +6,11 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from maze_tui.base.arrays import Table
+from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, number
-from maze_tui.learning.algorithms import ALGORITHMS
-from maze_tui.learning.run import Run
+from maze_tui.engine.algorithm import Algorithm
+from maze_tui.engine.settings import Settings
+from maze_tui.history.run import Run
 from maze_tui.maze.grid import ACTIONS, Cell
 from maze_tui.maze.world import EVENTS
 from maze_tui.ui.dialogs.dialog import Dialog
@@ -65,9 +66,16 @@ class Confirm(Choose):
         super().action_answer(answer or None)
 
 
-def algorithm_list(current: str) -> Choose:
-    choices = [(f"{each.title:<16}{each.about}", name) for name, each in ALGORITHMS.items()]
-    return Choose("Algorithm", choices, list(ALGORITHMS).index(current))
+def offered_algorithms(settings: Settings) -> dict[str, Algorithm]:
+    """A saved run may name a file, but choosing from a list must never run one."""
+    known = settings.known_algorithms.items()
+    return {name: each for name, each in known if each.hooks or each is settings.method}
+
+
+def algorithm_list(settings: Settings) -> Choose:
+    offered = offered_algorithms(settings)
+    choices = [(f"{each.title:<15} {each.about}", each) for each in offered.values()]
+    return Choose("Algorithm", choices, list(offered).index(settings.algorithm))
 
 
 def action_list(cell: Cell) -> Choose:
@@ -79,7 +87,7 @@ def action_list(cell: Cell) -> Choose:
     )
 
 
-def step_list(rows: Table, run: Run) -> Choose:
+def step_list(rows: Records, run: Run) -> Choose:
     width = max(5, len(f"{run.steps:,}"))
     events = {event.step: event for event in run.timeline.events}
     choices: list[Choice] = []

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import FileKind, check_writable, with_home
 from maze_tui.base.options import Option
-from maze_tui.learning import breakpoints as stops
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.run import Run
-from maze_tui.learning.settings import FIXED_AT_START, OPTIONS, Settings
+from maze_tui.engine.settings import FIXED_AT_START, Settings
+from maze_tui.history import breakpoints as stops
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.run import Run
 from maze_tui.maze.generate import KIND, SEED, TRAPS, generate
 from maze_tui.maze.grid import Cell, Maze, parse_cell, parse_size
 from maze_tui.maze.rules import RULE_OPTIONS, WIND, Rules, parse_wind
-from maze_tui.ui.dialogs.choose import Confirm
+from maze_tui.ui.dialogs.choose import Confirm, offered_algorithms
 from maze_tui.ui.dialogs.form import Field, Form
 
 if TYPE_CHECKING:
@@ -39,12 +39,18 @@ def single_form(
 
 def settings_form(settings: Settings, heading: str) -> Form:
     """Answers with the options that were changed."""
-    now = settings.options()
-    fields = [Field.of(option, now[name]) for name, option in OPTIONS.items()]
-    remarks = dict.fromkeys(FIXED_AT_START, " A change restarts the run.")
-    remarks |= dict.fromkeys(settings.method.ignores, f" {settings.method.title} does not use it.")
-    fields = [each._replace(help=each.help + remarks.get(each.name, "")) for each in fields]
-    return Form(heading, fields, lambda values: {k: v for k, v in values.items() if v != now[k]})
+    now, offered = settings.options(), offered_algorithms(settings)
+    used = (option for option in settings.declared.values() if settings.uses(option.name))
+    fields = {option.name: Field.of(option, now[option.name]) for option in used}
+    fields["algorithm"] = fields["algorithm"]._replace(words=list(offered))
+    for name in FIXED_AT_START:
+        fields[name] = fields[name]._replace(help=f"{fields[name].help} A change restarts the run.")
+
+    def finish(values: dict[str, Any]) -> dict[str, object]:
+        changed = {name: value for name, value in values.items() if value != now[name]}
+        return {k: offered[v] if k == "algorithm" else v for k, v in changed.items()}
+
+    return Form(heading, list(fields.values()), finish)
 
 
 def rules_form(maze: Maze) -> Form:

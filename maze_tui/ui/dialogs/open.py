@@ -13,7 +13,8 @@ from textual.widgets.option_list import Option
 
 from maze_tui.base.errors import explain
 from maze_tui.base.text import printable
-from maze_tui.learning.saving import is_saved_run, load_run
+from maze_tui.history.loading import load_run
+from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze

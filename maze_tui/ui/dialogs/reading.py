@@ -9,9 +9,9 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from maze_tui.learning.describe import facts_about
-from maze_tui.learning.records import Step
-from maze_tui.learning.run import Run
+from maze_tui.engine.records import Step
+from maze_tui.history.run import Run
+from maze_tui.study.describe import facts_about
 from maze_tui.ui.commands import commands_of
 from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.ui.lines import Line, bold, dim, line, wrap

@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from maze_tui.base.chart import Series
 from maze_tui.base.text import counted, number
-from maze_tui.learning.why import Story, Update
+from maze_tui.history.why import Update, ValueHistory
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.dialogs.choose import HEADING, Choice, Choose
 from maze_tui.ui.lines import bold
@@ -20,7 +20,7 @@ LISTED = 6
 
 
 class Why(Choose):
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: ValueHistory) -> None:
         choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
         if story.updates:
             width = len(f"{story.steps[-1]:,}")

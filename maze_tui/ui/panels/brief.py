@@ -1,14 +1,14 @@
 """What a level asks, the settings on offer, and how the last try went."""
 
 from maze_tui.base.text import amount, counted, number
+from maze_tui.engine.settings import Settings
+from maze_tui.game.attempts import Attempt
 from maze_tui.game.level import Stage
 from maze_tui.game.measures import MEASURES
-from maze_tui.game.quiz import Quiz
-from maze_tui.game.trying import Attempt
-from maze_tui.learning.settings import OPTIONS, Settings
+from maze_tui.game.quiz import Quiz, next_term
 from maze_tui.ui.lines import Line, Span, bold, dim, line
 from maze_tui.ui.look import NO_STAR, STAR
-from maze_tui.ui.panels.update import delta_line, next_value_name, q_line
+from maze_tui.ui.panels.update import main_phases, sum_line
 from maze_tui.ui.widgets.panel import Panel
 
 _REMARKS = ("Not yet.", "Passed. Can you do better?", "Close to the best.", "Perfect! n goes on.")
@@ -34,8 +34,8 @@ def control_lines(stage: Stage, settings: Settings, chosen_row: int) -> list[Lin
     for row, name in enumerate(stage.choices):
         value = now[name] if isinstance(now[name], str) else amount(now[name])
         picker = f"◂ {value} ▸", "bold paper on accent" if row == chosen_row else "text"
-        unused = dim(" unused" * (name in settings.method.ignores))
-        lines.append(line(f"{OPTIONS[name].label:<14}", picker, unused))
+        unused = dim(" unused" * (not settings.uses(name)))
+        lines.append(line(f"{settings.option(name).label:<14}", picker, unused))
     sign = "≤" if stage.less_is_better else "≥"
     marks: Line = []
     for stars, mark in enumerate(stage.stars, 1):
@@ -63,11 +63,12 @@ def attempt_lines(
 def question_lines(stage: Stage, quiz: Quiz, typed: str) -> list[Line]:
     step, settings = quiz.step, quiz.step.settings
     count = dim(f"{len(quiz.marks) + (quiz.answer is None)} of 3: ")
+    next_name, next_value = next_term(step)
     reward = amount(step.reward + step.bonus)
     lines = [
         line(count, f"{step.state} ", bold(step.action), f" to {step.next_state}"),
         line(dim("old Q "), number(step.q_before), dim("  reward r "), reward),
-        line(dim(f"next, {next_value_name(step)} "), number(step.next_value)),
+        line(dim(f"next, {next_name} "), number(next_value)),
         line(dim("α "), amount(settings.alpha), dim("  γ "), amount(settings.gamma)),
         [],
         [dim("new = old + α×(r + γ×next − old)")],
@@ -77,4 +78,4 @@ def question_lines(stage: Stage, quiz: Quiz, typed: str) -> list[Line]:
         return [*lines, line("Type the new Q: ", (f" {typed}_ ", "bold paper on accent"))]
     words, ink = ("Right!", "good") if quiz.marks[-1] else (f"Not {amount(quiz.answer)}.", "bad")
     ending = line(" ", stars_span(stage.stars_for(sum(quiz.marks)))) * quiz.over
-    return [*lines, delta_line(step), q_line(step), [bold(words, ink), *ending]]
+    return [*lines, *map(sum_line, main_phases(step)[:2]), [bold(words, ink), *ending]]

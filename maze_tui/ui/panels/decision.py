@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze_tui.base.text import amount, in_column
-from maze_tui.learning.records import Decision
+from maze_tui.engine.records import Decision
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.look import ARROWS
@@ -12,15 +12,15 @@ from maze_tui.ui.widgets.panel import Panel
 
 
 def show_decision(panel: Panel, moment: Moment) -> None:
-    decision, at = moment.decision, moment.run.learner.at
-    if at["forced"]:
+    decision, at = moment.decision, moment.run.position
+    if at.forced:
         lines = panel.wrapped(
-            line("You forced ", bold(ACTIONS[at["action"]], "warn"), " as the next move.")
+            line("You forced ", bold(ACTIONS[at.action], "warn"), " as the next move.")
         )
         panel.show(lines, "Decision")
         return
     if decision is None:
-        panel.show(panel.wrapped(line(f"The next move is {ACTIONS[at['action']]}.")), "Decision")
+        panel.show(panel.wrapped(line(f"The next move is {ACTIONS[at.action]}.")), "Decision")
         return
     lines = [draw_line(decision), panel.fitting(*outcome_lines(decision, moment.run.learner.has_h))]
     if panel.inner.height >= 5:

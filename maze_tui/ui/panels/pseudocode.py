@@ -1,8 +1,8 @@
-"""The algorithm's text, with the current line lit and the numbers of those done filled in."""
+"""The lines of the algorithm that ran in a step, with the current one lit and its numbers."""
 
-from maze_tui.base.text import amount, number
-from maze_tui.learning.records import Step
-from maze_tui.ui import moment as phases
+from maze_tui.base.text import amount, counted
+from maze_tui.engine.records import Phase, Step
+from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.lines import Line, bold, dim, line, signed
 from maze_tui.ui.moment import Inside
 from maze_tui.ui.panels import update
@@ -10,77 +10,64 @@ from maze_tui.ui.panels.decision import draw_line, outcome_lines
 from maze_tui.ui.widgets.panel import Panel
 
 
-def code_for(phase: int, step: Step, has_h: bool) -> str:
-    method = step.settings.method
-    cut = ", or 0 if a′ is not greedy" * method.cuts_traces
-    return {
-        phases.ACT: "take a in s, reach s′",
-        phases.REWARD: "R ← r + bonus" if method.paper_heuristic or step.bonus else "R ← r",
-        phases.REMAP: "put it on the map, redo H",
-        phases.CHOOSE: f"a′ ← ε-greedy on {'Q+H' if has_h else 'Q'} in s′",
-        phases.DELTA: update.delta_rule(step).replace("=", "←"),
-        phases.MARK: "e(s,a) ← 1" if step.settings.trace == "replacing" else "e(s,a) ← e(s,a) + 1",
-        phases.UPDATE: "Q ← Q + α·δ·e, for every pair"
-        if method.traced
-        else "Q(s,a) ← Q(s,a) + α·δ",
-        phases.LEARN_H: "H ← H + min(1,θe)·(Q−Δd−H)",
-        phases.DECAY: f"e ← γ·λ·e{cut}",
-    }[phase]
+def code_for(phase: Phase | None, has_h: bool) -> str:
+    if phase is None:
+        return "take a in s, see r and s′"
+    target, formula = phase.sides
+    if phase.decision and formula.startswith("act("):
+        return f"{target} ← ε-greedy on {'Q+H' if has_h else 'Q'} in {formula[4:-1]}"
+    return phase.formula
 
 
-def numbers_for(phase: int, step: Step, has_h: bool) -> Line:
-    settings, decision = step.settings, step.decision
-    if phase == phases.ACT:
-        slipped = f", slipping {step.direction}" * (step.direction != step.action)
-        return line(f"{step.state} ", bold(step.action), f" to {step.next_state}{slipped}")
-    if phase == phases.REWARD:
-        bonus = f" + {number(step.bonus)} = {update.total_reward(step)}" * bool(step.bonus)
-        return line(
-            "R = ", signed(step.reward, amount(step.reward)), bonus, dim(f" ({step.event})")
-        )
-    if phase in (phases.REMAP, phases.CHOOSE):
-        if decision is None:
-            return [dim("s′ is terminal: no a′")]
-        if phase == phases.REMAP:
-            return line("H at s′: " + " ".join(amount(round(h, 3), True) for h in decision.h))
+def numbers_for(phase: Phase | None, step: Step, has_h: bool) -> Line:
+    if phase is None:
+        slipped = f", slipping {step.direction}" if step.direction != step.action else ""
+        move = line(f"{step.state} ", bold(step.action), f" to {step.next_state}{slipped}")
+        return line(*move, ", r = ", signed(step.reward, amount(step.reward)))
+    if decision := phase.decision:
         return [*draw_line(decision), dim("; "), *outcome_lines(decision, has_h)[-1]]
-    if phase == phases.MARK:
-        return line(f"e at {step.state} {step.action} = ", (number(step.changes[0].e), "violet"))
-    if phase == phases.DECAY:
-        if step.traces_cleared:
-            return line(
-                "all cleared: " + ("the episode is over" if step.opening else "a′ is not greedy")
-            )
-        return line(
-            f"{update.pairs_changed(step)} × {amount(settings.gamma)} × {amount(settings.lam)}"
-        )
-    return {phases.DELTA: update.delta_line, phases.UPDATE: update.q_line}.get(
-        phase, update.h_line
-    )(step)
+    target, formula = phase.sides
+    said: Line = []
+    if target in ("a", "a′") and isinstance(phase.result, int):
+        said = [bold(ACTIONS[phase.result])] if 0 <= phase.result < 4 else [dim("s′ is terminal")]
+    elif target and phase.result is not None and (formula != "0" or not phase.writes):
+        said = update.sum_line(phase)
+    changed = [
+        f"{counted(len(each.places), 'value')} of {each.name}"
+        for each in phase.writes
+        if len(each.places) > 1 or not said
+    ]
+    remarks = "; ".join(filter(None, [", ".join(changed), phase.comment]))
+    return [*said, dim(f"  {remarks}" if said else remarks)] if remarks else said
 
 
 def show_pseudocode(panel: Panel, inside: Inside, has_h: bool) -> None:
-    step, height = inside.step, panel.inner.height
-    roomy = height >= 2 * len(inside.phases) + 2
+    step, height, current = inside.step, panel.inner.height, inside.phases_done
+    phases = [None, *step.phases]
+    roomy = height >= 2 * len(phases) + 2
+    # A line of the user's own file is worth finding again.
+    numbered = step.settings.method.is_users
     lines: list[Line] = []
-    for index, phase in enumerate(inside.phases):
-        code = code_for(phase, step, has_h)
-        if index == inside.index:
+    for index, phase in enumerate(phases):
+        code = code_for(phase, has_h)
+        if numbered:
+            code = f"{(phase and phase.line) or '':>3} {code}"
+        if index == current:
             lines += panel.wrapped([(f"▸ {code} ", "bold black on lit")], "  ")
         else:
-            lines.append([(f"  {code}", "dim" if index > inside.index else "text")])
-        if index == inside.index or (roomy and index < inside.index):
+            lines.append([(f"  {code}", "dim" if index > current else "text")])
+        if index == current or (roomy and index < current):
             numbers = line("   ", *numbers_for(phase, step, has_h))
             lines += panel.wrapped(panel.fitting(*update.tight(numbers)), "   ")
         elif roomy:
             lines.append([])
+        if index == current:
+            lit_until = len(lines)
+    updated = any(phase.updates("Q") or phase.writes_to("Q") for phase in inside.done)
     room = height - len(lines) - 2
-    if inside.has_done(phases.UPDATE) and room >= 2:
-        with_h = inside.has_done(phases.LEARN_H)
+    if updated and room >= 2:
+        with_h = any(phase.updates("H") for phase in inside.done) and update.learns_h(step)
         lines += [[], *update.change_table(step.changes[:room], panel.inner.width, with_h)]
-    corner = (
-        line(dim(f"{update.pairs_changed(step)} "), bold("u", "accent"))
-        if inside.has_done(phases.UPDATE)
-        else None
-    )
-    panel.show(lines, f"Inside step {step.step:,}", corner)
+    corner = line(dim(f"{update.pairs_changed(step)} "), bold("u", "accent")) if updated else None
+    hidden = max(0, min(lit_until + 1, len(lines)) - height)
+    panel.show(lines[hidden:], f"Inside step {step.step:,}", corner)

@@ -24,7 +24,7 @@ def show_q_values(panel: Panel, moment: Moment, cell: Cell, by_cursor: bool) -> 
     columns = {"Q": q}
     if run.learner.has_h:
         columns |= {"H": h, "Q+H": q + h}
-    if run.settings.method.traced:
+    if run.learner.has_traces:
         columns["e"] = moment.traces(state)[0]
     if moment.solution and width >= 8 + 9 * (len(columns) + 1):
         columns["exact Q"] = moment.solution.q[cell]

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints, Table
+from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.chart import Mark, Series
 from maze_tui.base.text import amount
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.ui.lines import bold, dim, first_that_fits, line, signed
 from maze_tui.ui.look import EVEN, Look
 from maze_tui.ui.widgets.chart_panel import ChartPanel
@@ -27,7 +27,7 @@ PLOTS = (
 )
 
 
-def curve(results: Table, plot: Plot, points: int) -> tuple[Ints, Floats]:
+def curve(results: Records, plot: Plot, points: int) -> tuple[Ints, Floats]:
     """At a cost that does not grow with the run. Between points, a value per episode is a mean."""
     stride = max(1, len(results) // points)
     picked = np.append(np.arange(stride - 1, len(results) - stride, stride), -1)[: len(results)]
@@ -42,7 +42,7 @@ def curve(results: Table, plot: Plot, points: int) -> tuple[Ints, Floats]:
 def curve_so_far(run: Run, plot: Plot, points: int, last_episode: int) -> tuple[Ints, Floats]:
     """A total includes the episode under way, so that it moves from the very first step."""
     x, y = curve(run.log.upto(min(last_episode, run.episodes)), plot, points)
-    if plot.cumulative and run.learner.at["episode_steps"] and last_episode > run.episodes:
+    if plot.cumulative and run.position.episode_steps and last_episode > run.episodes:
         return np.append(x, run.episodes + 1), np.append(y, run.total_reward)
     return x, y
 

@@ -3,8 +3,8 @@
 import re
 
 from maze_tui.base.text import amount, counted, in_column, number
-from maze_tui.learning.algorithms import BEST_ACTION, EXPECTED_ACTION
-from maze_tui.learning.records import Change, Step
+from maze_tui.engine.formulas import spell
+from maze_tui.engine.records import Change, Phase, Step
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.lines import Line, bold, dim, line, signed
 from maze_tui.ui.look import ARROWS
@@ -25,25 +25,30 @@ def show_update(panel: Panel, moment: Moment) -> None:
             "Update",
         )
         return
-    learns_h, roomy = moment.run.learner.agent.rule.learns_h, height >= 10
-    lines = [panel.fitting(*move_lines(step))]
-    sums = [
-        (delta_rule(step), delta_line(step)),
-        ("Q ← Q + α·δ" + "·e" * step.settings.method.traced, q_line(step)),
-    ]
-    sums += [("H ← H + min(1, θ·e)·(Q − Δd − H)", h_line(step))] * learns_h
-    for rule, numbers in sums:
-        lines += [[dim(rule)]] * roomy
-        snug = panel.fitting(*tight(numbers))
-        lines += panel.wrapped(snug, "    ")
-    others = len(step.changes) - 1
-    if height - len(lines) >= 4:
-        lines += [
-            [],
-            *change_table(step.changes[: height - len(lines) - 2], panel.inner.width, learns_h),
-        ]
-    corner = line(dim(f"{others:,} more by trace "), bold("u", "accent")) if others else None
+    lines, sums = [panel.fitting(*move_lines(step))], main_phases(step)
+    for index, phase in enumerate(sums):
+        if height >= 10:
+            lines += panel.wrapped([dim(phase.formula)], "    ")
+        worked = panel.wrapped(panel.fitting(*tight(sum_line(phase))), "    ")
+        fits = len(lines) + len(worked) + len(sums) - index - 1 <= height
+        lines += worked if fits else [line(bold(name_of(phase)), " = ", *result_of(phase))]
+    others, room = len(step.changes) - 1, height - len(lines) - 2
+    if room >= 2:
+        lines += [[], *change_table(step.changes[:room], panel.inner.width, learns_h(step))]
+    how = " by trace" if moment.run.learner.has_traces else ""
+    corner = line(dim(f"{others:,} more{how} "), bold("u", "accent")) if others else None
     panel.show(lines, "Update", corner)
+
+
+def main_phases(step: Step) -> list[Phase]:
+    """The first lines of `learn` that set δ, Q and H."""
+    own = [phase for phase in step.phases if phase.function != "act" and not phase.opens_episode]
+    firsts = (next((p for p in own if p.updates(name)), None) for name in ("δ", "Q", "H"))
+    return [phase for phase in firsts if phase]
+
+
+def learns_h(step: Step) -> bool:
+    return any(phase.updates("H") for phase in main_phases(step))
 
 
 def tight(spans: Line) -> list[Line]:
@@ -77,42 +82,28 @@ def move_lines(step: Step) -> list[Line]:
     ]
 
 
-def next_value_name(step: Step) -> str:
-    names = {BEST_ACTION: "max Q(s′,·)", EXPECTED_ACTION: "mean Q(s′,·)"}
-    return names.get(step.settings.method.target, "Q(s′,a′)")
+def name_of(phase: Phase) -> str:
+    """What the line sets. The pair just taken goes without saying."""
+    return phase.sides[0].removesuffix("(s,a)")
 
 
-def delta_rule(step: Step) -> str:
-    return f"δ = R + γ·{next_value_name(step)} − Q(s,a)"
+def result_of(phase: Phase) -> Line:
+    result = phase.result
+    if result is None:
+        return [dim("…")]
+    if phase.updates("δ") and not isinstance(result, tuple):
+        return [signed(result)]
+    return [bold(number(result) if phase.updates("Q") or phase.updates("H") else spell(result))]
 
 
-def total_reward(step: Step) -> str:
-    return number(step.reward + step.bonus) if step.bonus else amount(step.reward)
-
-
-def _product(factor: str, value: float) -> str:
-    """A term to add, with its sign in front."""
-    return f"{'−' if value < 0 else '+'} {factor} × {number(abs(value))}"
-
-
-def delta_line(step: Step) -> Line:
-    onward = _product(amount(step.settings.gamma), step.next_value)
-    back = f"{'+' if step.q_before < 0 else '−'} {number(abs(step.q_before))}"
-    return line(bold("δ"), f" = {total_reward(step)} {onward} {back} = ", signed(step.delta))
-
-
-def q_line(step: Step) -> Line:
-    change = _product(amount(step.settings.alpha), step.delta)
-    trace = f" × {step.changes[0].e:.3g}" * step.settings.method.traced
-    return line(
-        bold("Q"), f" = {number(step.q_before)} {change}{trace} = ", bold(number(step.q_after))
-    )
-
-
-def h_line(step: Step) -> Line:
-    change = step.changes[0]
-    moved = f" {number(change.h_before)} to {number(change.h_after)}"
-    return line(bold("H"), moved, dim(f", Q − Δd = {number(step.h_target)}"))
+def sum_line(phase: Phase) -> Line:
+    """The line with its numbers, such as `δ = 10 − 0.5 = +9.500`."""
+    arithmetic, name = phase.arithmetic, bold(name_of(phase))
+    if phase.result is None:
+        return line(name, f" = {arithmetic}")
+    if arithmetic == spell(phase.result):
+        return line(name, " = ", *result_of(phase))
+    return line(name, f" = {arithmetic} = ", *result_of(phase))
 
 
 def change_table(changes: tuple[Change, ...], width: int, with_h: bool) -> list[Line]:
@@ -124,7 +115,8 @@ def change_table(changes: tuple[Change, ...], width: int, with_h: bool) -> list[
     for change in changes:
         pair = f"{change.state} {ARROWS[ACTIONS.index(change.action)]}".ljust(first)
         row = line(pair, (in_column(change.e, size), "violet"))
-        for old, new in [change[3:5], change[5:7]][: 1 + with_h]:
+        values = [(change.q_before, change.q_after), (change.h_before, change.h_after)]
+        for old, new in values if with_h else values[:1]:
             row += [dim(in_column(old, size)), signed(new - old, in_column(new, size))]
         lines.append(row)
     return lines

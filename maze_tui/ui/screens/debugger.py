@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import BindingType
 
-from maze_tui.base.arrays import Table
+from maze_tui.base.arrays import Records
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import counted
-from maze_tui.learning.breakpoints import Breakpoint, check_breakpoints
-from maze_tui.learning.run import Run
-from maze_tui.learning.tables import traces
-from maze_tui.learning.why import Story, tracing
+from maze_tui.history.breakpoints import Breakpoint, check_breakpoints
+from maze_tui.history.run import Run
+from maze_tui.history.searching import listing, reversing
+from maze_tui.history.why import ValueHistory, tracing
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui import dialogs
 from maze_tui.ui.commands import command, directions
-from maze_tui.ui.moment import Inside, Moment, phases_of
+from maze_tui.ui.moment import Inside, Moment
+from maze_tui.ui.panels.update import learns_h
 from maze_tui.ui.screens.run_screen import RunScreen
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 
@@ -53,8 +55,8 @@ class Debugger(RunScreen):
     def action_step(self) -> None:
         if not self.inside:
             super().action_step()
-        elif self.inside.index + 1 < len(self.inside.phases):
-            self.inside = replace(self.inside, index=self.inside.index + 1)
+        elif self.inside.phases_done < len(self.inside.step.phases):
+            self.inside = replace(self.inside, phases_done=self.inside.phases_done + 1)
         elif not self.driver.busy:
             self._enter(self.run.steps + 1, first_phase=True)
         self.touch()
@@ -62,8 +64,8 @@ class Debugger(RunScreen):
     def action_step_back(self) -> None:
         if not self.inside:
             super().action_step_back()
-        elif self.inside.index:
-            self.inside = replace(self.inside, index=self.inside.index - 1)
+        elif self.inside.phases_done:
+            self.inside = replace(self.inside, phases_done=self.inside.phases_done - 1)
         elif self.run.steps > 1 and not self.driver.busy:
             self._enter(self.run.steps - 1, first_phase=False)
         self.touch()
@@ -71,18 +73,16 @@ class Debugger(RunScreen):
     def _enter(self, number: int, first_phase: bool) -> None:
         def entering() -> Job[Inside]:
             if self.run.steps != number - 1:
-                yield from self.run.seeking(number - 1)
-            before, step = traces(self.run.learner.tables), self.run.step()
-            return Inside(
-                step, 0 if first_phase else len(phases_of(step.settings.method)) - 1, before
-            )
+                yield from self.run.navigator.seeking(number - 1)
+            step = self.run.step()
+            return Inside(step, 0 if first_phase else len(step.phases))
 
         self.work(entering(), "replaying", lambda inside: setattr(self, "inside", inside))
 
     def action_changes(self) -> None:
         self.pause()
         if step := self.run.last:
-            self.app.push_screen(dialogs.changes_in(step, self.run.learner.agent.rule.learns_h))
+            self.app.push_screen(dialogs.changes_in(step, learns_h(step)))
         else:
             self.say("No step has been taken yet.")
 
@@ -98,22 +98,28 @@ class Debugger(RunScreen):
             self.cursor = cell
             self.go_to([step])
 
-        def explaining() -> Job[Story]:
-            return (yield from tracing(run.scout(), cell, run.steps))
+        def explaining() -> Job[ValueHistory]:
+            return (yield from tracing(run.navigator.second_learner(), cell, run.steps))
 
         self.look_back(explaining(), "tracing", lambda story: self.ask(dialogs.Why(story), jump))
 
     def look_back(self, job: Job[T], label: str, on_done: Callable[[T], object]) -> None:
         """Search the past with a learner of its own, once a loaded run has its past again."""
         self.work(
-            self.run.recovering(), "replaying", lambda _: self.errand.start(job, label, on_done)
+            self.run.navigator.recovering(),
+            "replaying",
+            lambda _: self.errand.start(job, label, on_done),
         )
 
     def action_go_to(self) -> None:
         def go(target: tuple[str, int]) -> None:
             unit, number = target
             self.travel(
-                lambda run: run.seeking(number) if unit == "step" else run.seeking_episode(number)
+                lambda run: (
+                    run.navigator.seeking(number)
+                    if unit == "step"
+                    else run.navigator.seeking_episode(number)
+                )
             )
 
         self.pause()
@@ -123,16 +129,16 @@ class Debugger(RunScreen):
         episode = min(
             round(event.x), max([self.run.episodes, *self.run.log.upto()["episode"][-1:].tolist()])
         )
-        self.travel(lambda run: run.seeking_episode(episode + 1))
+        self.travel(lambda run: run.navigator.seeking_episode(episode + 1))
 
     def action_list_steps(self) -> None:
         self.pause()
         run = self.run
 
-        def show(rows: Table) -> None:
+        def show(rows: Records) -> None:
             self.ask(dialogs.step_list(rows, run), lambda step: self.go_to([step]))
 
-        self.look_back(run.listing(LISTED_STEPS), "replaying", show)
+        self.look_back(listing(run, LISTED_STEPS), "replaying", show)
 
     def action_break_here(self) -> None:
         with self.acting():
@@ -170,11 +176,11 @@ class Debugger(RunScreen):
             with self.acting():
                 self.play(lambda: math.inf)
         else:
-            self.work(self.run.reversing(self.breakpoints), "searching", arrived)
+            self.work(reversing(self.run, self.breakpoints), "searching", arrived)
 
     def action_algorithm(self) -> None:
         self.ask(
-            dialogs.algorithm_list(self.run.settings.algorithm),
+            dialogs.algorithm_list(self.run.settings),
             lambda name: self.change({"algorithm": name}),
         )
 
@@ -209,8 +215,8 @@ class Debugger(RunScreen):
         if self.travelling:
             self.pause()
         run, events = self.run, self.run.timeline.events
-        lost = run.furthest - run.steps
-        before = run.twin() if lost else None
+        lost = run.navigator.furthest - run.steps
+        before = copy(run) if lost else None
         change()
         if run.timeline.events is not events:
             if before:

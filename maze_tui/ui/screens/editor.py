@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
-from maze_tui.learning.run import Run, check_learnable
+from maze_tui.history.run import Run, check_learnable
 from maze_tui.maze.draft import Draft, Edited, same_maze
 from maze_tui.maze.grid import FLOOR, KINDS, SYMBOLS, WALL, Cell, Maze, parse_size
 from maze_tui.maze.library import (

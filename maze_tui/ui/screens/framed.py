@@ -12,7 +12,7 @@ from textual.screen import Screen
 
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import printable
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.ui import dialogs
 from maze_tui.ui.commands import command

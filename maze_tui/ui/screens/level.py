@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from typing import ClassVar
 
 from textual import events
@@ -9,11 +10,11 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
+from maze_tui.game.attempts import Attempt, Progress, attempting
 from maze_tui.game.level import Level, Stage
 from maze_tui.game.measures import PREDICTION, lit_cells
 from maze_tui.game.quiz import Quiz
-from maze_tui.game.trying import Attempt, Progress, trying
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.ui.arrange import split_for
 from maze_tui.ui.commands import command
 from maze_tui.ui.lines import bold, dim, line, shorten
@@ -158,7 +159,7 @@ class LevelScreen(Framed):
             self._hinted = False
             if not self.quiz:
                 self.errand.start(
-                    trying(self.level.maze, self.stage, self.settings), "running", self._judged
+                    attempting(self.level.maze, self.stage, self.settings), "running", self._judged
                 )
             elif self.quiz.answer is not None:
                 self.quiz.next_question()
@@ -169,7 +170,7 @@ class LevelScreen(Framed):
                     self._note(sum(self.quiz.marks))
 
     def _judged(self, attempt: Attempt) -> None:
-        self.attempt, self._displayed = attempt, attempt.typical.twin()
+        self.attempt, self._displayed = attempt, copy(attempt.typical)
         with self.acting():
             self.driver.start(replaying(self._displayed, REPLAY_SECONDS), "")
         self._note(attempt.value)
@@ -200,7 +201,7 @@ class LevelScreen(Framed):
 
     def action_debug(self) -> None:
         played = self.quiz.run if self.quiz else self.attempt.typical if self.attempt else None
-        run = played.twin() if played else Run(self.level.maze, self.settings)
+        run = copy(played) if played else Run(self.level.maze, self.settings)
         self.app.push_screen(WatchScreen(run, paused=True))
 
     def action_next(self) -> None:

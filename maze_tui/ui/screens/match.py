@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Sequence
+from copy import copy
 from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
+from maze_tui.game.attempts import Progress
 from maze_tui.game.match import Match, Summary
-from maze_tui.game.trying import Progress
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.world import EVENTS
 from maze_tui.ui import dialogs
@@ -171,9 +172,9 @@ class MatchScreen(Framed):
             self.touch()
 
     def action_algorithm(self) -> None:
-        self.ask(dialogs.algorithm_list(self.match.rival.settings.algorithm), self.action_restart)
+        self.ask(dialogs.algorithm_list(self.match.rival.settings), self.action_restart)
 
-    def action_restart(self, algorithm: str | None = None) -> None:
+    def action_restart(self, algorithm: object = None) -> None:
         old = self.match
         with self.acting():
             self.driver.cancel()
@@ -189,7 +190,7 @@ class MatchScreen(Framed):
 
     def action_debug(self) -> None:
         if self.summary:
-            self.app.push_screen(WatchScreen(self.match.rival.twin(), paused=True))
+            self.app.push_screen(WatchScreen(copy(self.match.rival), paused=True))
         else:
             self.say(
                 "The debugger would show the walls, so it opens once the match is over.", seconds=3

@@ -10,10 +10,10 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from maze_tui.base.text import printable
+from maze_tui.engine.settings import Settings
+from maze_tui.game.attempts import Progress
 from maze_tui.game.level import Level, bundled_levels
 from maze_tui.game.match import Match, fresh_maze
-from maze_tui.game.trying import Progress
-from maze_tui.learning.settings import Settings
 from maze_tui.maze.grid import GOAL, START, Maze
 from maze_tui.ui import dialogs
 from maze_tui.ui.commands import command

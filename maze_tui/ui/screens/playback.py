@@ -1,5 +1,6 @@
 """Run, pause, step and speed, for any screen that shows runs."""
 
+import gc
 import time
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -8,9 +9,9 @@ from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import brief, printable
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.loop import run_steps
-from maze_tui.learning.run import Run
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.run import Run
+from maze_tui.history.searching import continuing
 from maze_tui.ui.commands import command
 from maze_tui.ui.driver import as_job
 from maze_tui.ui.lines import Line, bold, dim, line, shorten
@@ -53,6 +54,8 @@ class Playback(Framed):
         self.view_index = self.plot_index = 0
         self._panels_drawn_at = 0.0
         self._clocked = (0.0, 0, 0.0)
+        self.compiled = False
+        self._told_of: set[object] = set()
         # Where the runs are headed, while going back takes more than a moment.
         self._heading_for: list[int] = []
 
@@ -72,8 +75,30 @@ class Playback(Framed):
     def travelling(self) -> bool:
         """On the way to some step, with nothing worth showing until it is reached."""
         return self.driver.busy and not (
-            self.playing and all(run.on_record or not run.steps for run in self.runs)
+            self.playing and all(run.navigator.record or not run.steps for run in self.runs)
         )
+
+    def tick(self) -> None:
+        """Compile in the background: first the loop, and then the loop with a probe."""
+        waiting = [
+            (run.learner, probed)
+            for probed in (False, True)
+            for run in self.runs
+            if run.settings.method.hooks and not run.learner.program(probed).settled
+        ]
+        if self.compiled != (not waiting):
+            self.compiled = not waiting
+            # numba brings a great many objects, and walking them in each collection would stutter.
+            gc.freeze()
+            self.touch()
+        for learner, probed in waiting[:1]:
+            if self.app.warming and not learner.program(probed).compiling:
+                with self.driver.held():
+                    learner.compile(probed)
+        for program in (run.learner.program() for run in self.runs):
+            if program.obstacle and program not in self._told_of:
+                self._told_of.add(program)
+                self.say(program.obstacle, seconds=0)
 
     def panels_due(self) -> bool:
         now = time.monotonic()
@@ -93,7 +118,7 @@ class Playback(Framed):
             stranded = self.driver.busy
             self.driver.cancel()
             for run in self.runs:
-                if stranded and run.steps > run.earliest and not run.on_record:
+                if stranded and run.steps > run.navigator.earliest and not run.navigator.record:
                     run.step()
 
     def stopped_on(self, hit: str | None) -> None:
@@ -118,7 +143,7 @@ class Playback(Framed):
 
     def go_to(self, steps: Sequence[int]) -> None:
         targets = {id(run): max(0, step) for run, step in zip(self.runs, steps, strict=True)}
-        self.travel(lambda run: run.seeking(targets[id(run)]))
+        self.travel(lambda run: run.navigator.seeking(targets[id(run)]))
         self._heading_for = list(targets.values())
 
     def _steps(self) -> list[int]:
@@ -134,7 +159,9 @@ class Playback(Framed):
         if not self.playing:
             return [bold("❚❚ paused", "warn")]
         speed = SPEEDS[self.speed]
-        if speed > 1000 and not run_steps.ready:
+        if speed > 1000 and any(
+            run.learner.program(bool(self.breakpoints)).compiling for run in self.runs
+        ):
             return line(bold("▸ compiling", "warn"), dim(" once"))
         then, steps, rate = self._clocked
         if (elapsed := time.monotonic() - then) > 0.5:
@@ -176,11 +203,13 @@ class Playback(Framed):
             self.go_to([step - 1 for step in self._steps()])
 
     def action_episode(self) -> None:
-        self.travel(lambda run: run.continuing(self.breakpoints, run.episodes + 1), "running")
+        self.travel(lambda run: continuing(run, self.breakpoints, run.episodes + 1), "running")
 
     def action_episode_back(self) -> None:
         self.travel(
-            lambda run: run.seeking_episode(run.episodes + bool(run.learner.at["episode_steps"]))
+            lambda run: run.navigator.seeking_episode(
+                run.episodes + bool(run.position.episode_steps)
+            )
         )
 
     def action_speed(self, change: int) -> None:

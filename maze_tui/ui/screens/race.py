@@ -1,4 +1,4 @@
-"""Two learners side by side, on the same maze and with the same luck."""
+"""Two learners side by side, on the same maze and with the same random numbers."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -6,12 +6,15 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from maze_tui.algorithms import BASELINE, CHALLENGER
 from maze_tui.base.chart import Series
 from maze_tui.base.text import amount, compact, printable
-from maze_tui.learning.run import Run
+from maze_tui.engine.algorithm import loaded
+from maze_tui.history.run import Run
 from maze_tui.ui import dialogs
 from maze_tui.ui.arrange import side_by_side
 from maze_tui.ui.commands import command
+from maze_tui.ui.driver import as_job
 from maze_tui.ui.lines import Line, bold, dim, line, shorten, signed
 from maze_tui.ui.look import EVEN
 from maze_tui.ui.moment import Moment
@@ -41,6 +44,7 @@ class RaceScreen(Playback):
         command("right", "side(1)", "Choose the right learner", "right"),
         command("a", "algorithm", "Switch its algorithm"),
         command("s", "settings", "Change its settings"),
+        command("L,f5", "reload", "Load your own algorithm's file again"),
     ]
 
     def __init__(self, runs: list[Run]) -> None:
@@ -57,9 +61,10 @@ class RaceScreen(Playback):
 
     @staticmethod
     def runs_for(run: Run) -> list[Run]:
-        """SARSA(λ) against HASARSA(λ), or against itself with the user's heuristic."""
-        plain = run.settings.changed({"algorithm": "sarsa-lambda"})
-        rival = plain if run.heuristic else plain.changed({"algorithm": "hasarsa"})
+        """The baseline against the user's algorithm or heuristic, or else the paper's race."""
+        plain = run.settings.changed({"algorithm": BASELINE})
+        rival = plain if run.heuristic else plain.changed({"algorithm": CHALLENGER})
+        rival = run.settings if run.settings.method.path else rival
         return [Run(run.maze, plain), Run(run.maze, rival, run.heuristic)]
 
     @property
@@ -97,6 +102,7 @@ class RaceScreen(Playback):
         self._panels_drawn_at = 0.0
 
     def tick(self) -> None:
+        super().tick()
         for oracle in self.oracles:
             if oracle.driver.collect():
                 self.touch()
@@ -191,7 +197,7 @@ class RaceScreen(Playback):
         self.action_side(self.views.index(event.view))
 
     def action_algorithm(self) -> None:
-        current = self.racers[self.side].settings.algorithm
+        current = self.racers[self.side].settings
         self.ask(
             dialogs.algorithm_list(current), lambda name: self.action_restart({"algorithm": name})
         )
@@ -201,6 +207,13 @@ class RaceScreen(Playback):
             self.racers[self.side].settings, f"Settings of the {SIDES[self.side]} learner"
         )
         self.ask(form, self.action_restart)
+
+    def action_reload(self) -> None:
+        def reloaded(run: Run) -> Run:
+            settings = run.settings.changed({"algorithm": loaded(run.settings.method.path)})
+            return Run(run.maze, settings, run.heuristic)
+
+        self.errand.start(as_job(lambda: [*map(reloaded, self.racers)]), "loading", self._start)
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
         """A new seed is for both, so that the race stays fair."""

@@ -8,8 +8,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import amount, compact, number, printable
-from maze_tui.learning.loop import run_steps
-from maze_tui.learning.run import Run
+from maze_tui.history.run import Run
 from maze_tui.maze.grid import Cell
 from maze_tui.ui.arrange import ROOMY_HEIGHT, split_for, stack
 from maze_tui.ui.commands import directions
@@ -48,7 +47,6 @@ class RunScreen(Playback):
             Panel, ("q", "decision", "update")
         )
         self._closed_stall = ""
-        self._engine_was_ready = False
 
     @property
     def runs(self) -> Sequence[Run]:
@@ -91,8 +89,8 @@ class RunScreen(Playback):
         if not below and roomy:
             heights[3] = side.height // 3 if not self.inside or side.height > 40 else 0
         elif not below and not self.inside:
-            heights[2:] = 3 + edges + self.run.learner.agent.rule.learns_h, None
-        elif roomy and not self.run.settings.method.traced:  # One pair changes, so there is room.
+            heights[2:] = 3 + edges + self.run.learner.has_h, None
+        elif roomy and not self.run.learner.has_traces:  # One pair changes, so there is room.
             heights[2:] = 14, None
         elif side.height > 40:
             heights[3] = side.height // 4
@@ -114,8 +112,8 @@ class RunScreen(Playback):
         )
 
     def tick(self) -> None:
-        if self.oracle.driver.collect() or self._engine_was_ready != run_steps.ready:
-            self._engine_was_ready = run_steps.ready
+        super().tick()
+        if self.oracle.driver.collect():
             self.touch()
 
     def on_unmount(self) -> None:
@@ -128,7 +126,7 @@ class RunScreen(Playback):
             return
         if self.inside and self.inside.step is not run.last:
             self.inside = None
-        self.oracle.consult(run.learner, may_solve=run_steps.ready, hurried=self.playing)
+        self.oracle.consult(run.learner, may_solve=self.compiled, hurried=self.playing)
         moment = Moment(run, run.last, self.inside, self.oracle.solution)
         self._draw_maze(moment)
         if not self.panels_due():
@@ -188,7 +186,7 @@ class RunScreen(Playback):
         values = f" {replace(settings, epsilon=float(f'{settings.epsilon:.3g}'))}"
         cut = dim(f" · max {amount(settings.max_steps)} steps")
         episode = self.inside.step.episode if self.inside else run.episodes + 1
-        past = f" of {run.furthest:,}" * (run.furthest > run.steps)
+        past = f" of {run.navigator.furthest:,}" * (run.navigator.furthest > run.steps)
         self.header.show_ends(
             [
                 line(name, size, *method, values, cut),

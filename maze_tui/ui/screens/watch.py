@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,9 +12,10 @@ from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import amount, printable
-from maze_tui.learning.breakpoints import Breakpoint
-from maze_tui.learning.run import Run
-from maze_tui.learning.settings import FIXED_AT_START
+from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.settings import FIXED_AT_START
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.run import Run
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import Edited, same_maze
 from maze_tui.maze.formats.alphabets import SymbolError
@@ -42,7 +44,7 @@ class WatchScreen(Debugger):
     KEY_GROUP = "Mazes, files and other screens"
     BINDINGS: ClassVar[list[BindingType]] = [
         command("o", "open", "Open a maze or a saved run"),
-        command("L,f5", "reload", "Load the maze's file again"),
+        command("L,f5", "reload", "Load the maze's file again, and your own algorithm's"),
         command("U", "bring_back", "Undo a restart, or bring back another replaced run"),
         command("m", "make", "Make a random maze"),
         command("e", "edit", "Edit the maze, keeping what was learned"),
@@ -63,12 +65,15 @@ class WatchScreen(Debugger):
     ) -> None:
         """Given the editor's `draft`, this screen answers with what has become of it."""
         super().__init__(run)
-        self.breakpoints, self.wishes = list(breakpoints), wishes or Wishes()
+        self.breakpoints, self.wishes = (
+            list(breakpoints),
+            wishes or Wishes(algorithm_file=run.settings.method.path).for_another_maze(),
+        )
         # The maze as the editor last left it, which knows what its file holds now.
         self.edited, self._returns_draft = draft, draft is not None
         self.replaced = ReplacedRuns()
         self._begins_paused = paused
-        self._file_time, self._file_checked = _changed_at(run.maze), 0.0
+        self._file_time, self._file_checked = _changed_at(run), 0.0
 
     @property
     def unsaved(self) -> bool:
@@ -90,21 +95,28 @@ class WatchScreen(Debugger):
         self._introduce()
 
     def _begin(self, paused: bool) -> None:
-        remember(self.run.first_maze.path)
+        remember(self.run.origin.maze.path)
         with self.acting():
-            if self.run.earliest:
+            if not self.run.settings.method.hooks:
+                return
+            if self.run.navigator.earliest:
                 self.travel(self._recovering)
             elif not paused:
                 self.play()
 
     @staticmethod
     def _recovering(run: Run) -> Job[None]:
-        yield from run.recovering()
-        yield from run.recording()
+        yield from run.navigator.recovering()
+        yield from run.navigator.recording()
 
     def _introduce(self) -> None:
         maze, settings = self.run.maze, self.run.settings
-        if maze.path is None or not is_bundled(maze.path):
+        if not settings.method.hooks:
+            with self.app.reporting():
+                settings.method.require_code()
+        elif settings.method.path:
+            self.say(f"Running {settings.algorithm}. L loads it again after a change.", "text")
+        elif maze.path is None or not is_bundled(maze.path):
             limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
             said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())
             self.say(line(said, " Press ", bold("I", "accent"), " for more."), seconds=10)
@@ -156,9 +168,11 @@ class WatchScreen(Debugger):
     def tick(self) -> None:
         super().tick()
         if time.monotonic() > self._file_checked + 1:
-            self._file_checked, changed = time.monotonic(), _changed_at(self.run.maze)
-            if changed != self._file_time and changed:
-                self.say("The maze's file has changed. L loads it again.", seconds=0)
+            self._file_checked, changed = time.monotonic(), _changed_at(self.run)
+            for path, when in changed.items():
+                if when != self._file_time.get(path):
+                    whose = "The maze's file" if path == self.run.maze.path else path.name
+                    self.say(f"{whose} has changed. L loads it again.", seconds=0)
             self._file_time = changed
 
     def adopt(self, run: Run, playing: bool = True) -> None:
@@ -185,7 +199,7 @@ class WatchScreen(Debugger):
             if not same_maze(run.maze, self.run.maze):
                 self.cursor, self.breakpoints = None, [b for b in self.breakpoints if not b.cell]
             self.run, self.inside, self.oracle.stall = run, None, None
-            self._file_time = _changed_at(run.maze)
+            self._file_time = _changed_at(run)
             self._begin(paused=not playing)
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
@@ -213,16 +227,28 @@ class WatchScreen(Debugger):
             then()
 
     def action_open(self) -> None:
-        fresh = Wishes(heuristic=self.wishes.heuristic)
+        fresh = self.wishes.for_another_maze()
         self._unless_edits_matter(
             lambda: self.ask(dialogs.Open(), lambda path: self._open(path, fresh))
         )
 
     def action_reload(self) -> None:
-        if path := self.run.maze.path:
-            self._unless_edits_matter(lambda: self._open(path, self.wishes))
+        maze, settings, wishes = self.run.maze, self.run.settings, self.wishes
+        if settings.method.path and (self.edited or not maze.path):
+            # The maze on screen is in no file, and stays.
+            def restarted() -> Run:
+                code = loaded(settings.method.path)
+                return Run(maze, settings.changed({"algorithm": code}), self.run.heuristic)
+
+            self.errand.start(as_job(restarted), "loading", self._reloaded)
+        elif path := maze.path:
+            self._unless_edits_matter(lambda: self._open(path, wishes))
         else:
             self.say("This maze has no file.")
+
+    def _reloaded(self, run: Run) -> None:
+        self.adopt(run)
+        self._introduce()
 
     def _open(self, path: Path, wishes: Wishes) -> None:
         """Whatever goes wrong, the run in progress stays."""
@@ -252,7 +278,7 @@ class WatchScreen(Debugger):
 
     def action_make(self) -> None:
         def make(recipe: Callable[[], Maze]) -> None:
-            wishes = Wishes(heuristic=self.wishes.heuristic)
+            wishes = self.wishes.for_another_maze()
             job = as_job(lambda: wishes.run_on(recipe()))
             self.errand.start(job, "making", lambda run: self._start_afresh(run, wishes))
 
@@ -264,7 +290,7 @@ class WatchScreen(Debugger):
         was_playing = self.playing
 
         def apply(edited: Edited) -> None:
-            self.edited, self._file_time = edited, _changed_at(self.run.maze)
+            self.edited, self._file_time = edited, _changed_at(self.run)
             if edited.maze.cells.shape != self.run.maze.cells.shape:
                 self.adopt(self.wishes.run_on(edited.maze), was_playing)
                 self.say("The maze has a new size, so learning starts again.")
@@ -291,7 +317,7 @@ class WatchScreen(Debugger):
         run, edited = self.run, self.edited
 
         def saved() -> None:
-            mazes = [run.first_maze, *(each.maze for each in run.timeline.events if each.maze)]
+            mazes = [run.origin.maze, *(each.maze for each in run.timeline.events if each.maze)]
             if edited is self.edited and edited and not self._returns_draft:
                 held = any(same_maze(edited.maze, maze) for maze in mazes)
                 self.edited = edited._replace(unsaved=edited.unsaved and not held)
@@ -317,8 +343,10 @@ class WatchScreen(Debugger):
         self.app.push_screen(MenuScreen(self.run.maze))
 
 
-def _changed_at(maze: Maze) -> int | None:
-    try:
-        return maze.path.stat().st_mtime_ns if maze.path else None
-    except OSError:
-        return None
+def _changed_at(run: Run) -> dict[Path, int]:
+    """For the files of the maze and of the user's algorithm, where there are any."""
+    times = {}
+    for path in filter(None, (run.maze.path, run.settings.method.path)):
+        with suppress(OSError):
+            times[path] = path.stat().st_mtime_ns
+    return times

@@ -1,0 +1,1 @@
+"""Runs any algorithm: the loop, compiling it, and explaining one step."""

@@ -1,0 +1,236 @@
+"""Taking one step interpreted, with each line of the algorithm noting its numbers and writes."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import lru_cache
+from numbers import Real
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.call_graph import with_globals
+from maze_tui.engine import guards
+from maze_tui.engine.algorithm import Algorithm
+from maze_tui.engine.formulas import RESULT, Statement, key_of
+from maze_tui.engine.journal import WatchedArray, WatchedTraces, Writes
+from maze_tui.engine.probe import noting_overrule
+from maze_tui.engine.program import PROBED_STEPS, bound, engine_hooks
+from maze_tui.engine.records import Decision, Phase
+from maze_tui.kit.agent import Agent, Memory
+from maze_tui.kit.choosing import MEMBERS, best_actions, chance, epsilon_greedy
+from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, trace_of
+from maze_tui.kit.random_streams import uniform
+from maze_tui.maze.grid import ACTIONS, Maze
+
+# A step with long loops lists this many phases, and then one for all the rest.
+MOST_PHASES = 400
+_SIMPLE = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
+_recorder: ContextVar["Recorder"] = ContextVar("recorder")
+
+
+class Recorder:
+    """The account of one step, or of one call of a hook."""
+
+    def __init__(self, algorithm: Algorithm, my: Any, memory: Memory, maze: Maze) -> None:
+        self.phases: list[Phase] = []
+        self.decisions: list[tuple[Decision, bool]] = []
+        self._maze, self._plain = maze, my
+        at = my.position[0]
+        self._pair, self._episodes = (int(at["state"]), int(at["action"])), int(at["episodes"])
+        self._watched: list[WatchedArray | WatchedTraces] = []
+        watched = {name: self._watch(name, each) for name, each in {"Q": my.Q, **memory}.items()}
+        self.my = my._replace(**watched)
+        self.hooks, self.run_steps = _instrumented(algorithm, tuple(engine_hooks(my).items()))
+        self._open: list[dict[object, Any]] = []
+        self._decision: Decision | None = None
+
+    def _watch(self, name: str, value: Any) -> Any:
+        if isinstance(value, Traces):
+            self._watched.append(WatchedTraces(value))
+            return value
+        if isinstance(value, np.ndarray):
+            self._watched.append(array := WatchedArray(name, value))
+            return array
+        parts = (part for part in value.saved() if part in value._fields)
+        return value._replace(**{p: self._watch(f"{name}.{p}", getattr(value, p)) for p in parts})
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        token = _recorder.set(self)
+        try:
+            result = function(self.my, *arguments)
+        finally:
+            _recorder.reset(token)
+        self.add_engine_phase("and the rest of the step")
+        return result
+
+    def begin(self) -> None:
+        self._open.append({})
+
+    def note(self, key: object, value: Any) -> Any:
+        self._open[-1][key] = self._as_number(value)
+        return value
+
+    def _as_number(self, value: Any) -> Any:
+        """A whole table stands for its value at the pair just taken."""
+        if isinstance(value, Real | np.bool_):
+            return value
+        if isinstance(value, Traces):
+            return trace_of(value, *self._pair)
+        if isinstance(value, WatchedArray):
+            return value.plain[self._pair] if value.shape == self._plain.Q.shape else None
+        if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= 4:
+            return tuple(value.tolist()) if value.dtype.kind in "biuf" else None
+        return None
+
+    def end(self, statement: Statement, result: Any = None) -> Any:
+        values = self._open.pop()
+        if len(self.phases) >= MOST_PHASES:
+            return result
+        values[RESULT], writes = self._as_number(result), self._take_writes()
+        returning, function = isinstance(statement.node, ast.Return), statement.function
+        # Of other functions than `learn`, only the lines that do something are told.
+        if function == "learn":
+            told = not returning or self._decision is not None
+        else:
+            told = function == "bonus" and not self._plain.given_bonus.flags.writeable
+        if told or writes:
+            decision = self._decision if function == "learn" else None
+            self.phases.append(Phase(statement, values, writes, decision, self._opens_episode))
+            self._decision = None if decision else self._decision
+        return result
+
+    def add_engine_phase(self, text: str) -> None:
+        if writes := self._take_writes():
+            self.phases.append(Phase(text, {}, writes, None, self._opens_episode))
+
+    @property
+    def _opens_episode(self) -> bool:
+        return bool(self._plain.position[0]["episodes"] > self._episodes)
+
+    def _take_writes(self) -> tuple[Writes, ...]:
+        return tuple(filter(None, [each.take_writes() for each in self._watched]))
+
+    def choose(self, my: Agent, state: int) -> int:
+        plain, at = self._plain._replace(epsilon=my.epsilon), my.position[0]
+        draw, best = uniform(int(at["choice_word"])), best_actions(plain, state)
+        action = noting_overrule(plain, state)
+        self._decision = Decision(
+            self._maze.cell(state),
+            ACTIONS[action],
+            draw,
+            my.epsilon,
+            bool(at["explored"]),
+            tuple(ACTIONS[each] for each in MEMBERS[best]),
+            bool(at["overruled"]),
+            tuple(plain.Q[state].tolist()),
+            tuple(plain.guide[state].tolist()),
+            tuple(chance(each, best, my.epsilon) for each in range(4)),
+        )
+        self.decisions.append((self._decision, self._opens_episode))
+        return action
+
+    def decision_on(self, state: int, action: int, opening: bool = False) -> Decision | None:
+        """The latest ε-greedy choice that gave this action, if the algorithm made one."""
+        wanted = self._maze.cell(state), ACTIONS[action], opening
+        made = (d for d, opens in reversed(self.decisions) if (d.state, d.action, opens) == wanted)
+        return next(made, None)
+
+
+@lru_cache(maxsize=64)
+def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Callable[..., None]]:
+    def choose(my: Agent, state: int) -> int:
+        return _recorder.get().choose(my, state)
+
+    def rewrite(function: FunctionType) -> FunctionType:
+        tree, lines = guards.definition_of(function), guards.source_lines(function)
+        statements: list[Statement] = []
+        if tree is None or function.__name__ in ("memory", "knowledge"):
+            return with_globals(function, {})
+        tree = _Noting(function, lines, statements).visit(tree)
+        assert tree is not None
+        code = guards.code_of(guards.with_loop_checks(tree) if algorithm.path else tree, function)
+        return with_globals(function, {"_recorder": _recorder.get, "_lines": statements}, code)
+
+    vars(choose).update(vars(epsilon_greedy))
+    hooks = {**guards.rewritten(algorithm.hooks, rewrite, {epsilon_greedy: choose}), **dict(own)}
+    if drop := hooks.get("drop_faint_traces"):
+
+        def drop_and_note(my: Agent) -> None:
+            drop(my)
+            _recorder.get().add_engine_phase(f"drop traces under {NEGLIGIBLE:.0e}")
+
+        hooks["drop_faint_traces"] = drop_and_note
+    return hooks, bound(hooks, PROBED_STEPS)
+
+
+class _Noting(ast.NodeTransformer):
+    """Rewrites `x = a + b` as `begin(); x = note(a) + note(b); end(x)`."""
+
+    def __init__(self, function: FunctionType, lines: list[str], found: list[Statement]) -> None:
+        self._function, self._source_lines, self._found = function, lines, found
+
+    def generic_visit(self, node: ast.AST) -> Any:
+        if not isinstance(node, _SIMPLE):
+            return super().generic_visit(node)
+        if node.value is None or (
+            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        ):
+            return node
+        # Columns count bytes.
+        rest = self._source_lines[(node.end_lineno or 1) - 1].encode()[node.end_col_offset :]
+        comment = re.sub(r"^[^#]*#?:?", "", rest.decode()).strip()
+        function = self._function
+        statement = Statement(copy.deepcopy(node), function.__name__, comment, function.__globals__)
+        self._found.append(statement)
+        end = f"_recorder().end(_lines[{len(self._found) - 1}], {{}})"
+        before, result = "_recorder().begin()", _readable(statement.target)
+        if isinstance(node, ast.AugAssign):
+            before += f"; _recorder().note({key_of(node.target)}, {result})"
+        elif isinstance(node, ast.Expr) and (changed := _changed_by(node.value, function)):
+            result = _readable(changed)
+        node.value = _noted(node.value)
+        if isinstance(node, ast.Return):
+            (returning,) = guards.statements(f"return {end.format(None)}", node)
+            returning.value.args[1] = node.value  # type: ignore[attr-defined]
+            return [*guards.statements(before, node), returning]
+        return [
+            *guards.statements(before, node),
+            node,
+            *guards.statements(end.format(result), node),
+        ]
+
+
+def _changed_by(call: ast.expr, function: FunctionType) -> ast.expr | None:
+    """A function of the kit that gives something a value has that as its first argument."""
+    if not isinstance(call, ast.Call) or not call.args:
+        return None
+    formula = getattr(guards.looked_up(call.func, function.__globals__), "formula", "")
+    return call.args[0] if " ← " in formula else None
+
+
+def _readable(target: ast.expr | None) -> str:
+    """Code that reads the target again, unless that could do something."""
+    if target is None or any(isinstance(n, ast.Call | ast.Starred) for n in ast.walk(target)):
+        return "None"
+    return f"({ast.unparse(target)})"
+
+
+def _noted(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.BinOp):
+        node.left, node.right = _noted(node.left), _noted(node.right)
+    elif isinstance(node, ast.UnaryOp):
+        node.operand = _noted(node.operand)
+    elif isinstance(node, ast.IfExp):
+        node.test, node.body, node.orelse = map(_noted, (node.test, node.body, node.orelse))
+    elif isinstance(node, ast.Call):
+        node.args = [_noted(each) for each in node.args]
+    if isinstance(node, ast.Constant | ast.Starred | ast.GeneratorExp):
+        return node
+    (noting,) = guards.statements(f"_recorder().note({key_of(node)}, None)", node)
+    call: Any = noting.value  # type: ignore[attr-defined]
+    call.args[1] = node
+    return ast.copy_location(call, node)  # type: ignore[no-any-return]

@@ -1,0 +1,166 @@
+"""A line of an algorithm, written as the textbook would write it, with or without its numbers."""
+
+import ast
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.text import amount, number
+from maze_tui.engine.guards import looked_up
+
+_GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η"}
+_GREEK |= {"theta": "θ", "kappa": "κ", "lam": "λ", "tau": "τ", "rho": "ρ", "sigma": "σ"}
+_NAMES = _GREEK | {"S": "s", "A": "a", "S2": "s′", "A2": "a′", "NO_ACTION": "none"}
+_SUM, _PRODUCT, _POWER = range(1, 4)
+_OPERATORS = {
+    ast.Add: (" + ", _SUM),
+    ast.Sub: (" − ", _SUM),
+    ast.Mult: ("·", _PRODUCT),
+    ast.Div: (" / ", _PRODUCT),
+    ast.Pow: ("^", _POWER),
+}
+# Calls that only change a number's type are left out, and these are written with their numbers.
+_CASTS, _ARITHMETIC = ("float",), ("min", "max", "abs", "sqrt", "exp", "log")
+
+# What each part of a line came to when it ran, by the part's place in the file.
+Values = Mapping[object, Any]
+RESULT = "result"
+
+
+def key_of(node: ast.expr) -> tuple[int, int, int | None, int | None]:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return
+    function: str
+    comment: str
+    # The names that the function sees, which is where the kit's formulas are found.
+    names: Mapping[str, Any]
+
+    @cached_property
+    def target(self) -> ast.expr | None:
+        if isinstance(self.node, ast.Assign):
+            return self.node.targets[0]
+        return self.node.target if isinstance(self.node, ast.AugAssign | ast.AnnAssign) else None
+
+    @cached_property
+    def value(self) -> ast.expr:
+        """With `x += y` spelled out as `x + y`."""
+        value = self.node.value or ast.Constant(None)
+        if isinstance(self.node, ast.AugAssign):
+            return ast.copy_location(ast.BinOp(self.node.target, self.node.op, value), self.node)
+        return value
+
+    @cached_property
+    def sets(self) -> str:
+        """The name of the variable or table that it gives a value to."""
+        return self.sides({})[0].partition("(")[0]
+
+    def sides(self, values: Values) -> tuple[str, str]:
+        """What is given a value, if anything is, and the formula."""
+        right = _Writer(self, values, with_numbers=False).write(self.value)
+        if self.target is not None:
+            return _Writer(self, values, with_numbers=False).write(self.target), right
+        left, arrow, rest = right.partition(" ← ")
+        if arrow:
+            return left, rest
+        return self.function if isinstance(self.node, ast.Return) else "", right
+
+    def with_numbers(self, values: Values) -> str:
+        text = _Writer(self, values, with_numbers=True).write(self.value).rpartition(" ← ")[2]
+        return text.replace("·", " × ").replace("+ −", "− ").replace("− −", "+ ")
+
+    def terms(self, values: Values) -> dict[str, Any]:
+        """The quantities in the formula, by name."""
+        writer = _Writer(self, values, with_numbers=True)
+        writer.write(self.value)
+        return writer.terms
+
+
+class _Writer:
+    def __init__(self, statement: Statement, values: Values, with_numbers: bool) -> None:
+        self.statement, self.values, self.with_numbers = statement, values, with_numbers
+        self.terms: dict[str, Any] = {}
+
+    def write(self, node: ast.expr, within: int = 0) -> str:
+        if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+            sign, rank = _OPERATORS[type(node.op)]
+            left, right = (
+                self.write(node.left, rank + (rank == _POWER)),
+                self.write(node.right, rank + 1),
+            )
+            return f"({left}{sign}{right})" if rank < within else f"{left}{sign}{right}"
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+            return f"−{self.write(node.operand, _POWER)}".replace("−−", "")
+        if isinstance(node, ast.IfExp) and key_of(node.test) in self.values:
+            return self.write(node.body if self.values[key_of(node.test)] else node.orelse, within)
+        if isinstance(node, ast.Call) and (text := self._call(node, within)):
+            return text
+        symbol = self._symbol(node)
+        value = self.values.get(key_of(node))
+        if not self.with_numbers or value is None:
+            return symbol
+        self.terms[symbol] = value
+        return spell(value, exact=symbol in _GREEK.values() and symbol != "δ")
+
+    def _call(self, node: ast.Call, within: int) -> str | None:
+        name = ast.unparse(node.func).rpartition(".")[2]
+        if name in _CASTS and len(node.args) == 1:
+            return self.write(node.args[0], within)
+        if name in _ARITHMETIC and node.args:
+            return f"{name}({', '.join(map(self.write, node.args))})"
+        formula = self._formula(node, lambda argument: self.write(argument, _PRODUCT))
+        if formula and " ← " in formula:
+            # In numbers, a table stands for its value at the pair just taken.
+            return re.sub(r"(?<=\d)\([^()]*\)", "", formula) if self.with_numbers else formula
+        return None
+
+    def _formula(self, node: ast.Call, write: Callable[[ast.expr], str]) -> str | None:
+        function = looked_up(node.func, self.statement.names)
+        if not hasattr(function, "formula"):
+            return None
+        given = inspect.signature(function).bind(
+            *node.args, **{str(k.arg): k.value for k in node.keywords}
+        )
+        return str(function.formula.format(**{k: write(v) for k, v in given.arguments.items()}))
+
+    def _symbol(self, node: ast.expr) -> str:
+        plain = _Writer(self.statement, self.values, with_numbers=False).write
+        if isinstance(node, ast.Name):
+            return _NAMES.get(node.id, node.id)
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "my":
+            return _GREEK.get(node.attr, node.attr)
+        if isinstance(node, ast.Subscript):
+            return f"{plain(node.value)}({plain(node.slice)})"
+        if isinstance(node, ast.Tuple):
+            return ",".join(map(plain, node.elts))
+        if isinstance(node, ast.BoolOp):
+            return (" or " if isinstance(node.op, ast.Or) else " and ").join(
+                map(plain, node.values)
+            )
+        if isinstance(node, ast.Call) and not any(isinstance(a, ast.Starred) for a in node.args):
+            arguments = [plain(each) for each in node.args if ast.unparse(each) != "my"]
+            arguments += [f"{each.arg}={plain(each.value)}" for each in node.keywords]
+            return self._formula(node, plain) or f"{plain(node.func)}({', '.join(arguments)})"
+        if isinstance(node, ast.Attribute):
+            return f"{plain(node.value)}.{node.attr}"
+        simple = isinstance(node, ast.Constant | ast.Slice | ast.List)
+        text = re.sub(r"\bmy\.", "", ast.unparse(node))
+        return text if simple else f"({text})"
+
+
+def spell(value: Any, exact: bool = False) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(spell, value))})"
+    # Settings and rewards are round figures, which need no trailing zeros.
+    is_round = abs(value) < 1e9 and (exact or value == round(value, 2))
+    return amount(value) if is_round else number(value)

@@ -1,0 +1,154 @@
+"""Copies of a user's functions that cannot hang, write outside an array or break rewinding."""
+
+import ast
+import inspect
+import linecache
+import random
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.call_graph import convert_callees, is_library, with_globals
+from maze_tui.base.errors import InputError
+from maze_tui.base.user_code import PATIENCE, EndlessLoop, line_in
+
+# The name under which a loaded file keeps its own text, which may since have changed on disk.
+SOURCE = "__source__"
+_CHECK = """
+_turns += 1
+if _turns & 63 == 0:
+    _began = _began or _seconds()
+    if _seconds() - _began > {patience}:
+        raise _EndlessLoop({line})
+"""
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def seconds() -> float:
+    return time.time()
+
+
+def guarded(hooks: Functions) -> dict[str, Callable[..., Any]]:
+    def rewrite(function: FunctionType) -> FunctionType:
+        _refuse_hidden_state(function)
+        tree = definition_of(function)
+        code = code_of(with_loop_checks(tree), function) if tree else None
+        copy = with_globals(function, {"_seconds": seconds, "_EndlessLoop": EndlessLoop}, code)
+        vars(copy)["jit_options"] = {"boundscheck": True, "error_model": "python"}
+        return copy
+
+    return rewritten(hooks, rewrite)
+
+
+def rewritten(
+    hooks: Functions,
+    rewrite: Callable[[FunctionType], FunctionType],
+    replacements: Mapping[Any, Any] | None = None,
+) -> dict[str, Callable[..., Any]]:
+    """Copies of the hooks and of every function of the algorithm's that they call."""
+    copies: dict[Any, Any] = dict(replacements or {})
+    calling: list[FunctionType] = []
+
+    def copy_of(value: Any) -> Any:
+        function = getattr(value, "py_func", value)  # A helper that the user compiled unchecked.
+        if isinstance(function, FunctionType) and function not in copies and _is_own(function):
+            calling.append(copies.setdefault(function, rewrite(function)))
+            convert_callees(calling[-1], copy_of)
+            calling.pop()
+        elif isinstance(function, FunctionType) and copies.get(function) in calling:
+            vars(calling[0])["recursive"] = function.__code__
+        return copies.get(function, value) if isinstance(function, FunctionType) else value
+
+    return {name: copy_of(function) for name, function in hooks.items()}
+
+
+def _is_own(function: FunctionType) -> bool:
+    """Whether it is part of an algorithm, and not of the kit or of an installed library."""
+    module, file = function.__module__ or "", function.__code__.co_filename
+    if SOURCE in function.__globals__ or module.startswith("maze_tui.algorithms."):
+        return True
+    installed = "site-packages" in file or file.startswith(str(Path(ast.__file__).parent))
+    return not (module.startswith("maze_tui.") or is_library(function) or installed)
+
+
+def source_lines(function: FunctionType) -> list[str]:
+    own: str = function.__globals__.get(SOURCE, "")
+    return (
+        own.split("\n") if own else [x[:-1] for x in linecache.getlines(inspect.getfile(function))]
+    )
+
+
+def definition_of(function: FunctionType) -> ast.FunctionDef | None:
+    """A fresh tree of the function. None for a lambda, or one defined inside another."""
+    for node in ast.parse("\n".join(source_lines(function))).body:
+        if isinstance(node, ast.FunctionDef) and node.name == function.__code__.co_name:
+            first = min(each.lineno for each in (node, *node.decorator_list))
+            if function.__code__.co_firstlineno in (first, node.lineno):
+                node.decorator_list = []
+                return node
+    return None
+
+
+def code_of(tree: ast.FunctionDef, function: FunctionType) -> CodeType:
+    module = ast.fix_missing_locations(ast.Module([tree], []))
+    compiled = compile(module, function.__code__.co_filename, "exec", dont_inherit=True)
+    inner = [each for each in compiled.co_consts if isinstance(each, CodeType)]
+    return next(each for each in inner if each.co_name == tree.name)
+
+
+def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
+    """Each loop looks at the clock now and then, which also works once it is compiled."""
+
+    def visit(node: ast.AST, blamed: int) -> None:
+        if isinstance(node, ast.While | ast.For) and (isinstance(node, ast.While) or not blamed):
+            blamed = node.lineno
+        for child in list(ast.iter_child_nodes(node)):
+            visit(child, blamed)
+        if isinstance(node, ast.While | ast.For):
+            node.body[:0] = statements(_CHECK.format(patience=PATIENCE, line=blamed), node)
+        elif isinstance(node, ast.FunctionDef):
+            node.body[:0] = statements("_turns, _began = 0, 0.0", node)
+
+    if any(isinstance(node, ast.While | ast.For) for node in ast.walk(tree)):
+        visit(tree, 0)
+    return tree
+
+
+def statements(text: str, beside: ast.AST) -> list[ast.stmt]:
+    """Added code, which counts as being on the line of some of the user's."""
+    added = ast.parse(text)
+    for node in ast.walk(added):
+        ast.copy_location(node, beside)
+    return added.body
+
+
+def _refuse_hidden_state(function: FunctionType) -> None:
+    """Going back replays the steps, so they must depend on nothing but `my`."""
+    space, advice = function.__globals__, ""
+    for node in ast.walk(definition_of(function) or ast.Pass()):
+        if isinstance(node, ast.Global):
+            advice = "a global cannot be rewound or saved. Keep the value in an array from memory()"
+        elif isinstance(node, ast.Call) and _is_outside_randomness(node, space):
+            advice = "these random numbers cannot be rewound. Use random(my) from maze_tui.kit"
+        if advice:
+            place = line_in(Path(inspect.getfile(function)), getattr(node, "lineno", None))
+            raise InputError(f"{place}: {advice}.")
+
+
+def _is_outside_randomness(call: ast.Call, space: dict[str, Any]) -> bool:
+    callee = looked_up(call.func, space)
+    if callee is np.random.default_rng:
+        return not (call.args or call.keywords)
+    owner = getattr(callee, "__self__", None)
+    return isinstance(owner, random.Random | np.random.RandomState | np.random.Generator)
+
+
+def looked_up(node: ast.expr, names: Mapping[str, Any]) -> Any:
+    """What a name such as `np.random.rand` refers to, or None."""
+    if isinstance(node, ast.Attribute):
+        return getattr(looked_up(node.value, names), node.attr, None)
+    return names.get(node.id) if isinstance(node, ast.Name) else None

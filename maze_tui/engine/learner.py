@@ -1,0 +1,313 @@
+"""An agent in its maze at one moment. It knows nothing of its past: `Run` keeps that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints, Records
+from maze_tui.base.errors import InputError
+from maze_tui.engine.algorithm import CompiledCodeError
+from maze_tui.engine.explaining import Recorder
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.journal import values_at
+from maze_tui.engine.loop import Task, as_action, at_step
+from maze_tui.engine.memory import new_agent, new_memory, restore_memory, saved_arrays
+from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
+from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
+from maze_tui.engine.program import PROBED_STEPS, REFRESH_H, STEPS, Program, program_for
+from maze_tui.engine.records import Decision, Step, read_step, undone
+from maze_tui.engine.settings import Settings
+from maze_tui.engine.tables import ValueTables
+from maze_tui.kit import random_streams as streams
+from maze_tui.kit.agent import Memory
+from maze_tui.kit.eligibility import Traces
+from maze_tui.kit.learned_map import LearnedMap
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.world import World, world_of
+
+RECENT_EPISODES = 100
+RANDOM_Q_SIZE = 0.01
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that is needed to carry on from a step."""
+
+    maze: Maze
+    settings: Settings
+    position: Position
+    q: Floats
+    visits: Ints
+    recent: Records
+    memory: dict[str, Records]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(
+            each.nbytes for each in (self.q, self.visits, self.recent, *self.memory.values())
+        )
+
+
+class Learner:
+    def __init__(self, maze: Maze, settings: Settings, heuristic: Heuristic | None) -> None:
+        """Blank tables: call `start` or `restore` next."""
+        self.heuristic = heuristic or Heuristic("")
+        for table in (self.heuristic.h, self.heuristic.bonus):
+            if table is not None and table.shape != (maze.rows, maze.cols, 4):
+                raise InputError("the heuristic was made for a maze of another size")
+        self.visits = np.zeros(maze.cells.size, np.int64)
+        self.recent = np.zeros(0, EPISODE_ROW)
+        # How the waiting action was chosen, when that is on record.
+        self.decision: Decision | None = None
+        # The record of the last step, if the latest work was asked to explain one.
+        self.explained: Step | None = None
+        self._tables, self._position = ValueTables(maze), np.zeros(1, POSITION_ROW)
+        self._at = self._position[0]
+        self._step_stream = streams.Stream(settings.seed, streams.STEPS)
+        self._episode_stream = streams.Stream(settings.seed, streams.EPISODES)
+        self._assemble(maze, settings, {})
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Several attributes are views of one array, and would be copied apart.
+        return Learner, (self.maze, self.settings, self.heuristic), (self.snapshot(), self.decision)
+
+    def __setstate__(self, state: tuple[Snapshot, Decision | None]) -> None:
+        self.restore(state[0])
+        self.decision = state[1]
+
+    @property
+    def position(self) -> Position:
+        return Position(*self._at.item())
+
+    @property
+    def world(self) -> World:
+        return self._task.world
+
+    @property
+    def q(self) -> Floats:
+        """Not a copy."""
+        return self._tables.q.reshape(self.maze.rows, self.maze.cols, 4)
+
+    @property
+    def h(self) -> Floats:
+        """What is added to Q when choosing. Not a copy, and only good until the next step."""
+        self._refresh_h(np.flatnonzero(self.maze.standable))
+        return self._my.guide.reshape(self.q.shape)
+
+    @property
+    def has_h(self) -> bool:
+        return bool(self._my.guide.flags.writeable)
+
+    @property
+    def has_traces(self) -> bool:
+        e = self._memory.get("e")
+        return isinstance(e, Traces) or np.shape(e) == self._tables.q.shape  # type: ignore[arg-type]
+
+    @property
+    def learned_map(self) -> LearnedMap | None:
+        return next((each for each in self._memory.values() if isinstance(each, LearnedMap)), None)
+
+    def values_at(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
+        """Q and H of a few states, at a cost that does not grow with the maze."""
+        if with_h:
+            self._refresh_h(states[self.maze.standable.ravel()[states]])
+        return self._tables.q[states], self._my.guide[states]
+
+    def traces_at(self, pairs: Ints) -> Floats:
+        e = self._memory["e"] if self.has_traces else None
+        if isinstance(e, Traces):
+            return values_at(pairs, *e.listed())
+        return np.zeros(pairs.shape) if e is None else e.ravel()[pairs]
+
+    def start(self) -> None:
+        initial, q = self.settings.initial_q, self._tables.q
+        if isinstance(initial, str):
+            words = streams.Stream(self.settings.seed, streams.INITIAL_Q).words(0, q.size // 2)
+            q[:] = words.reshape(-1, 4) * streams.uniform(1) * RANDOM_Q_SIZE
+        elif initial:
+            q[:] = initial
+        if initial:
+            q[~self.maze.standable.ravel()] = 0
+        self._at["epsilon"], self._at["own_key"] = (
+            self.settings.epsilon,
+            own_key(self.settings.seed),
+        )
+        self._go_to_start()
+
+    def work(self, steps: int, episodes: int, probe: Probe, seconds: float) -> Records:
+        """Take up to so many steps and episodes, and return the episodes that ended.
+
+        `seconds` is how long the whole job would take interpreted.
+        """
+        arguments = self._arguments(steps, episodes, probe)
+        before = int(self._at["episodes"])
+        with self.settings.method.blamed():
+            self.program(probe.is_on).run(self._my, self._tables, arguments, seconds)
+        return self._note_finished(arguments[-2][: self._at["episodes"] - before])
+
+    def explain_step(self, probe: Probe) -> Records:
+        """Like `work` for one step, and leaves its record in `explained`."""
+        probe = probe._replace(steps=np.zeros(1, STEP_ROW))
+        arguments, before = self._arguments(1, 1, probe), int(self._at["episodes"])
+        recorder = self._recorder()
+        with self.settings.method.blamed():
+            recorder.call(recorder.run_steps, *arguments)
+        finished = self._note_finished(arguments[-2][: self._at["episodes"] - before])
+        row, at = probe.steps[0], self.position
+        decision = None
+        if row["next_action"] >= 0:
+            decision = recorder.decision_on(row["next_state"], row["next_action"])
+        opening = recorder.decision_on(at.state, at.action, True) if len(finished) else None
+        pairs, values = self._reached(recorder, 4 * int(row["state"]) + int(row["action"]))
+        self.explained = read_step(
+            row,
+            self.maze,
+            decision=decision,
+            opening=opening,
+            settings=self.settings,
+            phases=tuple(recorder.phases),
+            _pairs=pairs,
+            _values=values,
+        )
+        self.decision = opening if len(finished) else decision
+        return finished
+
+    def _reached(self, recorder: Recorder, taken: int) -> tuple[Ints, Floats]:
+        """The pairs that a step reached, each with its trace at the update, its Q and its H."""
+        phases = recorder.phases
+        written = [w.places for p in phases for w in p.writes if w.name in ("Q", "e")]
+        pairs = np.unique(np.concatenate([[taken], *written]).astype(np.int64))
+        updates = (n for n, p in enumerate(phases) if p.writes_to("Q") or p.updates("Q"))
+        e = undone(phases[next(updates, 0) :], "e", pairs, self.traces_at(pairs))
+        if not self.has_traces:
+            e = (pairs == taken).astype(float)
+        own_h = self._memory.get("H", self._my.guide)
+        values = np.array([e, self._tables.q.ravel()[pairs], own_h[pairs >> 2, pairs & 3]])
+        kept = (e != 0) | (pairs == taken) | (undone(phases, "Q", pairs, values[1]) != values[1])
+        return pairs[kept], values[:, kept]
+
+    def program(self, probed: bool = False) -> Program:
+        return self._program(PROBED_STEPS if probed else STEPS)
+
+    def compile(self, probed: bool = False) -> None:
+        self.program(probed).prepare(self._my, self._tables, self._arguments(0, 0, new_probe()))
+
+    def snapshot(self) -> Snapshot:
+        memory = {name: array.copy() for name, array in saved_arrays(self._memory).items()}
+        q, visits = self.q.copy(), self.visits.copy()
+        return Snapshot(self.maze, self.settings, self.position, q, visits, self.recent, memory)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if self.maze is not snapshot.maze or self.settings is not snapshot.settings:
+            self._assemble(snapshot.maze, snapshot.settings, snapshot.memory)
+        else:
+            restore_memory(self._memory, snapshot.memory)
+        self.q[:], self.visits[:], self._position[0] = (
+            snapshot.q,
+            snapshot.visits,
+            snapshot.position,
+        )
+        self.recent, self.decision = snapshot.recent, None
+
+    def change(self, options: Mapping[str, object]) -> None:
+        """New settings. Another algorithm takes over Q and the traces, and nothing else."""
+        settings, kept = self.settings.changed(options), saved_arrays(self._memory)
+        if settings.method is not self.settings.method:
+            kept = {name: array for name, array in kept.items() if name.startswith("e.")}
+        self._assemble(self.maze, settings, kept)
+        if "epsilon" in options:
+            self._at["epsilon"] = settings.epsilon
+
+    def force(self, action: int) -> None:
+        self._at["action"], self._at["explored"], self._at["forced"] = action, False, True
+        self._call("on_forced_action", int(self._at["state"]), action)
+
+    def edit(self, maze: Maze) -> None:
+        """A changed maze. What the agent remembers stays as it was until it finds out."""
+        self._assemble(maze, self.settings, saved_arrays(self._memory))
+        at, standable = self.position, maze.standable.ravel()
+        if not standable[at.state] or self.world.to_goal[at.state] < 0:
+            self._go_to_start()
+        elif not standable[at.start]:
+            self._at["start"] = self.world.starts[0]
+
+    def _go_to_start(self) -> None:
+        at = self._at
+        choice_word, start_word = self._episode_stream.words(int(at["episodes"]), 1)[0].tolist()
+        start = streams.pick(self.world.starts, start_word)
+        at["state"], at["start"], at["choice_word"] = start, start, choice_word
+        at["explored"] = at["forced"] = False
+        self._call("start_episode")
+        recorder = self._recorder()
+        with self.settings.method.blamed():
+            at["action"] = action = as_action(recorder.call(recorder.hooks["act"], start))
+        at["choice_word"], at["overruled"] = 0, False
+        self.decision = recorder.decision_on(start, action)
+
+    def _call(self, hook: str, *arguments: object) -> None:
+        method = self.settings.method
+        method.require_code()
+        if hook in method.hooks:
+            with method.blamed():
+                method.hooks[hook](self._my_now(), *arguments)
+
+    def _my_now(self) -> Any:
+        return at_step(self._my, float(self._at["epsilon"]), int(self._at["steps"]))
+
+    def _recorder(self) -> Recorder:
+        return Recorder(self.settings.method, self._my_now(), self._memory, self.maze)
+
+    def _assemble(self, maze: Maze, settings: Settings, kept: Mapping[str, Records]) -> None:
+        """If the algorithm's file fails here, nothing has changed."""
+        memory: Memory = new_memory(maze, settings) if settings.method.hooks else _as_data(kept)
+        restore_memory(memory, kept)
+        own_h = memory.get("H")
+        if own_h is not None:
+            memory["H"] = self._tables.h
+        my = new_agent(maze, settings, self.heuristic, self._tables, memory, self._position)
+        if own_h is not None and (own_h.any() or self._tables.h.any()):
+            self._tables.h[:] = own_h
+        self.maze, self.settings, self._memory, self._my = maze, settings, memory, my
+        decay = float(settings.epsilon_decay)
+        self._task = Task(world_of(maze), self.visits, settings.max_steps, decay)
+        self._programs: dict[str, Program] = {}
+
+    def _program(self, job: str) -> Program:
+        if job not in self._programs:
+            self._programs[job] = program_for(self.settings.method, self._my, job)
+        return self._programs[job]
+
+    def _arguments(self, steps: int, episodes: int, probe: Probe) -> tuple[Any, ...]:
+        step_stream = self._step_stream.generator(int(self._at["steps"]))
+        episode_stream = self._episode_stream.generator(int(self._at["episodes"]) + 1)
+        finished = np.empty(min(episodes, steps // 8 + 8), EPISODE_ROW)
+        return self._task, steps, step_stream, episode_stream, finished, probe
+
+    def _note_finished(self, finished: Records) -> Records:
+        if len(finished):
+            joined = np.concatenate((self.recent, finished[-RECENT_EPISODES:]))
+            self.recent = joined[-RECENT_EPISODES:]
+        self.decision = self.explained = None
+        return finished
+
+    def _refresh_h(self, states: Ints) -> None:
+        method = self.settings.method
+        if "update_h" in method.hooks and self.heuristic.h is None:
+            arguments, seconds = (states.astype(np.int64),), 5e-5 * len(states)
+            program = self._program(REFRESH_H)
+            with method.blamed():
+                try:
+                    program.run(self._my_now(), self._tables, arguments, seconds)
+                except CompiledCodeError:
+                    program.interpreted(self._my_now(), *arguments)
+
+
+def own_key(seed: int) -> int:
+    return int(np.random.SeedSequence([seed, streams.ALGORITHM]).generate_state(1)[0])
+
+
+def _as_data(arrays: Mapping[str, Records]) -> Memory:
+    """The memory of an algorithm whose file has not been named."""
+    return {name: array.copy() for name, array in arrays.items()}

@@ -1,0 +1,117 @@
+"""The one loop, which names no algorithm. `Program` gives each algorithm a copy to call it from."""
+
+from typing import Any, NamedTuple
+
+from maze_tui.base.arrays import Ints, Records, Row, unsigned
+from maze_tui.base.errors import InputError
+from maze_tui.engine.probe import Probe, after_step, before_step
+from maze_tui.kit.agent import Agent
+from maze_tui.kit.random_streams import Generator, draw, pick, uniform
+from maze_tui.maze.world import ARRIVED, World, ends_episode, move
+
+# Learning has blown up. Stopping here leaves every value finite, to be looked at.
+RUNAWAY_DELTA = 1e100
+STEPS_BETWEEN_DROPS = 64
+
+# Each copy sees its own values of these: the algorithm's functions, or ones that do nothing.
+_UNBOUND: Any = None
+act = learn = see = bonus = start_episode = drop_faint_traces = update_h = _UNBOUND
+# Whether the probe is heeded. Without it, the loop is quicker and compiles sooner.
+PROBING = False
+
+
+class Task(NamedTuple):
+    """What the loop needs that the algorithm may not see."""
+
+    world: World
+    visits: Ints
+    max_steps: int
+    epsilon_decay: float
+
+
+def run_steps(
+    my: Agent,
+    task: Task,
+    count: int,
+    step_stream: Generator,
+    episode_stream: Generator,
+    finished: Records,
+    probe: Probe,
+) -> None:
+    """Take so many steps, or until `finished` is full or the probe halts."""
+    world, at = task.world, my.position[0]
+    state, action, start = int(at["state"]), int(at["action"]), int(at["start"])
+    steps, length, earned = int(at["steps"]), int(at["episode_steps"]), float(at["episode_reward"])
+    epsilon, episodes = float(at["epsilon"]), 0
+    for index in range(count):
+        step_stream, choice_word, slip_word = draw(step_stream)
+        steps += 1
+        my = at_step(my, epsilon, steps)
+        if PROBING:
+            before_step(probe, index, my, state, action)
+        went = move(world, state, action, uniform(slip_word), start)
+        task.visits[unsigned(state)] += 1
+        length += 1
+        earned += went.reward
+        terminated = ends_episode(went.event)
+        truncated = length >= task.max_steps and not terminated
+
+        at["steps"], at["choice_word"] = steps, choice_word
+        at["explored"] = at["forced"] = False
+        see(my, state, action, went.reward, went.landed, went.event)
+        extra = bonus(my, state, action, went.next_state)
+        reward = went.reward + extra
+        chosen, delta = learn(my, state, action, reward, went.next_state, terminated, truncated)
+        if length % STEPS_BETWEEN_DROPS == 0:
+            drop_faint_traces(my)
+        state, action = went.next_state, 0 if terminated else as_action(chosen)
+
+        if terminated or truncated:
+            _note_episode(at, length, earned, went.event, finished[episodes])
+            episodes += 1
+            epsilon *= task.epsilon_decay
+            my = at_step(my, epsilon, steps)
+            episode_stream, choice_word, start_word = draw(episode_stream)
+            state = start = pick(world.starts, start_word)
+            length, earned = 0, 0.0
+            at["choice_word"], at["explored"] = choice_word, False
+            start_episode(my)
+            action = as_action(act(my, state))
+
+        halted = False
+        if PROBING:
+            halted = after_step(probe, index, my, went, extra, chosen, delta, truncated)
+        if not abs(delta) < RUNAWAY_DELTA:
+            at["diverged"] = True
+            break
+        if halted or episodes == len(finished):
+            break
+    at["state"], at["action"], at["start"] = state, action, start
+    at["choice_word"], at["overruled"] = 0, False
+    at["episode_steps"], at["episode_reward"], at["epsilon"] = length, earned, epsilon
+
+
+def as_action(chosen: int) -> int:
+    if not 0 <= chosen < 4 or chosen != int(chosen):
+        raise InputError("act and learn must return an action from 0 to 3")
+    return int(chosen)
+
+
+def at_step(my: Any, epsilon: float, step: int) -> Any:
+    return my._make((epsilon, step, *my[2:]))
+
+
+def _note_episode(at: Row, length: int, earned: float, event: int, row: Row) -> None:
+    at["episodes"] += 1
+    at["goals"] += event == ARRIVED
+    at["total"] += earned
+    at["lowest"] = at["total"] if at["episodes"] == 1 else min(at["lowest"], at["total"])
+    at["last_loss"] = at["episodes"] if at["total"] <= 0 else at["last_loss"]
+    row["episode"], row["end_step"], row["steps"] = at["episodes"], at["steps"], length
+    row["reward"], row["total"], row["event"] = earned, at["total"], event
+
+
+def refresh_h(my: Agent, states: Ints) -> None:
+    """Bring H up to date for someone who looks on."""
+    for state in states:
+        update_h(my, state)

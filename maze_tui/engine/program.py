@@ -1,0 +1,203 @@
+"""The loop joined to one algorithm, and run in the quickest form that is at hand."""
+
+import re
+import threading
+import time
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from maze_tui.base.call_graph import with_globals
+from maze_tui.base.jit import WORTH_COMPILING, Kernel
+from maze_tui.base.user_code import line_in
+from maze_tui.engine import loop, probe
+from maze_tui.engine.algorithm import Algorithm, CompiledCodeError
+from maze_tui.engine.guards import rewritten
+from maze_tui.engine.memory import in_quick_form
+from maze_tui.engine.tables import ValueTables
+from maze_tui.kit.agent import Agent
+from maze_tui.kit.choosing import epsilon_greedy
+from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, drop_traces
+
+Hooks = Mapping[str, Callable[..., Any]]
+# What can be run: the loop, the loop with a probe, and bringing H up to date.
+STEPS, PROBED_STEPS, REFRESH_H = "steps", "probed steps", "refresh H"
+
+
+class InterpretedWarning(UserWarning):
+    """The user's algorithm cannot be compiled."""
+
+
+class Program:
+    # In the app nothing waits for the compiler: work goes on interpreted meanwhile.
+    compiles_in_background = False
+
+    def __init__(self, algorithm: Algorithm, hooks: Hooks, job: str) -> None:
+        self.algorithm, self.interpreted = algorithm, bound(hooks, job)
+        # Why it cannot be compiled, once that is known.
+        self.obstacle = ""
+        self._hooks = hooks
+        self._kernel: Kernel[..., None] | None = None
+        self._quick_tables = True
+        self._lock = threading.Lock()
+        self._seconds_interpreted = 0.0
+
+    @property
+    def settled(self) -> bool:
+        """Whether it is as quick as it will ever be."""
+        return bool(self._kernel or self.obstacle)
+
+    @property
+    def compiling(self) -> bool:
+        return self._lock.locked()
+
+    def run(
+        self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...], seconds: float
+    ) -> None:
+        """`seconds` is how long the whole job would take interpreted."""
+        if self._seconds_interpreted + seconds >= WORTH_COMPILING:
+            self.prepare(my, tables, arguments)
+        if (kernel := self._kernel) is None:
+            began = time.perf_counter()
+            self.interpreted(my, *arguments)
+            self._seconds_interpreted += time.perf_counter() - began
+            return
+        agent = my if kernel.allocates else in_quick_form(my, tables)
+        e = getattr(agent, "e", None)
+        with tables.packed(e) if isinstance(e, Traces) and len(e.packed) else nullcontext():
+            try:
+                kernel.compiled(agent, *arguments)
+            except Exception:
+                if self.algorithm.path is None:
+                    raise
+                raise CompiledCodeError from None
+
+    def prepare(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
+        if self.settled or not self.algorithm.hooks:
+            return
+        if not self.compiles_in_background:
+            self._compile(my, tables, arguments)
+        elif not self.compiling:
+            threading.Thread(
+                target=self._compile, args=(my, tables, arguments), daemon=True
+            ).start()
+
+    def fall_back(self) -> None:
+        """To a slower form, for code that fails only when compiled, as at an index of −1."""
+        if not self._quick_tables:
+            self._note_obstacle(f"{self.algorithm.name}: it fails when compiled")
+        self._kernel, self._quick_tables = None, False
+
+    def _compile(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
+        with self._lock:
+            import_module("maze_tui.engine.native")
+            for hook in self._hooks.values():
+                if code := vars(hook).get("recursive"):
+                    place = line_in(Path(code.co_filename), code.co_firstlineno)
+                    self._note_obstacle(f"{place}: it calls itself")
+            while not self.settled:
+                kernel = Kernel(self.interpreted, allocates=not self._quick_tables)
+                try:
+                    agent = in_quick_form(my, tables) if self._quick_tables else my
+                    kernel.compile_for(agent, *arguments)
+                    self._kernel = kernel
+                except Exception as error:  # numba raises all sorts.
+                    if self.algorithm.path is None:
+                        raise
+                    if not self._quick_tables:
+                        self._note_obstacle(_obstacle_in(self.algorithm.path, error))
+                    self._quick_tables = False
+
+    def _note_obstacle(self, cause: str) -> None:
+        self.obstacle = f"{cause}, so it runs interpreted, which is hundreds of times slower."
+        if not self.compiles_in_background:
+            warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
+
+
+def _obstacle_in(path: Path, error: Exception) -> str:
+    text, name = re.sub(r"\x1b\[[\d;]*m", "", str(error)), re.escape(path.name)
+    found = re.search(rf'{name}", line (\d+)|{name} \((\d+)\)|on line (\d+)', text)
+    line = next(int(each) for each in found.groups() if each) if found else None
+    return f"{line_in(path, line)}: numba cannot compile this"
+
+
+def program_for(algorithm: Algorithm, my: Agent, job: str) -> Program:
+    return _program(algorithm, job, type(my), _layout(my), tuple(engine_hooks(my).items()))
+
+
+@lru_cache(maxsize=256)
+def _program(algorithm: Algorithm, job: str, _class: type, _layout: object, own: Any) -> Program:
+    hooks = algorithm.hooks
+    if job == PROBED_STEPS:
+        hooks = rewritten(hooks, _plain_copy, {epsilon_greedy: probe.noting_overrule})
+    return Program(algorithm, {**hooks, **dict(own)}, job)
+
+
+def _plain_copy(function: Any) -> Any:
+    return with_globals(function, {})
+
+
+def _layout(value: Any) -> object:
+    """What numba compiles anew for: the types within `my`."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.writeable
+    return tuple(map(_layout, value)) if isinstance(value, tuple) else type(value)
+
+
+def engine_hooks(my: Agent) -> dict[str, Callable[..., Any]]:
+    """The engine's own additions to an algorithm."""
+    hooks: dict[str, Callable[..., Any]] = {}
+    if isinstance(getattr(my, "e", None), Traces):
+        hooks["drop_faint_traces"] = _drop_faint_traces
+    if my.given_bonus.flags.writeable:
+        hooks["bonus"] = _given_bonus
+    return hooks
+
+
+def bound(hooks: Hooks, job: str) -> Callable[..., None]:
+    """A copy of the loop that calls these functions."""
+    names: dict[str, Any] = {
+        "see": _see_nothing,
+        "bonus": _no_bonus,
+        "start_episode": _do_nothing,
+        "drop_faint_traces": _do_nothing,
+        "update_h": _keep_h,
+        **hooks,
+    }
+    if job == REFRESH_H:
+        return with_globals(loop.refresh_h, names)
+    if job == PROBED_STEPS:
+        digest = {"policy_digest": with_globals(probe.policy_digest, names)}
+        for function in (probe.before_step, probe.after_step):
+            names[function.__name__] = with_globals(function, digest)
+    return with_globals(loop.run_steps, names | {"PROBING": job == PROBED_STEPS})
+
+
+def _see_nothing(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:
+    pass
+
+
+def _do_nothing(my: Agent) -> None:
+    pass
+
+
+def _keep_h(my: Agent, S: int) -> None:
+    pass
+
+
+def _no_bonus(my: Agent, S: int, A: int, S2: int) -> float:
+    return 0.0
+
+
+def _given_bonus(my: Agent, S: int, A: int, S2: int) -> float:
+    return float(my.given_bonus[S, A])
+
+
+def _drop_faint_traces(my: Agent) -> None:
+    drop_traces(my.e, NEGLIGIBLE)

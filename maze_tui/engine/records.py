@@ -1,0 +1,195 @@
+"""The frozen account of one step, which panels, logs and tests all read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints, Row
+from maze_tui.engine.formulas import RESULT, Statement, Values
+from maze_tui.engine.journal import Writes, values_at
+from maze_tui.engine.settings import Settings
+from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.world import EVENTS, ends_episode
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One ε-greedy choice. `q`, `h` and `chances` run up, right, down, left."""
+
+    state: Cell
+    action: str
+    draw: float
+    epsilon: float
+    explored: bool
+    best: tuple[str, ...]
+    # H led to an action that Q alone would not take.
+    overruled: bool
+    q: tuple[float, ...]
+    h: tuple[float, ...]
+    chances: tuple[float, ...]
+
+
+class Phase(NamedTuple):
+    """One line of the algorithm as it ran, or in words something that the engine did."""
+
+    statement: Statement | str
+    values: Values
+    writes: tuple[Writes, ...]
+    decision: Decision | None
+    # Whether the episode had ended, so that this prepares the next.
+    opens_episode: bool
+
+    @property
+    def line(self) -> int | None:
+        return None if isinstance(self.statement, str) else self.statement.node.lineno
+
+    @property
+    def function(self) -> str:
+        return "" if isinstance(self.statement, str) else self.statement.function
+
+    @property
+    def comment(self) -> str:
+        return "" if isinstance(self.statement, str) else self.statement.comment
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What the line gives a value to, if anything, and its formula."""
+        statement = self.statement
+        return ("", statement) if isinstance(statement, str) else statement.sides(self.values)
+
+    @property
+    def formula(self) -> str:
+        """Such as `δ ← R + γ·Q(s′,a′) − Q(s,a)`."""
+        return " ← ".join(filter(None, self.sides))
+
+    @property
+    def arithmetic(self) -> str:
+        """The right side of the formula in numbers. A whole table is shown at the pair taken."""
+        return "" if isinstance(self.statement, str) else self.statement.with_numbers(self.values)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        return {} if isinstance(self.statement, str) else self.statement.terms(self.values)
+
+    @property
+    def result(self) -> Any:
+        return self.values.get(RESULT)
+
+    def updates(self, table: str) -> bool:
+        """Whether the line is one that sets values of the table, even if they stayed the same."""
+        return not isinstance(self.statement, str) and self.statement.sets == table
+
+    def writes_to(self, name: str) -> Writes | None:
+        return next((each for each in self.writes if each.name == name), None)
+
+
+class Write(NamedTuple):
+    """One value that a step changed. For Q, H and e the place is (state, action)."""
+
+    name: str
+    place: tuple[int, ...]
+    before: float
+    after: float
+
+
+class Change(NamedTuple):
+    """What a step did to one pair, whose trace was `e` at the time."""
+
+    state: Cell
+    action: str
+    e: float
+    q_before: float
+    q_after: float
+    h_before: float
+    h_after: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """Steps and episodes count from 1. `explored` and `forced` tell how `action` was chosen."""
+
+    step: int
+    episode: int
+    state: Cell
+    action: str
+    explored: bool
+    forced: bool
+    # Where the move really went, the cell it reached, and "step", "wall", "trap" or "goal".
+    direction: str
+    landed: Cell
+    event: str
+    reward: float
+    bonus: float
+    next_state: Cell
+    next_action: str | None
+    terminated: bool
+    truncated: bool
+    delta: float
+    q_before: float
+    q_after: float
+    # The choice of a′, and that of the next episode's first action if this step ended one.
+    decision: Decision | None
+    opening: Decision | None
+    settings: Settings = field(repr=False)
+    phases: tuple[Phase, ...] = field(repr=False, compare=False)
+    # The pairs that the update reached, and a row of e, Q and H for each after the step.
+    _pairs: Ints = field(repr=False, compare=False)
+    _values: Floats = field(repr=False, compare=False)
+    _cols: int = field(repr=False, compare=False)
+
+    @cached_property
+    def writes(self) -> tuple[Write, ...]:
+        """Every value that changed in Q or in the algorithm's memory, in order."""
+        return tuple(
+            Write(each.name, tuple(map(int, np.unravel_index(place, each.shape))), before, after)
+            for phase in self.phases
+            for each in phase.writes
+            for place, before, after in zip(
+                each.places.tolist(), each.before.tolist(), each.after.tolist(), strict=True
+            )
+        )
+
+    @cached_property
+    def changes(self) -> tuple[Change, ...]:
+        """Every pair that the update reached: the one just taken, then by falling trace."""
+        e, q, h = self._values
+        before = (self.undone(name, self._pairs, after) for name, after in (("Q", q), ("H", h)))
+        columns = (self._pairs, e, next(before), q, next(before), h)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        found = [Change(divmod(p // 4, self._cols), ACTIONS[p % 4], *rest) for p, *rest in rows]
+        taken = (self.state, self.action)
+        return tuple(sorted(found, key=lambda c: ((c.state, c.action) != taken, -c.e, c)))
+
+    def undone(self, name: str, pairs: Ints, values: Floats, phases_done: int = 0) -> Floats:
+        """A table's values at these pairs after the step, as they were part of the way through."""
+        return undone(self.phases[phases_done:], name, pairs, values)
+
+    @property
+    def delta_phase(self) -> Phase | None:
+        """The line that worked out δ."""
+        return next((each for each in self.phases if each.updates("δ")), None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Phases refer to code, which cannot be pickled, so only their words are kept.
+        return vars(self) | {"phases": tuple(p._replace(statement=p.formula) for p in self.phases)}
+
+
+def undone(phases: Sequence[Phase], name: str, pairs: Ints, values: Floats) -> Floats:
+    for writes in filter(None, (phase.writes_to(name) for phase in reversed(phases))):
+        written = np.isin(pairs, writes.places)
+        values = np.where(written, values_at(pairs, writes.places, writes.before), values)
+    return values
+
+
+def read_step(row: Row, maze: Maze, **rest: Any) -> Step:
+    """The record of a step from the probe's row and the parts that only a recorder has."""
+    fields = dict(zip(row.dtype.names, row.item(), strict=True))
+    event, next_action = fields["event"], fields["next_action"]
+    fields |= {name: maze.cell(fields[name]) for name in ("state", "next_state", "landed")}
+    fields |= {name: ACTIONS[fields[name]] for name in ("action", "direction")}
+    fields |= {"next_action": ACTIONS[next_action] if next_action >= 0 else None}
+    fields |= {"event": EVENTS[event], "terminated": ends_episode(event)}
+    return Step(**fields, _cols=maze.cols, **rest)

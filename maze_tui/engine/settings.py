@@ -1,0 +1,198 @@
+"""The learning options: their meaning, limits and defaults."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from maze_tui import algorithms
+from maze_tui.base.errors import InputError
+from maze_tui.base.options import Option, by_name, find_option, spelled_plainly
+from maze_tui.base.text import amount
+from maze_tui.engine.algorithm import Algorithm, built_ins, loaded, names_a_file
+from maze_tui.maze.generate import SEED
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.rules import REWARD_BOUNDS
+from maze_tui.maze.world import world_of
+
+ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
+# Those of every algorithm. Each algorithm's file declares any others.
+COMMON_OPTIONS = by_name(
+    ALGORITHM,
+    Option(
+        "epsilon",
+        "ε explore",
+        "Chance of a random move instead of the best one.",
+        (0, 1),
+        symbol="ε",
+    ),
+    Option(
+        "alpha",
+        "α step size",
+        "How far each update moves Q towards its target.",
+        (0, 1),
+        symbol="α",
+    ),
+    Option("gamma", "γ discount", "What a reward is worth one move earlier.", (0, 1), symbol="γ"),
+    Option("epsilon_decay", "ε decay", "ε is multiplied by this after each episode.", (0, 1)),
+    Option("max_steps", "Max steps", "Steps after which an episode is cut.", (1, 1e12), whole=True),
+    Option(
+        "initial_q",
+        "Initial Q",
+        "The value that Q starts at; random gives small seeded values.",
+        REWARD_BOUNDS,
+        words=("random",),
+    ),
+    SEED,
+)
+# These two shape the start of a run, so they cannot change in the middle of one.
+FIXED_AT_START = ("initial_q", "seed")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked options. An algorithm's own are attributes too, with `lam` for `lambda`."""
+
+    algorithm: str = algorithms.DEFAULT
+    epsilon: float = 0.2
+    alpha: float = 0.1
+    gamma: float = 0.9
+    epsilon_decay: float = 1.0
+    max_steps: int = 1000
+    initial_q: float | str = 0.0
+    seed: int = 0
+    # The values given for algorithms' own options. They outlast a change of algorithm.
+    given: Mapping[str, Any] = field(default_factory=dict)
+    # The user's algorithms that `algorithm` may name.
+    users_algorithms: tuple[Algorithm, ...] = field(default=(), repr=False)
+
+    @classmethod
+    def for_maze(cls, maze: Maze, options: Mapping[str, object] | None = None) -> "Settings":
+        """An option beats the maze's file, which beats what is derived from the maze."""
+        options = options or {}
+        return cls().knowing(*options.values()).on_maze(maze).changed(options)
+
+    def on_maze(self, maze: Maze) -> "Settings":
+        settings = self.knowing(*maze.learning.values()).changed(derived_options(maze))
+        for name, value in maze.learning.items():
+            try:
+                settings = settings.changed({name: value})
+            except InputError as error:
+                raise InputError(f"{maze.places.get(name, maze.name)}: {error}") from None
+        return settings
+
+    def knowing(self, *values: object) -> "Settings":
+        """With those of the values that are the user's algorithms, in place of any namesakes."""
+        new = {each.name: each for each in values if isinstance(each, Algorithm) and each.is_users}
+        for algorithm in new.values():
+            for name in algorithm.options.keys() & COMMON_OPTIONS.keys():
+                raise InputError(f"{algorithm.name}: every algorithm has the option {name} already")
+        known = {each.name: each for each in self.users_algorithms} | new
+        return replace(self, users_algorithms=tuple(known.values())) if new else self
+
+    def changed(self, options: Mapping[str, object]) -> "Settings":
+        settings = self.knowing(*options.values())
+        # The algorithm comes first, since it says what its own options may be.
+        for name in sorted(options, key=lambda name: spelled_plainly(name) != "algorithm"):
+            option, value = settings.option(name), options[name]
+            if value is None:
+                continue
+            changes: dict[str, Any]
+            if option.name == "algorithm":
+                changes = {"algorithm": settings._algorithm_name(value)}
+            elif option.name in COMMON_OPTIONS:
+                changes = {option.name: option.parse(value)}
+            else:
+                changes = {"given": {**settings.given, option.name: option.parse(value)}}
+            settings = replace(settings, **changes)
+        return settings
+
+    def _algorithm_name(self, value: object) -> str:
+        name = value.name if isinstance(value, Algorithm) else value
+        if isinstance(name, str) and name in self.known_algorithms:
+            return name
+        if names_a_file(name):
+            raise InputError(f"a file cannot have code run. To use {name}, give --algorithm {name}")
+        return str(ALGORITHM.parse(name))
+
+    def with_later_seed(self, offset: int) -> "Settings":
+        return replace(self, seed=(self.seed + offset) % 2**32)
+
+    @property
+    def known_algorithms(self) -> dict[str, Algorithm]:
+        return built_ins() | {each.name: each for each in self.users_algorithms}
+
+    @property
+    def method(self) -> Algorithm:
+        return self.known_algorithms[self.algorithm]
+
+    @property
+    def declared(self) -> dict[str, Option]:
+        """Every option that can be given, whether or not the present algorithm uses it."""
+        known = self.known_algorithms
+        own = {n: o for each in (*known.values(), self.method) for n, o in each.options.items()}
+        rates = {name: COMMON_OPTIONS[name] for name in ("algorithm", "epsilon", "alpha", "gamma")}
+        return rates | own | COMMON_OPTIONS | {"algorithm": replace(ALGORITHM, words=tuple(known))}
+
+    def option(self, name: str) -> Option:
+        return find_option(self.declared, "lambda" if name == "lam" else name)
+
+    def uses(self, name: str) -> bool:
+        return name in COMMON_OPTIONS or name in self.method.options
+
+    def options(self) -> dict[str, Any]:
+        """The inverse of `changed`."""
+        return {
+            name: getattr(self, name)
+            if name in COMMON_OPTIONS
+            else option.parse(self.given.get(name, option.default))
+            for name, option in self.declared.items()
+        }
+
+    def with_code(self) -> dict[str, Any]:
+        """The options, with the user's algorithm itself in place of its name."""
+        return self.options() | ({"algorithm": self.method} if self.method.is_users else {})
+
+    def resolved(self) -> dict[str, Any]:
+        """The options, with the number that each `auto` stands for."""
+        options = self.options()
+        automatic = ((n, o.auto) for n, o in self.declared.items() if options[n] == "auto")
+        return options | {name: auto(options) for name, auto in automatic if auto}
+
+    def __getattr__(self, name: str) -> Any:
+        name = "lambda" if name == "lam" else name
+        if name.startswith("_") or name not in self.declared:
+            raise AttributeError(name)
+        return self.options()[name]
+
+    def __eq__(self, other: object) -> bool:
+        same_code = isinstance(other, Settings) and self.method.digest == other.method.digest
+        return self is other or (same_code and self.options() == other.options())  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        return hash((self.algorithm, self.seed))
+
+    def __str__(self) -> str:
+        values = self.resolved()
+        shown = (o for o in self.declared.values() if o.symbol and self.uses(o.name))
+        return " ".join(f"{option.symbol} {spelled(values[option.name])}" for option in shown)
+
+
+def spelled(value: object) -> str:
+    if isinstance(value, Algorithm):
+        return value.name
+    return amount(value) if isinstance(value, float | int) else str(value)
+
+
+def with_code_loaded(options: Mapping[str, object]) -> dict[str, object]:
+    """Options that the user gave, which may name an algorithm's file."""
+    return {name: loaded(v) if name == "algorithm" else v for name, v in options.items()}
+
+
+def derived_options(maze: Maze) -> dict[str, float]:
+    """A γ under which the farthest start still feels the goal, and time enough to find it."""
+    world = world_of(maze)
+    farthest = max(1, int(world.to_goal[world.starts].max(initial=1)))
+    forgetting = min(0.2, 2.5 / farthest)
+    gamma = round(1 - forgetting, 1 - math.floor(math.log10(forgetting)))
+    return {"gamma": gamma, "max_steps": max(100, 10 * int((world.to_goal > 0).sum()))}

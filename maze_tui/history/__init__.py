@@ -1,0 +1,1 @@
+"""A run and its past: rewinding, breakpoints, why, saving and logs."""

@@ -1,0 +1,202 @@
+"""A run of learning as its users see it: step it, train it, rewind it, change it."""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Records
+from maze_tui.base.errors import InputError, unknown
+from maze_tui.base.jobs import finish
+from maze_tui.engine.heuristic import Heuristic, HeuristicLike, heuristic_for
+from maze_tui.engine.learner import Learner
+from maze_tui.engine.position import Position
+from maze_tui.engine.records import Step
+from maze_tui.engine.settings import FIXED_AT_START, Settings, with_code_loaded
+from maze_tui.history.episodes import EpisodeLog
+from maze_tui.history.navigator import Navigator
+from maze_tui.history.replay import FOREVER, DivergedError
+from maze_tui.history.timeline import Checkpoint, Event, Origin, Timeline
+from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.world import flaw
+
+
+class Run:
+    def __init__(
+        self,
+        maze: Maze,
+        settings: Settings | None = None,
+        heuristic: Heuristic | None = None,
+        saved: Checkpoint | None = None,
+    ) -> None:
+        check_learnable(maze)
+        self.origin = Origin(maze, settings or Settings.for_maze(maze), heuristic)
+        self.navigator = Navigator(self.origin, saved)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.settings.algorithm} on {self.maze.name!r} at step {self.steps}>"
+
+    def __copy__(self) -> "Run":
+        """A run at the same step with the same past, which can go its own way."""
+        other = object.__new__(Run)
+        other.origin, other.navigator = self.origin, copy(self.navigator)
+        return other
+
+    @property
+    def learner(self) -> Learner:
+        return self.navigator.learner
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.navigator.timeline
+
+    @property
+    def log(self) -> EpisodeLog:
+        return self.navigator.log
+
+    @property
+    def heuristic(self) -> Heuristic | None:
+        return self.origin.heuristic
+
+    @property
+    def maze(self) -> Maze:
+        return self.learner.maze
+
+    @property
+    def settings(self) -> Settings:
+        return self.learner.settings
+
+    @property
+    def settings_now(self) -> Settings:
+        """With ε as far as it has decayed."""
+        return replace(self.settings, epsilon=self.position.epsilon)
+
+    @property
+    def position(self) -> Position:
+        return self.learner.position
+
+    @property
+    def steps(self) -> int:
+        return self.position.steps
+
+    @property
+    def episodes(self) -> int:
+        """The number finished."""
+        return self.position.episodes
+
+    @property
+    def cell(self) -> Cell:
+        return self.maze.cell(self.position.state)
+
+    @property
+    def q(self) -> Floats:
+        return self.learner.q.copy()
+
+    @property
+    def h(self) -> Floats:
+        return np.where(self.maze.standable[..., None], self.learner.h, 0.0)
+
+    @property
+    def memory(self) -> dict[str, Records]:
+        """Copies of the arrays that the algorithm keeps besides Q."""
+        return self.learner.snapshot().memory
+
+    @property
+    def results(self) -> Records:
+        """A row for each finished episode, thinned past a million."""
+        return self.log.upto(self.episodes)
+
+    @property
+    def total_reward(self) -> float:
+        return self.position.total + self.position.episode_reward
+
+    @property
+    def break_even_episode(self) -> int | None:
+        """The first episode from which the cumulative reward has stayed above 0."""
+        last_loss = self.position.last_loss
+        return last_loss + 1 if last_loss < self.episodes else None
+
+    @property
+    def last(self) -> Step | None:
+        """The record of the latest step, which is replayed if it was taken in bulk."""
+        finish(self.navigator.recording())
+        return self.navigator.record
+
+    def step(self) -> Step:
+        return self.navigator.step()
+
+    def records(self, steps: int | None = None) -> Iterator[Step]:
+        """Take steps one at a time, for ever unless a number is given."""
+        return (self.step() for _ in (count() if steps is None else range(steps)))
+
+    def train(self, *, steps: int | None = None, episodes: int | None = None) -> "Run":
+        """Go on for so many more steps or episodes, whichever ends first."""
+        finish(self.navigator.forward(*self.ends_after(steps, episodes)))
+        self.check_bounded()
+        return self
+
+    def ends_after(self, steps: int | None, episodes: int | None) -> tuple[int, int]:
+        if steps is None and episodes is None:
+            raise InputError("give a number of steps or of episodes")
+        return (
+            FOREVER if steps is None else self.steps + int(steps),
+            FOREVER if episodes is None else self.episodes + int(episodes),
+        )
+
+    def check_bounded(self) -> None:
+        if self.position.diverged:
+            raise DivergedError(self.steps, self.settings)
+
+    def seek(self, step: int) -> "Run":
+        """Go to any step, past or future."""
+        finish(self.navigator.seeking(step))
+        return self
+
+    def change(self, **options: object) -> None:
+        """Change settings from this step on."""
+        now = self.settings_now
+        asked = now.changed(with_code_loaded(options))
+        before, after = now.options(), asked.options()
+        given = {asked.option(name).name for name in options}
+        changed = {n: v for n, v in after.items() if n in given and v != before.get(n)}
+        if asked.method is not now.method:
+            changed["algorithm"] = asked.with_code()["algorithm"]
+        for name in changed.keys() & FIXED_AT_START:
+            raise InputError(f"{name} cannot change in the middle of a run")
+        if changed:
+            self._intervene(Event(self.steps, self.episodes, options=changed))
+
+    def force(self, action: str) -> None:
+        """Make this the next action, in place of the one chosen."""
+        if action not in ACTIONS:
+            raise unknown("action", str(action), ACTIONS)
+        self._intervene(Event(self.steps, self.episodes, action=ACTIONS.index(action)))
+
+    def edit(self, maze: Maze) -> None:
+        """Change the maze from this step on, keeping what was learned."""
+        if maze.cells.shape != self.maze.cells.shape:
+            raise InputError("a maze cannot change its size in the middle of a run")
+        check_learnable(maze)
+        self._intervene(Event(self.steps, self.episodes, maze=maze))
+
+    def _intervene(self, event: Event) -> None:
+        """An event in the past starts a new future."""
+        if "algorithm" not in event.options:
+            self.settings.method.require_code()
+        event.apply(self.learner)
+        self.timeline.branch(event)
+        self.navigator.events_applied = len(self.timeline.events)
+        self.navigator.forget_future()
+
+
+def new_run(maze: Maze, options: Mapping[str, object], heuristic: HeuristicLike = None) -> Run:
+    settings = Settings.for_maze(maze, with_code_loaded(options))
+    return Run(maze, settings, heuristic_for(maze, heuristic))
+
+
+def check_learnable(maze: Maze) -> None:
+    if problem := flaw(maze):
+        message, cell = problem
+        raise InputError(f"{maze.name}{f', cell {cell}' if cell else ''}: {message}")

@@ -1,1 +1,0 @@
-"""The update rules, the heuristics, and a run with its history."""

@@ -1,0 +1,98 @@
+"""A grid of symbols whose meaning is not yet known, and where each stood in its file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Flags, Ints
+from maze_tui.base.errors import InputError
+from maze_tui.maze.grid import Cell, check_size
+
+BLANK = " "
+# What a row that stops short is filled with.
+MISSING = ""
+NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class FileError(InputError):
+    """A fault at a place in a file, which `load_maze` completes with the file's name."""
+
+    def __init__(self, cause: str, line: int | None = None, column: int = 1) -> None:
+        super().__init__(cause)
+        self.place = f", line {line}, column {column}" if line else ""
+
+
+@dataclass
+class SymbolGrid:
+    """`codes` index `symbols`. `lines` and `columns` give each row's and column's place."""
+
+    codes: Ints
+    symbols: list[str]
+    lines: Sequence[int]
+    columns: Sequence[int]
+    layout: str = ""
+    # Set where the structure alone tells the family.
+    family: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls, rows: Sequence[Sequence[str]], lines: Sequence[int], layout: str = ""
+    ) -> "SymbolGrid":
+        width = max(map(len, rows), default=0)
+        if not width:
+            raise FileError("there is no grid in it")
+        # A margin and a header may yet be cut off, so only what is far too large is refused here.
+        if max(len(rows), width) > 1200:
+            check_size(len(rows), width)
+        code_of: defaultdict[str, int] = defaultdict(count().__next__)
+        codes = np.full((len(rows), width), code_of[MISSING], np.int32)
+        for index, row in enumerate(rows):
+            codes[index, : len(row)] = np.fromiter(
+                map(code_of.__getitem__, row), np.int32, len(row)
+            )
+        return cls(codes, list(code_of), lines, range(1, width + 1), layout)
+
+    def counts(self) -> dict[str, int]:
+        """How often each symbol occurs."""
+        found = np.bincount(self.codes.ravel(), minlength=len(self.symbols)).tolist()
+        return {symbol: times for symbol, times in zip(self.symbols, found, strict=True) if times}
+
+    def holds(self, *symbols: str) -> Flags:
+        return np.array([each in symbols for each in self.symbols])[self.codes]
+
+    def respell(self, spelled: Sequence[str]) -> None:
+        """Give each symbol another spelling, merging those that come out the same."""
+        code_of: defaultdict[str, int] = defaultdict(count().__next__)
+        self.codes = np.array([code_of[each] for each in spelled], np.int32)[self.codes]
+        self.symbols = list(code_of)
+
+    def keep(self, rows: Ints | slice = slice(None), cols: Ints | slice = slice(None)) -> None:
+        self.codes = self.codes[rows][:, cols]
+        self.lines = np.array(self.lines)[rows].tolist()
+        self.columns = np.array(self.columns)[cols].tolist()
+
+    def first(self, *symbols: str) -> Cell:
+        return divmod(int(self.holds(*symbols).argmax()), len(self.columns))
+
+    def place(self, cell: Cell) -> tuple[int, int]:
+        return self.lines[cell[0]], self.columns[cell[1]]
+
+
+def tidy(symbol: str) -> str:
+    """One spelling for a field: 1, 1.0, 1e+00 and True are the same."""
+    word = symbol.strip()
+    word = {"true": "1", "false": "0"}.get(word.lower(), word)
+    if NUMBER.fullmatch(word):
+        return f"{float(word.replace(',', '.')) + 0.0:g}"
+    return word or (symbol and BLANK)

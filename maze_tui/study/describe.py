@@ -1,0 +1,48 @@
+"""A maze and its settings in words, for `show` and for the app."""
+
+from maze_tui.base.options import spelled_plainly
+from maze_tui.base.text import amount, counted
+from maze_tui.engine.settings import Settings, derived_options
+from maze_tui.maze.grid import GOAL, START, TRAP, Maze
+from maze_tui.maze.world import shortest_path
+
+_ON_TRAP = {"end": "ends the episode", "pass": "can be crossed", "restart": "sends the agent back"}
+
+
+def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
+    rules, shortest = maze.rules, shortest_path(maze)
+    starts, goals, traps = (int((maze.kinds == kind).sum()) for kind in (START, GOAL, TRAP))
+    rewards = [
+        f"{name} {amount(getattr(rules, name), True)}" for name in ("goal", "trap", "wall", "step")
+    ]
+    rewards += [f"{tile.kind} '{tile.symbol}' {amount(tile.reward, True)}" for tile in maze.tiles]
+    motion = [f"a trap {_ON_TRAP[rules.on_trap]}"] if traps else []
+    if rules.slip:
+        motion.append(f"slip {amount(rules.slip)}")
+    if any(rules.wind):
+        motion.append("wind " + " ".join(map(str, rules.wind)))
+    given = set(map(spelled_plainly, maze.learning))
+    derived = [
+        f"{name.replace('_', ' ')} {amount(value)}"
+        for name, value in derived_options(maze).items()
+        if name not in given and settings.options()[name] == value
+    ]
+    facts = {
+        "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
+        "About": maze.about,
+        "Read as": maze.format,
+        "Notes": " ".join(maze.notes),
+        "Cells": ", ".join(
+            [
+                counted(starts, "start") if starts else "random starts",
+                counted(goals, "goal"),
+                counted(traps, "trap"),
+            ]
+        ),
+        "Shortest path": counted(shortest, "move") if shortest else "",
+        "Rewards": ", ".join(rewards),
+        "Rules": ", ".join(motion),
+        "Learning": f"{settings.algorithm}, {settings}, max steps {settings.max_steps:,}",
+        "Derived": f"{' and '.join(derived)}, from the size of the maze" if derived else "",
+    }
+    return {name: fact for name, fact in facts.items() if fact}

@@ -1,0 +1,97 @@
+"""What the engine promises for every listed algorithm, so that a new one is covered unasked."""
+
+import inspect
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, assert_same_state, ruled
+
+import maze_tui as mt
+from maze_tui.algorithms import NAMES
+from maze_tui.engine.algorithm import built_in, source_of
+from maze_tui.engine.program import Program
+
+pytestmark = pytest.mark.parametrize("name", NAMES)
+GRID = ".....T.\n.##....\n...T#.G"
+RULES = 'slip = 0.2\non_trap = "restart"\nwind = [0,0,0,1,0,0,0]'
+OPTIONS = {"epsilon_decay": 0.99, "initial_q": "random", "max_steps": 90}
+
+
+def started(algorithm):
+    return mt.start(ruled(GRID, RULES), algorithm=algorithm, **OPTIONS)
+
+
+def compiled(algorithm):
+    run = started(algorithm)
+    run.learner.compile()
+    assert run.learner.program().settled and not run.learner.program().obstacle
+    return run
+
+
+def test_interpreted_and_explained_steps_equal_compiled_ones_to_the_bit(name, monkeypatch):
+    expected = compiled(name).train(steps=1500)
+    explained = started(name)
+    list(explained.records(1500))
+    assert_same_state(explained, expected)
+    monkeypatch.setattr(
+        Program, "run", lambda self, my, _, rest, seconds: self.interpreted(my, *rest)
+    )
+    assert_same_state(started(name).train(steps=1500), expected)
+
+
+def test_rewinding_and_resuming_are_exact(name):
+    run = compiled(name).train(steps=200_000)
+    mt.save(run.seek(140_001), "run.npz")
+    assert_same_state(run, started(name).train(steps=140_001))
+    resumed = mt.load_run("run.npz")
+    assert_same_state(resumed.train(steps=999), run.train(steps=999))
+    assert_same_state(resumed.seek(77), run.seek(77))
+
+
+def test_the_record_lists_every_value_that_changed(name):
+    def everything(run):
+        memory, pairs = run.memory, np.arange(run.q.size).reshape(-1, 4)
+        arrays = {k: v for k, v in memory.items() if not k.startswith("e.")}
+        return arrays | {"Q": run.q.reshape(-1, 4), "e": run.learner.traces_at(pairs)}
+
+    run = started(name)
+    for _ in range(300):
+        arrays, q = everything(run), run.q
+        step = run.step()
+        for write in step.writes:
+            assert arrays[write.name][write.place] == write.before != write.after
+            arrays[write.name][write.place] = write.after
+        for array, after in everything(run).items():
+            assert np.array_equal(arrays[array], after), array
+        for change in step.changes:
+            pair = (*change.state, mt.ACTIONS.index(change.action))
+            assert q[pair] == change.q_before
+            q[pair] = change.q_after
+        assert np.array_equal(q, run.q)
+
+
+def test_the_shown_arithmetic_comes_to_the_shown_result(name):
+    for step in started(name).train(steps=300).records(60):
+        assert step.delta_phase.result == step.delta
+        for phase in step.phases:
+            if phase.updates("δ") or phase.updates("Q"):
+                python = phase.arithmetic.replace("×", "*").replace("−", "-")
+                assert eval(python) == pytest.approx(phase.result, abs=0.02)
+
+
+def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
+    Path("mine.py").write_text(cli("algorithms", name)[1], encoding="utf-8")
+    copy, original = (compiled(each).train(steps=30_000) for each in ("mine.py", name))
+    assert np.array_equal(copy.q, original.q) and np.array_equal(copy.h, original.h)
+    assert [p.formula for p in copy.step().phases] == [p.formula for p in original.step().phases]
+
+
+def test_it_is_one_short_file_that_the_rest_does_not_name(name):
+    own = Path(inspect.getfile(built_in(name).hooks["learn"]))
+    assert len(source_of(name).splitlines()) <= 85
+    # The homework check has to know which rules it can check.
+    allowed = {own, own.with_name("__init__.py"), ROOT / "maze_tui/study/homework/update_rules.py"}
+    for path in set((ROOT / "maze_tui").rglob("*.py")) - allowed:
+        assert not re.search(f"[\"'`]{name}[\"'`]", path.read_text(encoding="utf-8")), path

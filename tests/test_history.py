@@ -186,7 +186,7 @@ def rewrite(name, content):
 def test_a_saved_run_opens_with_plain_numpy(saved):
     with np.load("run.npz") as file:
         assert np.array_equal(file["q"], saved.q) and np.array_equal(file["h"], saved.h)
-        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 1
+        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 2
 
 
 def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):

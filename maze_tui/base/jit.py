@@ -1,10 +1,13 @@
 """Runs plain Python functions interpreted for small jobs and compiled for large ones."""
 
+import inspect
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -13,6 +16,7 @@ from maze_tui.base.compile_cache import CheckedCache, fingerprint
 
 P = ParamSpec("P")
 R = TypeVar("R")
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 # About what importing numba and loading its cache costs.
@@ -34,11 +38,29 @@ def rarely_called(function: F) -> F:
     return function
 
 
+def lightened(structure: T) -> T:
+    """The same named tuple. Compiled code gets its arrays as bare addresses and sizes.
+
+    numba passes an array around as seven values or more, which makes code slow to compile. A
+    light array can only be indexed with one number that is not negative, and asked for its size.
+    """
+    return structure
+
+
+def with_light_structures(record: T) -> T:
+    """Like `lightened`, but its own arrays of numbers stay as they are."""
+    return record
+
+
 class Kernel(Generic[P, R]):
     """A function that gives the same results interpreted and compiled, as do those it calls."""
 
-    def __init__(self, function: Callable[P, R], allocates: bool = False) -> None:
+    def __init__(
+        self, function: Callable[P, R], allocates: bool = False, natives: str = __name__
+    ) -> None:
+        """`natives` names a module that adds to NATIVE or to numba's types for this function."""
         self.interpreted, self.allocates = function, allocates
+        self._compiler_modules = (__name__, "maze_tui.base.light_arrays", natives)
         self._dispatcher: Any = None
         self._seconds_interpreted = 0.0
 
@@ -75,10 +97,14 @@ class Kernel(Generic[P, R]):
         from numba import njit
 
         if self._dispatcher is None:
+            files = (inspect.getfile(import_module(name)) for name in self._compiler_modules)
+            compiler = [Path(file).read_bytes() for file in files]
             options = OPTIONS | {"_nrt": self.allocates, "nogil": True}
             copy = _calling_compiled(self.interpreted, self.allocates)
             # numba's cache watches one file alone, so the name has to stand for all the rest.
-            copy.__qualname__ = f"{copy.__name__}_{fingerprint(self.interpreted, options)}"
+            copy.__qualname__ = (
+                f"{copy.__name__}_{fingerprint(self.interpreted, options, compiler)}"
+            )
             try:
                 self._dispatcher = njit(cache=True, **options)(copy)
                 _caches.append(CheckedCache(self._dispatcher.stats.cache_path, copy.__qualname__))
@@ -88,7 +114,10 @@ class Kernel(Generic[P, R]):
 
 
 def _calling_compiled(function: Callable[..., Any], allocates: bool) -> FunctionType:
-    copy = with_globals(function, {})
+    from numba import float64, int64
+
+    # numba has these casts ready, and would compile int and float anew for each type.
+    copy = with_globals(function, {"int": int64, "float": float64} | function.__globals__)
     convert_callees(copy, lambda callee: _compiled(callee, allocates))
     return copy
 
@@ -107,5 +136,7 @@ def _compiled_helper(function: FunctionType, allocates: bool) -> Any:
     from numba import njit
 
     options = OPTIONS | {"_nrt": allocates, "forceinline": True, "no_cpython_wrapper": True}
+    if not allocates:
+        options["pipeline_class"] = import_module("maze_tui.base.helper_pipeline").HelperCompiler
     options |= vars(function).get("jit_options", {})
     return njit(**options)(_calling_compiled(function, allocates))

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import lru_cache
-from numbers import Real
 from types import FunctionType
 from typing import Any
 
@@ -15,7 +14,7 @@ import numpy as np
 from maze_tui.base.call_graph import with_globals
 from maze_tui.engine import guards
 from maze_tui.engine.algorithm import Algorithm
-from maze_tui.engine.formulas import RESULT, Statement, key_of
+from maze_tui.engine.formulas import RESULT, Statement, is_update, key_of
 from maze_tui.engine.journal import WatchedArray, WatchedTraces, Writes
 from maze_tui.engine.probe import noting_overrule
 from maze_tui.engine.program import PROBED_STEPS, bound, engine_hooks
@@ -29,6 +28,7 @@ from maze_tui.maze.grid import ACTIONS, Maze
 # A step with long loops lists this many phases, and then one for all the rest.
 MOST_PHASES = 400
 _SIMPLE = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
+_NUMBERS = {int, float, bool, np.float64, np.int64, np.bool_}
 _recorder: ContextVar["Recorder"] = ContextVar("recorder")
 
 
@@ -39,7 +39,7 @@ class Recorder:
         self.phases: list[Phase] = []
         self.decisions: list[tuple[Decision, bool]] = []
         self._maze, self._plain = maze, my
-        at = my.position[0]
+        at = self._at = my.position[0]
         self._pair, self._episodes = (int(at["state"]), int(at["action"])), int(at["episodes"])
         self._watched: list[WatchedArray | WatchedTraces] = []
         watched = {name: self._watch(name, each) for name, each in {"Q": my.Q, **memory}.items()}
@@ -71,20 +71,18 @@ class Recorder:
         self._open.append({})
 
     def note(self, key: object, value: Any) -> Any:
-        self._open[-1][key] = self._as_number(value)
+        self._open[-1][key] = value if type(value) in _NUMBERS else self._as_number(value)
         return value
 
     def _as_number(self, value: Any) -> Any:
         """A whole table stands for its value at the pair just taken."""
-        if isinstance(value, Real | np.bool_):
-            return value
         if isinstance(value, Traces):
             return trace_of(value, *self._pair)
         if isinstance(value, WatchedArray):
             return value.plain[self._pair] if value.shape == self._plain.Q.shape else None
         if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= 4:
             return tuple(value.tolist()) if value.dtype.kind in "biuf" else None
-        return None
+        return value if isinstance(value, int | float | np.number | np.bool_) else None
 
     def end(self, statement: Statement, result: Any = None) -> Any:
         values = self._open.pop()
@@ -109,15 +107,15 @@ class Recorder:
 
     @property
     def _opens_episode(self) -> bool:
-        return bool(self._plain.position[0]["episodes"] > self._episodes)
+        return bool(self._at["episodes"] > self._episodes)
 
     def _take_writes(self) -> tuple[Writes, ...]:
         return tuple(filter(None, [each.take_writes() for each in self._watched]))
 
     def choose(self, my: Agent, state: int) -> int:
         plain, at = self._plain._replace(epsilon=my.epsilon), my.position[0]
-        draw, best = uniform(int(at["choice_word"])), best_actions(plain, state)
-        action = noting_overrule(plain, state)
+        best, action = best_actions(plain, state), noting_overrule(plain, state)
+        draw = uniform(~int(at["choice_word"]))
         self._decision = Decision(
             self._maze.cell(state),
             ACTIONS[action],
@@ -190,8 +188,8 @@ class _Noting(ast.NodeTransformer):
         before, result = "_recorder().begin()", _readable(statement.target)
         if isinstance(node, ast.AugAssign):
             before += f"; _recorder().note({key_of(node.target)}, {result})"
-        elif isinstance(node, ast.Expr) and (changed := _changed_by(node.value, function)):
-            result = _readable(changed)
+        elif isinstance(node.value, ast.Call) and is_update(node.value, function.__globals__):
+            result = _readable(next(iter(node.value.args), None))
         node.value = _noted(node.value)
         if isinstance(node, ast.Return):
             (returning,) = guards.statements(f"return {end.format(None)}", node)
@@ -202,14 +200,6 @@ class _Noting(ast.NodeTransformer):
             node,
             *guards.statements(end.format(result), node),
         ]
-
-
-def _changed_by(call: ast.expr, function: FunctionType) -> ast.expr | None:
-    """A function of the kit that gives something a value has that as its first argument."""
-    if not isinstance(call, ast.Call) or not call.args:
-        return None
-    formula = getattr(guards.looked_up(call.func, function.__globals__), "formula", "")
-    return call.args[0] if " ← " in formula else None
 
 
 def _readable(target: ast.expr | None) -> str:

@@ -116,11 +116,11 @@ class _Writer:
             return self.write(node.args[0], within)
         if name in _ARITHMETIC and node.args:
             return f"{name}({', '.join(map(self.write, node.args))})"
-        formula = self._formula(node, lambda argument: self.write(argument, _PRODUCT))
-        if formula and " ← " in formula:
-            # In numbers, a table stands for its value at the pair just taken.
-            return re.sub(r"(?<=\d)\([^()]*\)", "", formula) if self.with_numbers else formula
-        return None
+        if not is_update(node, self.statement.names):
+            return None
+        formula = self._formula(node, lambda argument: self.write(argument, _PRODUCT)) or ""
+        # In numbers, a table stands for its value at the pair just taken.
+        return re.sub(r"(?<=\d)\([^()]*\)", "", formula) if self.with_numbers else formula
 
     def _formula(self, node: ast.Call, write: Callable[[ast.expr], str]) -> str | None:
         function = looked_up(node.func, self.statement.names)
@@ -154,6 +154,12 @@ class _Writer:
         simple = isinstance(node, ast.Constant | ast.Slice | ast.List)
         text = re.sub(r"\bmy\.", "", ast.unparse(node))
         return text if simple else f"({text})"
+
+
+def is_update(call: ast.expr, names: Mapping[str, Any]) -> bool:
+    """Whether it calls a function of the kit that changes its first argument."""
+    function = looked_up(call.func, names) if isinstance(call, ast.Call) else None
+    return " ← " in getattr(function, "formula", "")
 
 
 def spell(value: Any, exact: bool = False) -> str:

@@ -104,8 +104,10 @@ def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
     """Each loop looks at the clock now and then, which also works once it is compiled."""
 
     def visit(node: ast.AST, blamed: int) -> None:
-        if isinstance(node, ast.While | ast.For) and (isinstance(node, ast.While) or not blamed):
+        if isinstance(node, ast.While):
             blamed = node.lineno
+        elif isinstance(node, ast.For):
+            blamed = blamed or node.lineno
         for child in list(ast.iter_child_nodes(node)):
             visit(child, blamed)
         if isinstance(node, ast.While | ast.For):

@@ -76,8 +76,8 @@ class WatchedArray(NDArrayOperatorsMixin):
         if isinstance(first, int | np.integer):
             places = np.arange(width) + int(first) % len(self) * width
         elif isinstance(first, np.ndarray) and first.dtype.kind in "iu":
-            rows = first.astype(np.int64).reshape(-1, 1) % len(self)
-            places = (rows * width + np.arange(width)).ravel()
+            rows = np.array(list(set(first.ravel().tolist())), np.int64) % len(self)
+            places = (rows[:, None] * width + np.arange(width)).ravel() if width > 1 else rows
         else:
             places = np.arange(self._flat.size)
         self._copies.append((places, self._flat[places]))
@@ -87,10 +87,13 @@ class WatchedArray(NDArrayOperatorsMixin):
         """Those since this was last called."""
         if not self._copies:
             return None
-        places, before = (np.concatenate(parts) for parts in zip(*self._copies, strict=True))
-        places, earliest = np.unique(places, return_index=True)
+        places, before = self._copies[0]
+        if len(self._copies) > 1:
+            places, before = (np.concatenate(parts) for parts in zip(*self._copies, strict=True))
+            places, earliest = np.unique(places, return_index=True)
+            before = before[earliest]
         self._copies[:] = [(each, self._flat[each]) for each in self._exposed]
-        return _changed(self.name, self.plain.shape, places, before[earliest], self._flat[places])
+        return _changed(self.name, self.plain.shape, places, before, self._flat[places])
 
 
 def _unwrapped(value: Any) -> Any:
@@ -102,13 +105,15 @@ def _unwrapped(value: Any) -> Any:
 class WatchedTraces:
     def __init__(self, traces: Traces) -> None:
         self._traces, self.listed = traces, traces.listed()
+        self._bytes = self.listed[1].tobytes()
 
     def take_writes(self) -> Writes | None:
-        (old_pairs, old), (pairs, new) = self.listed, self._traces.listed()
-        if old.tobytes() == new.tobytes() and old_pairs.tobytes() == pairs.tobytes():
+        values = self._traces.values[: self._traces.used[0]].tobytes()
+        if values == self._bytes:
             return None
-        self.listed = pairs, new
-        if len(pairs) >= len(old_pairs) and np.array_equal(pairs[: len(old_pairs)], old_pairs):
+        (old_pairs, old), (pairs, new) = self.listed, self._traces.listed()
+        self.listed, self._bytes = (pairs, new), values
+        if pairs.tobytes().startswith(old_pairs.tobytes()):
             old = np.concatenate([old, np.zeros(len(pairs) - len(old_pairs))])
         else:
             pairs = np.union1d(old_pairs, pairs)
@@ -116,17 +121,19 @@ class WatchedTraces:
         return _changed("e", (self._traces.place.size // 4, 4), pairs, old, new)
 
 
-def values_at(wanted: Ints, places: Ints, values: Floats) -> Floats:
-    """From a list of places and their values, with 0 for those that are not in it."""
+def values_at(
+    wanted: Ints, places: Ints, values: Floats, otherwise: Floats | float = 0.0
+) -> Floats:
+    """From a list of places and their values."""
     if not len(places):
-        return np.zeros(wanted.shape)
+        return np.zeros(wanted.shape) + otherwise
     order = places.argsort()
     found = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(places) - 1)]
-    return np.where(places[found] == wanted, values[found], 0.0)
+    return np.where(places[found] == wanted, values[found], otherwise)
 
 
 def _changed(
     name: str, shape: tuple[int, ...], places: Ints, before: Records, after: Records
 ) -> Writes | None:
-    moved = (before != after) & ((before == before) | (after == after))
-    return Writes(name, shape, places[moved], before[moved], after[moved]) if moved.any() else None
+    (moved,) = (before != after).nonzero()
+    return Writes(name, shape, places[moved], before[moved], after[moved]) if len(moved) else None

@@ -17,7 +17,7 @@ from maze_tui.engine.memory import new_agent, new_memory, restore_memory, saved_
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.engine.program import PROBED_STEPS, REFRESH_H, STEPS, Program, program_for
-from maze_tui.engine.records import Decision, Step, read_step, undone
+from maze_tui.engine.records import Decision, Step, read_step
 from maze_tui.engine.settings import Settings
 from maze_tui.engine.tables import ValueTables
 from maze_tui.kit import random_streams as streams
@@ -175,18 +175,12 @@ class Learner:
         return finished
 
     def _reached(self, recorder: Recorder, taken: int) -> tuple[Ints, Floats]:
-        """The pairs that a step reached, each with its trace at the update, its Q and its H."""
-        phases = recorder.phases
-        written = [w.places for p in phases for w in p.writes if w.name in ("Q", "e")]
-        pairs = np.unique(np.concatenate([[taken], *written]).astype(np.int64))
-        updates = (n for n, p in enumerate(phases) if p.writes_to("Q") or p.updates("Q"))
-        e = undone(phases[next(updates, 0) :], "e", pairs, self.traces_at(pairs))
-        if not self.has_traces:
-            e = (pairs == taken).astype(float)
-        own_h = self._memory.get("H", self._my.guide)
-        values = np.array([e, self._tables.q.ravel()[pairs], own_h[pairs >> 2, pairs & 3]])
-        kept = (e != 0) | (pairs == taken) | (undone(phases, "Q", pairs, values[1]) != values[1])
-        return pairs[kept], values[:, kept]
+        """The pairs that a step wrote to, some more than once, with their e, Q and H now."""
+        written = [w.places for p in recorder.phases for w in p.writes if w.name in ("Q", "e")]
+        pairs = np.concatenate([[taken], *written])
+        e = self.traces_at(pairs) if self.has_traces else pairs == taken
+        h = self._memory.get("H", self._my.guide)[pairs >> 2, pairs & 3]
+        return pairs, np.array([e, self._tables.q.ravel()[pairs], h])
 
     def program(self, probed: bool = False) -> Program:
         return self._program(PROBED_STEPS if probed else STEPS)
@@ -287,8 +281,8 @@ class Learner:
 
     def _note_finished(self, finished: Records) -> Records:
         if len(finished):
-            joined = np.concatenate((self.recent, finished[-RECENT_EPISODES:]))
-            self.recent = joined[-RECENT_EPISODES:]
+            latest = self.recent.tobytes() + finished[-RECENT_EPISODES:].tobytes()
+            self.recent = np.frombuffer(latest, EPISODE_ROW)[-RECENT_EPISODES:]
         self.decision = self.explained = None
         return finished
 

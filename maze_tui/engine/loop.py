@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from maze_tui.base.arrays import Ints, Records, Row, unsigned
+from maze_tui.base.arrays import Ints, Records, Row
 from maze_tui.base.errors import InputError
+from maze_tui.base.jit import lightened, with_light_structures
 from maze_tui.engine.probe import Probe, after_step, before_step
 from maze_tui.kit.agent import Agent
 from maze_tui.kit.random_streams import Generator, draw, pick, uniform
@@ -39,18 +40,19 @@ def run_steps(
     probe: Probe,
 ) -> None:
     """Take so many steps, or until `finished` is full or the probe halts."""
-    world, at = task.world, my.position[0]
+    agent, rules, light_probe = with_light_structures(my), lightened(task), lightened(probe)
+    world, at = rules.world, agent.position[0]
     state, action, start = int(at["state"]), int(at["action"]), int(at["start"])
     steps, length, earned = int(at["steps"]), int(at["episode_steps"]), float(at["episode_reward"])
     epsilon, episodes = float(at["epsilon"]), 0
     for index in range(count):
         step_stream, choice_word, slip_word = draw(step_stream)
         steps += 1
-        my = at_step(my, epsilon, steps)
+        now = at_step(agent, epsilon, steps)
         if PROBING:
-            before_step(probe, index, my, state, action)
+            before_step(light_probe, index, now, state, action)
         went = move(world, state, action, uniform(slip_word), start)
-        task.visits[unsigned(state)] += 1
+        rules.visits[state] += 1
         length += 1
         earned += went.reward
         terminated = ends_episode(went.event)
@@ -58,29 +60,29 @@ def run_steps(
 
         at["steps"], at["choice_word"] = steps, choice_word
         at["explored"] = at["forced"] = False
-        see(my, state, action, went.reward, went.landed, went.event)
-        extra = bonus(my, state, action, went.next_state)
+        see(now, state, action, went.reward, went.landed, went.event)
+        extra = bonus(now, state, action, went.next_state)
         reward = went.reward + extra
-        chosen, delta = learn(my, state, action, reward, went.next_state, terminated, truncated)
+        chosen, delta = learn(now, state, action, reward, went.next_state, terminated, truncated)
         if length % STEPS_BETWEEN_DROPS == 0:
-            drop_faint_traces(my)
+            drop_faint_traces(now)
         state, action = went.next_state, 0 if terminated else as_action(chosen)
 
         if terminated or truncated:
             _note_episode(at, length, earned, went.event, finished[episodes])
             episodes += 1
             epsilon *= task.epsilon_decay
-            my = at_step(my, epsilon, steps)
+            now = at_step(agent, epsilon, steps)
             episode_stream, choice_word, start_word = draw(episode_stream)
             state = start = pick(world.starts, start_word)
             length, earned = 0, 0.0
             at["choice_word"], at["explored"] = choice_word, False
-            start_episode(my)
-            action = as_action(act(my, state))
+            start_episode(now)
+            action = as_action(act(now, state))
 
         halted = False
         if PROBING:
-            halted = after_step(probe, index, my, went, extra, chosen, delta, truncated)
+            halted = after_step(light_probe, index, now, went, extra, chosen, delta, truncated)
         if not abs(delta) < RUNAWAY_DELTA:
             at["diverged"] = True
             break
@@ -113,5 +115,6 @@ def _note_episode(at: Row, length: int, earned: float, event: int, row: Row) -> 
 
 def refresh_h(my: Agent, states: Ints) -> None:
     """Bring H up to date for someone who looks on."""
+    agent = with_light_structures(my)
     for state in states:
-        update_h(my, state)
+        update_h(agent, state)

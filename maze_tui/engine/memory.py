@@ -150,5 +150,5 @@ def in_quick_form(my: Any, tables: ValueTables) -> Any:
     names = ("Q", "guide", "given_bonus", "H") if has_h else ("Q", "guide", "given_bonus")
     changes: dict[str, object] = {name: quick(getattr(my, name)) for name in names}
     if isinstance(e, Traces):
-        changes["e"] = e._replace(packed=tables.rows[: 2 if has_h else 1])
+        changes["e"] = e._replace(packed=tables.rows[: 2 if has_h else 1].ravel())
     return my._replace(**changes)

@@ -7,11 +7,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import lower_builtin
+from numba.core.imputils import impl_ret_borrowed, lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic
 
 from maze_tui.base.jit import NATIVE, NATIVE_WITHOUT_ALLOCATING
+from maze_tui.base.light_arrays import address_in
 from maze_tui.engine import guards, loop
 from maze_tui.engine.tables import FlatTable, PackedTable, ZeroTable
 from maze_tui.kit import eligibility, random_streams
@@ -46,22 +47,19 @@ class _Set(AbstractTemplate):
 
 def _address(context: Any, builder: Any, kinds: Any, table: Any, index: Any) -> Any:
     """An index out of range raises. The engine then takes that step interpreted."""
-    arrays = [
-        context.make_array(kind)(context, builder, value)
-        for kind, value in zip(kinds[0], cgutils.unpack_tuple(builder, table), strict=True)
-    ]
+    arrays = cgutils.unpack_tuple(builder, table)
     state, action = (
         context.cast(builder, value, kind, types.int64)
         for kind, value in zip(kinds[1], cgutils.unpack_tuple(builder, index), strict=True)
     )
-    states = builder.lshr(arrays[-1].nitems, _WORD(2))
+    states = builder.lshr(builder.extract_value(arrays[-1], 1), _WORD(2))
     for value, limit in ((state, states), (action, _WORD(4))):
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", value, limit)):
             context.call_conv.return_user_exc(builder, IndexError, ("no such state or action",))
     place = builder.add(builder.shl(state, _WORD(2)), action)
     if _is(kinds[0], PackedTable):
-        place = builder.zext(builder.load(builder.gep(arrays[1].data, [place])), _WORD)
-    return builder.gep(arrays[0].data, [place])
+        place = builder.zext(builder.load(address_in(builder, arrays[1], place)), _WORD)
+    return address_in(builder, arrays[0], place)
 
 
 @lower_builtin(operator.getitem, types.BaseNamedTuple, types.BaseAnonymousTuple)
@@ -93,7 +91,8 @@ def _nothing_to_put_back(_: Any, table: Any, e: Any, values: Any) -> Any:
 @intrinsic
 def _at_step(_: Any, my: Any, epsilon: Any, step: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.insert_value(builder.insert_value(*arguments[:2], 0), arguments[2], 1)
+        changed = builder.insert_value(builder.insert_value(*arguments[:2], 0), arguments[2], 1)
+        return impl_ret_borrowed(context, builder, my, changed) if context.enable_nrt else changed
 
     return my(my, types.float64, types.int64), generate
 

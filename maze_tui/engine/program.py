@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -96,13 +95,12 @@ class Program:
 
     def _compile(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
         with self._lock:
-            import_module("maze_tui.engine.native")
             for hook in self._hooks.values():
                 if code := vars(hook).get("recursive"):
                     place = line_in(Path(code.co_filename), code.co_firstlineno)
                     self._note_obstacle(f"{place}: it calls itself")
             while not self.settled:
-                kernel = Kernel(self.interpreted, allocates=not self._quick_tables)
+                kernel = Kernel(self.interpreted, not self._quick_tables, "maze_tui.engine.native")
                 try:
                     agent = in_quick_form(my, tables) if self._quick_tables else my
                     kernel.compile_for(agent, *arguments)

@@ -1,6 +1,5 @@
 """The frozen account of one step, which panels, logs and tests all read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -135,7 +134,7 @@ class Step:
     opening: Decision | None
     settings: Settings = field(repr=False)
     phases: tuple[Phase, ...] = field(repr=False, compare=False)
-    # The pairs that the update reached, and a row of e, Q and H for each after the step.
+    # The pairs that the step wrote to, and a row of e, Q and H for each after the step.
     _pairs: Ints = field(repr=False, compare=False)
     _values: Floats = field(repr=False, compare=False)
     _cols: int = field(repr=False, compare=False)
@@ -155,17 +154,23 @@ class Step:
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         """Every pair that the update reached: the one just taken, then by falling trace."""
-        e, q, h = self._values
-        before = (self.undone(name, self._pairs, after) for name, after in (("Q", q), ("H", h)))
-        columns = (self._pairs, e, next(before), q, next(before), h)
+        pairs, once = np.unique(self._pairs, return_index=True)
+        e, q, h = self._values[:, once]
+        updates = (n for n, p in enumerate(self.phases) if p.writes_to("Q") or p.updates("Q"))
+        e = self.undone("e", pairs, e, next(updates, 0))
+        columns = (pairs, e, self.undone("Q", pairs, q), q, self.undone("H", pairs, h), h)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         found = [Change(divmod(p // 4, self._cols), ACTIONS[p % 4], *rest) for p, *rest in rows]
         taken = (self.state, self.action)
+        found = [c for c in found if c.e or c.q_before != c.q_after or (c.state, c.action) == taken]
         return tuple(sorted(found, key=lambda c: ((c.state, c.action) != taken, -c.e, c)))
 
     def undone(self, name: str, pairs: Ints, values: Floats, phases_done: int = 0) -> Floats:
         """A table's values at these pairs after the step, as they were part of the way through."""
-        return undone(self.phases[phases_done:], name, pairs, values)
+        for phase in reversed(self.phases[phases_done:]):
+            if writes := phase.writes_to(name):
+                values = values_at(pairs, writes.places, writes.before, otherwise=values)
+        return values
 
     @property
     def delta_phase(self) -> Phase | None:
@@ -174,14 +179,8 @@ class Step:
 
     def __getstate__(self) -> dict[str, Any]:
         # Phases refer to code, which cannot be pickled, so only their words are kept.
-        return vars(self) | {"phases": tuple(p._replace(statement=p.formula) for p in self.phases)}
-
-
-def undone(phases: Sequence[Phase], name: str, pairs: Ints, values: Floats) -> Floats:
-    for writes in filter(None, (phase.writes_to(name) for phase in reversed(phases))):
-        written = np.isin(pairs, writes.places)
-        values = np.where(written, values_at(pairs, writes.places, writes.before), values)
-    return values
+        phases = tuple(each._replace(statement=each.formula) for each in self.phases)
+        return vars(self) | {"changes": self.changes, "phases": phases}
 
 
 def read_step(row: Row, maze: Maze, **rest: Any) -> Step:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from maze_tui.base.arrays import Floats, Ints, aligned_zeros
-from maze_tui.kit.eligibility import BLOCK, Traces, slot_count
+from maze_tui.kit.eligibility import Traces, slot_count
 from maze_tui.maze.grid import Maze
 
 
@@ -32,7 +32,7 @@ class ValueTables:
     def __init__(self, maze: Maze) -> None:
         slots, pairs = slot_count(maze), 4 * maze.cells.size
         # Memory that is never written to costs nothing, so every learner has room for both.
-        self.rows = aligned_zeros(2 * (slots + pairs + -pairs % BLOCK)).reshape(2, -1)
+        self.rows = aligned_zeros(2 * 2 * slots).reshape(2, -1)
         self._slots = slots
         self.q, self.h = (row[slots:][:pairs].reshape(-1, 4) for row in self.rows)
 
@@ -43,5 +43,5 @@ class ValueTables:
         try:
             yield
         finally:
-            packed = self.rows[: len(e.packed)]
+            packed = self.rows[: len(e.packed) // self.rows.shape[1]]
             packed[:, self._slots + e.pairs[: e.used[0]]] = packed[:, : e.used[0]]

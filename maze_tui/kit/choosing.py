@@ -23,9 +23,10 @@ def epsilon_greedy(my: Agent, state: int) -> int:
     """With chance ε any action, the best included; otherwise the largest Q + H, ties at random."""
     at = my.position[0]
     word = int(at["choice_word"])
+    if word < 0:  # It has been used, and a second choice in one step needs a number of its own.
+        word = scrambled(-word)
     explored = uniform(word) < my.epsilon
-    # A second choice within one step needs a number of its own.
-    at["choice_word"], at["explored"] = scrambled(word + 1), explored
+    at["choice_word"], at["explored"] = ~word, explored
     among = best_actions(my, state) | ALL_ACTIONS * explored
     return int(_TICKETS[unsigned(word) % unsigned(12)] >> 2 * among & 3)
 

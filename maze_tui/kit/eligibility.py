@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints, aligned_zeros, unsigned
+from maze_tui.base.arrays import Floats, Ints, aligned_zeros
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import shown_as
 from maze_tui.maze.grid import Maze
@@ -42,7 +42,7 @@ class Traces(NamedTuple):
     used: Ints
     # For each pair, its slot. Without one, its place after all the slots.
     place: Ints
-    # Each row is a table with the same places. There are none unless compiled code is running.
+    # Tables with the same places, end to end. There are none unless compiled code is running.
     packed: Floats
 
     def listed(self) -> tuple[Ints, Floats]:
@@ -73,7 +73,7 @@ def traces(maze: Maze) -> Traces:
     slots, pairs = slot_count(maze), 4 * maze.cells.size
     place = np.arange(slots, slots + pairs, dtype=np.uint32)
     used = np.zeros(1, np.int64)
-    return Traces(aligned_zeros(slots), np.zeros(slots, np.uint32), used, place, np.zeros((0, 0)))
+    return Traces(aligned_zeros(slots), np.zeros(slots, np.uint32), used, place, np.zeros(0))
 
 
 @shown_as("{e}({state},{action})")
@@ -125,13 +125,11 @@ def drop_traces(e: Traces, below: float) -> None:
     """Free the slot of every pair whose trace is smaller than a bound."""
     kept = 0
     for slot in range(e.used[0]):
-        pair, trace = e.pairs[slot], e.values[slot]
+        pair, trace = int(e.pairs[slot]), e.values[slot]
         stays = abs(trace) >= below
-        place = kept if stays else e.values.size + int(pair)
+        place = kept if stays else e.values.size + pair
         e.values[slot] = 0.0
-        for row in range(len(e.packed)):
-            e.packed[row, unsigned(place)] = e.packed[row, slot]
-        e.place[pair] = place
+        _move_pair(e, pair, slot, place)
         if stays:
             e.pairs[kept], e.values[kept] = pair, trace
             kept += 1
@@ -141,15 +139,22 @@ def drop_traces(e: Traces, below: float) -> None:
 def _slot_for(e: Traces, state: int, action: int) -> int:
     """The pair's slot, which it is given if it has none."""
     pair = pair_index(e, state, action)
-    place = unsigned(e.place[pair])
-    if place < unsigned(e.values.size):
+    place = int(e.place[pair])
+    if place < e.values.size:
         return place
-    slot = unsigned(e.used[0])
+    slot = int(e.used[0])
     e.used[0] += 1
-    for row in range(len(e.packed)):
-        e.packed[row, slot] = e.packed[row, place]
-    e.place[pair], e.pairs[slot] = slot, pair
+    _move_pair(e, pair, place, slot)
+    e.pairs[slot] = pair
     return slot
+
+
+def _move_pair(e: Traces, pair: int, source: int, target: int) -> None:
+    e.place[pair], length = target, 2 * e.values.size
+    if e.packed.size:
+        e.packed[target] = e.packed[source]
+    if e.packed.size > length:
+        e.packed[length + target] = e.packed[length + source]
 
 
 def _blocks_in_use(e: Traces) -> int:
@@ -159,7 +164,7 @@ def _blocks_in_use(e: Traces) -> int:
 def pair_index(e: Traces, state: int, action: int) -> int:
     if not (0 <= action < 4 and 0 <= 4 * state < e.place.size):
         raise IndexError("no such state or action")
-    return unsigned(4 * state + action)
+    return 4 * state + action
 
 
 def traced_values(table: Floats, e: Traces) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints, unsigned
+from maze_tui.base.arrays import Floats, Ints
 from maze_tui.maze.grid import FLOOR, GOAL, OFFSETS, START, TRAP, WALL, Cell, Maze
 from maze_tui.maze.search import moves_to
 
@@ -49,9 +49,9 @@ class Outcome(NamedTuple):
 def move(world: World, state: int, action: int, draw: float, start: int) -> Move:
     """Take an action. `draw`, from 0 to 1, decides slips; `start` is where this episode began."""
     direction = action
-    if draw < world.slip:
+    if world.slip and draw < world.slip:
         direction = (action + (1 if draw < world.slip / 2 else 3)) % 4
-    pair = unsigned(4 * state + direction)
+    pair = 4 * state + direction
     landed = int(world.lands[pair])
     event = int(world.events[pair])
     return Move(

@@ -1,0 +1,102 @@
+"""Arrays as bare addresses and sizes in compiled code. See `lightened`."""
+
+import operator
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    make_attribute_wrapper,
+    models,
+    register_model,
+)
+
+from maze_tui.base.jit import NATIVE_WITHOUT_ALLOCATING, lightened, with_light_structures
+
+
+class LightArray(types.Type):
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        super().__init__(f"LightArray({item})")
+
+
+@register_model(LightArray)
+class _Model(models.StructModel):
+    def __init__(self, manager: Any, kind: LightArray) -> None:
+        super().__init__(manager, kind, [("data", types.CPointer(kind.item)), ("size", types.intp)])
+
+
+make_attribute_wrapper(LightArray, "size", "size")
+
+
+@infer_global(operator.getitem)
+class _Get(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        array, index = arguments
+        fits = isinstance(array, LightArray) and isinstance(index, types.Integer)
+        return array.item(array, types.intp) if fits else None
+
+
+@infer_global(operator.setitem)
+class _Set(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        array, index, _ = arguments
+        fits = isinstance(array, LightArray) and isinstance(index, types.Integer)
+        return types.none(array, types.intp, array.item) if fits else None
+
+
+def address_in(builder: Any, array: Any, index: Any) -> Any:
+    return builder.gep(builder.extract_value(array, 0), [index], inbounds=True)
+
+
+@lower_builtin(operator.getitem, LightArray, types.intp)
+def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = address_in(builder, *arguments)
+    return address if isinstance(signature.return_type, types.Record) else builder.load(address)
+
+
+@lower_builtin(operator.setitem, LightArray, types.intp, types.Any)
+def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.store(arguments[2], address_in(builder, *arguments[:2]))
+    return context.get_dummy_value()
+
+
+def _light_type(kind: Any, own_numbers: bool = True) -> Any:
+    """Without `own_numbers`, arrays of numbers are lightened only inside an inner tuple."""
+    if isinstance(kind, types.BaseNamedTuple):
+        parts = [_light_type(p, own_numbers or isinstance(p, types.BaseNamedTuple)) for p in kind]
+        return types.BaseTuple.from_types(parts, kind.instance_class)
+    if not (isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"):
+        return kind
+    return LightArray(kind.dtype) if own_numbers or isinstance(kind.dtype, types.Record) else kind
+
+
+def _converted(context: Any, builder: Any, value: Any, kind: Any, light: Any) -> Any:
+    if kind == light:
+        return value
+    if isinstance(light, LightArray):
+        array = context.make_array(kind)(context, builder, value)
+        return cgutils.make_anonymous_struct(builder, [array.data, array.nitems])
+    parts = zip(cgutils.unpack_tuple(builder, value), kind, light, strict=True)
+    return context.make_tuple(builder, light, [_converted(context, builder, *p) for p in parts])
+
+
+def _convert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return _converted(context, builder, arguments[0], signature.args[0], signature.return_type)
+
+
+@intrinsic
+def _lightened(_: Any, structure: Any) -> Any:
+    return _light_type(structure)(structure), _convert
+
+
+@intrinsic
+def _with_light_structures(_: Any, record: Any) -> Any:
+    return _light_type(record, own_numbers=False)(record), _convert
+
+
+NATIVE_WITHOUT_ALLOCATING[lightened] = _lightened
+NATIVE_WITHOUT_ALLOCATING[with_light_structures] = _with_light_structures

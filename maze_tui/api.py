@@ -22,7 +22,11 @@ from maze_tui.maze.library import load_maze, save_maze
 from maze_tui.maze.solver import Solution as Solution
 from maze_tui.maze.solver import solving
 from maze_tui.maze.world import outcomes as outcomes
+from maze_tui.study.advice import Advice as Advice
+from maze_tui.study.advice import advising
 from maze_tui.study.compare import comparing, entrants
+from maze_tui.study.performance import Performance as Performance
+from maze_tui.study.performance import greedy_policy, performing, printed_policy
 from maze_tui.study.results import Comparison as Comparison
 
 MazeLike = Maze | str | Path
@@ -57,6 +61,21 @@ def train(
 ) -> Run:
     """A run trained for so many steps or episodes, whichever ends first."""
     return start(maze, heuristic=heuristic, **options).train(steps=steps, episodes=episodes)
+
+
+def evaluate(what: Run | Solution, *, max_steps: int | None = None) -> Performance:
+    """What the greedy or the solved policy earns within `max_steps`, and the best possible."""
+    if isinstance(what, Run):
+        settings, policy = what.settings, greedy_policy(what.learner)
+    else:
+        settings, policy = Settings.for_maze(what.maze), printed_policy(what)
+    limit = settings.changed({"max_steps": max_steps}).max_steps
+    return finish(performing(what.maze, policy, limit))
+
+
+def advise(run: Run) -> Advice | None:
+    """If the greedy policy fails: why, and a change that was seen to cure it from this step on."""
+    return finish(advising(run, evaluate(run), afresh=False))
 
 
 def solve(

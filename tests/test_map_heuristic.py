@@ -4,7 +4,7 @@ from helpers import maze_of, ruled
 
 import maze_tui as mt
 from maze_tui.engine.greedy import greedy_outcome
-from maze_tui.kit import learned_map
+from maze_tui.kit import map_model
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.grid import FLOOR, OFFSETS, TRAP, WALL
 from maze_tui.maze.world import flaw, shortest_path
@@ -33,7 +33,7 @@ def test_repaired_distances_give_the_same_h_as_a_fresh_search(kind):
     run = mt.start(mt.generate(kind, "15x15", 2, traps=0.1))
     for _ in range(25):
         run.train(steps=17)
-        blocked = run.learner.learned_map.beliefs.reshape(15, 15) >= learned_map.BLOCKED
+        blocked = run.learner.learned_map.beliefs.reshape(15, 15) >= map_model.BLOCKED
         distance, frontier = {(14, 14): 0}, [(14, 14)]
         for row, col in frontier:
             for there in ((row + down, col + right) for down, right in OFFSETS):

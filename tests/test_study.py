@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from helpers import maze_of
+from maze_tui.study.stuck import diagnose_afresh
 
 import maze_tui as mt
 from maze_tui.base.chart import round_ticks
 from maze_tui.base.text import in_column, number, squeezed
 from maze_tui.study.judge import fair_epsilon, judge
 from maze_tui.study.results import student_t
-from maze_tui.study.stuck import diagnose_afresh
 
 
 def test_results_do_not_depend_on_the_number_of_cores():

@@ -178,7 +178,7 @@ async def test_the_app_explains_races_and_reloads_it():
 
 
 async def test_the_app_shows_a_saved_run_without_running_its_file():
-    mt.save(mt.train("tiny", algorithm=write(rest="open('ran', 'w').close()"), steps=50), "r.npz")
+    mt.save(mt.train("tiny", algorithm=write(rest="open('ran', 'a').close()"), steps=50), "r.npz")
     Path("ran").unlink()
     screen = WatchScreen(mt.load_run("r.npz"), paused=True)
     async with using(screen) as user:

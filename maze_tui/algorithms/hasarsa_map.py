@@ -1,4 +1,7 @@
-"""SARSA(λ) guided by a map that it draws as it goes."""
+"""SARSA(λ) guided by a map that it draws as it goes.
+
+H makes the planned action the greedy one, whatever the scale of Q, as Bianchi and others do.
+"""
 
 from maze_tui.kit import (
     LAMBDA,
@@ -14,34 +17,44 @@ from maze_tui.kit import (
     clear_traces,
     epsilon_greedy,
     fade_traces,
+    forget_tries,
+    learned_map,
+    max_q,
+    observe,
+    planned_action,
+    review,
     set_trace,
     table,
     traces,
 )
-from maze_tui.kit.learned_map import advise, learned_map, observe, write_h
 
 TITLE = "HASARSA-map"
 OPTIONS = [LAMBDA, TRACE]
 
 
 def memory(maze: Maze, options: Options) -> Memory:
-    return {"e": traces(maze), "H": table(maze), "map": learned_map(maze)}
+    return {"e": traces(maze), "H": table(maze), "map": learned_map(maze, options)}
 
 
 def start_episode(my: Agent) -> None:
     clear_traces(my.e)
+    review(my.map)
 
 
 def see(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:
-    observe(my.map, S, A, landed, event)
+    observe(my.map, S, A, R, landed, event)
 
 
 def update_h(my: Agent, S: int) -> None:
-    write_h(my.map, my.H, S)
+    planned = planned_action(my.map, S)
+    for A in range(4):
+        my.H[S, A] = max_q(my.Q, S) - my.Q[S, A] + my.map.scale / 10 if planned == A else 0.0
 
 
 def act(my: Agent, S: int) -> int:
-    advise(my.map, my.H, S)
+    if planned_action(my.map, S) == NO_ACTION:
+        forget_tries(my.map)  # There is always a route, so the map must be wrong.
+    update_h(my, S)
     return epsilon_greedy(my, S)
 
 

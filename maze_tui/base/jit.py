@@ -2,7 +2,6 @@
 
 import inspect
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -55,6 +54,9 @@ def with_light_structures(record: T) -> T:
 class Kernel(Generic[P, R]):
     """A function that gives the same results interpreted and compiled, as do those it calls."""
 
+    # In the app nothing should wait for the compiler, so work goes on interpreted meanwhile.
+    in_background = False
+
     def __init__(
         self, function: Callable[P, R], allocates: bool = False, natives: str = __name__
     ) -> None:
@@ -62,22 +64,26 @@ class Kernel(Generic[P, R]):
         self.interpreted, self.allocates = function, allocates
         self._compiler_modules = (__name__, "maze_tui.base.light_arrays", natives)
         self._dispatcher: Any = None
-        self._seconds_interpreted = 0.0
+        self._seconds_asked, self._asked_for = 0.0, False
+        self.seconds_for: Callable[..., float] = lambda *_: 0.0
 
     @property
     def ready(self) -> bool:
         return self._dispatcher is not None and bool(self._dispatcher.signatures)
 
     def suited_to(self, seconds: float) -> Callable[P, R]:
-        """The quicker form for a job that would take `seconds` interpreted."""
-        return self.compiled if self.ready or seconds >= WORTH_COMPILING else self.interpreted
+        """The quicker form for a job that would take `seconds` interpreted. Small jobs add up."""
+        self._seconds_asked += 0 if self.in_background else seconds
+        worth_it = max(seconds, self._seconds_asked) >= WORTH_COMPILING
+        return self.compiled if self.ready or worth_it else self.interpreted
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        """For work in many small pieces: interpreted until they add up."""
-        began = time.perf_counter()
-        result = self.suited_to(self._seconds_interpreted)(*args, **kwargs)
-        self._seconds_interpreted += time.perf_counter() - began
-        return result
+        """For a function that algorithms call, with `seconds_for` to say how long it would take."""
+        if self.in_background and not (self.ready or self._asked_for):
+            self._asked_for = True
+            threading.Thread(target=self.compile_for, args=args, daemon=True).start()
+        slow = self.ready or self.seconds_for(*args) >= WORTH_COMPILING
+        return (self.compiled if slow else self.interpreted)(*args, **kwargs)
 
     def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if not self.ready:
@@ -124,7 +130,7 @@ def _calling_compiled(function: Callable[..., Any], allocates: bool) -> Function
 
 def _compiled(callee: Any, allocates: bool) -> Any:
     if isinstance(callee, Kernel):
-        return callee.dispatcher()
+        callee = callee.interpreted
     if not isinstance(callee, FunctionType) or is_library(callee):
         return callee
     native = NATIVE if allocates else NATIVE | NATIVE_WITHOUT_ALLOCATING

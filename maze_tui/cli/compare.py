@@ -20,6 +20,7 @@ from maze_tui.base.files import check_writable, real_path
 from maze_tui.base.text import amount, counted, printable
 from maze_tui.cli import options
 from maze_tui.cli.output import Outputs, print_json, progress_bar
+from maze_tui.study.performance import figure, percent
 from maze_tui.study.plot import check_plot
 from maze_tui.study.results import COMPARISON_TABLE, Comparison
 
@@ -96,6 +97,12 @@ def _print_json(found: Comparison) -> None:
     print_json({"maze": found.maze.name, **sizes, "results": results})
 
 
+def _earnings(chance: float | None, reward: float | None) -> tuple[str, str]:
+    return (
+        ("n/a", "n/a") if chance is None or reward is None else (percent(chance, 0), figure(reward))
+    )
+
+
 def _print(found: Comparison) -> None:
     console = Console(highlight=False, markup=False)
     plain = console.color_system is None or console.no_color
@@ -107,7 +114,8 @@ def _print(found: Comparison) -> None:
         "steps",
         "lowest\ntotal",
         "final\nreturn",
-        "starts\nsolved",
+        "greedy\narrives",
+        "greedy\nearns",
         "wrong\narrows",
     ):
         table.add_column(heading, justify="right", no_wrap=True)
@@ -128,14 +136,17 @@ def _print(found: Comparison) -> None:
             f"{figures['steps']:,.0f}",
             amount(round(figures["lowest_total"], 1)),
             f"{figures['final_return']:.2f}".replace("-", "−"),
-            f"{figures['greedy_success']:.0%}",
+            *_earnings(figures["arrival_chance"], figures["expected_return"]),
             "n/a" if wrong is None else f"{wrong:.0%}",
         )
+    for best in dict.fromkeys(result.best for result in found.results):
+        if best:
+            table.add_row("  best possible", *[""] * 5, *_earnings(*best), "", style="dim")
     title = (
         f"{printable(found.maze.name)}: cumulative reward, mean of {counted(found.seeds, 'seed')}"
     )
     console.print(f"{title} with 95% bands", style="bold")
-    height = max(8, min(24, console.height - len(found.results) - 8))
+    height = max(8, min(24, console.height - len(found.results) - 9))
     for line in draw_chart(
         series, marks, min(140, console.width - 1), height, Style(dim=True), "episode"
     ).lines:

@@ -8,7 +8,7 @@ from maze_tui import api
 from maze_tui.base.text import amount, number
 from maze_tui.cli import options
 from maze_tui.cli.output import print_facts, print_json, progress_bar
-from maze_tui.engine.settings import COMMON_OPTIONS
+from maze_tui.engine.settings import COMMON_OPTIONS, Settings
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.maze.solver import Solution
 from maze_tui.maze.world import restarts_differ
@@ -19,7 +19,9 @@ WIDEST_TABLE = 24
 def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser)
     options.declare_options(
-        parser, (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"]), "solver options"
+        parser,
+        (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"], COMMON_OPTIONS["max_steps"]),
+        "solver options",
     )
     options.declare_json(parser)
     parser.set_defaults(epsilon=0.0)
@@ -29,6 +31,8 @@ def run(arguments: Namespace) -> None:
     maze = options.maze_from(arguments)
     with progress_bar("Solving") as show:
         solution = api.solve(maze, gamma=arguments.gamma, epsilon=arguments.epsilon, progress=show)
+        max_steps = Settings.for_maze(maze, {"max_steps": arguments.max_steps}).max_steps
+        performance = api.evaluate(solution, max_steps=max_steps)
     policy = solution.policy
     acts = policy >= 0
     if arguments.json:
@@ -37,6 +41,8 @@ def run(arguments: Namespace) -> None:
                 "gamma": solution.gamma,
                 "epsilon": solution.epsilon,
                 "start_value": solution.start_value,
+                "max_steps": max_steps,
+                **performance._asdict(),
                 "values": np.where(np.isnan(solution.values), None, solution.values).tolist(),  # type: ignore[call-overload]
                 "policy": np.array([*ACTIONS, None])[policy].tolist(),
             }
@@ -61,7 +67,7 @@ def run(arguments: Namespace) -> None:
     }
     if restarts_differ(maze):
         facts["Values"] = "A start's is for its own episodes; others are means over the starts."
-    print_facts(facts)
+    print_facts(facts | performance.facts(max_steps))
 
 
 def _value_rows(solution: Solution, symbols: list[list[str]]) -> list[str]:

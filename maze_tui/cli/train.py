@@ -21,9 +21,11 @@ from maze_tui.history.run import Run
 from maze_tui.history.saving import SAVED_RUN, save_run
 from maze_tui.history.searching import hit_in
 from maze_tui.maze.world import shortest_path
-from maze_tui.study.stuck import diagnose_afresh
+from maze_tui.study.advice import Advice, Length, advising
+from maze_tui.study.performance import Performance, evaluating
 
 DEFAULT_EPISODES = 1000
+FEWEST_STEPS_ADVISED = 1000
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -55,11 +57,11 @@ def run(arguments: Namespace) -> None:
     breakpoints = parse_all(arguments.breakpoints, trained.maze)
     probe = probe_for(breakpoints, trained.maze)
     unlimited = arguments.episodes is None and arguments.steps is None
-    ends = trained.ends_after(
+    last_step, last_episode = ends = trained.ends_after(
         arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
     )
 
-    faults: list[InputError] = []
+    began, faults = trained.position, list[InputError]()
     with Outputs() as outputs:
         with progress_bar("Training") as show, _noting_interrupt() as interrupted:
             if arguments.log:
@@ -76,7 +78,16 @@ def run(arguments: Namespace) -> None:
         for fault in faults:
             raise fault
         trained.check_bounded()
-        _report(trained, hit_in(trained, breakpoints, probe), arguments.json)
+        hit = hit_in(trained, breakpoints, probe)
+        with progress_bar("Judging the policy") as show:
+            performance, advice = finish(evaluating(trained.learner), show), None
+            # A run that was stopped early, or is only a few steps long, has not had its chance.
+            if not (hit or interrupted.is_set()) and trained.steps >= FEWEST_STEPS_ADVISED:
+                length = Length(last_step - began.steps, last_episode - began.episodes)
+                advice = finish(
+                    advising(trained, performance, length, afresh=not began.steps), show
+                )
+        _report(trained, hit, performance, advice, arguments.json)
     if interrupted.is_set():
         raise KeyboardInterrupt
 
@@ -107,10 +118,12 @@ def _noting_interrupt() -> Iterator[Event]:
         yield interrupted
 
 
-def _report(trained: Run, hit: str | None, as_json: bool) -> None:
+def _report(
+    trained: Run, hit: str | None, performance: Performance, advice: Advice | None, as_json: bool
+) -> None:
     maze, settings, recent = trained.maze, trained.settings, trained.learner.recent
     path, success = greedy_outcome(trained.learner)
-    shortest, stall = shortest_path(maze), diagnose_afresh(trained.learner)
+    shortest, stuck = shortest_path(maze), advice and advice.line()
     final = float(recent["reward"].mean()) if len(recent) else None
     if as_json:
         print_json(
@@ -126,19 +139,19 @@ def _report(trained: Run, hit: str | None, as_json: bool) -> None:
                 "final_return": final,
                 "greedy_path": path,
                 "greedy_success": success,
+                **performance._asdict(),
                 "shortest_path": shortest,
                 "breakpoint": hit,
-                "stuck": stall and stall.line,
+                "stuck": stuck,
+                "advice": advice and advice._asdict(),
                 "notes": maze.notes,
             }
         )
         return
-    greedy = f"reaches the goal from {success:.0%} of starts"
-    if maze.starts:
-        greedy = (
-            f"reaches the goal in {counted(path, 'move')}" if path else "does not reach the goal"
-        )
-        greedy += f" (the shortest path has {shortest:,})" if shortest else ""
+    route = None
+    if path and not maze.rules.slip:
+        route = f"reaches the goal in {counted(path, 'move')}"
+        route += f" (the shortest path has {shortest:,})" if shortest else ""
     even = trained.break_even_episode
     facts = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
@@ -149,7 +162,11 @@ def _report(trained: Run, hit: str | None, as_json: bool) -> None:
         "Total reward": amount(trained.total_reward, signed=True),
         "Break-even": f"episode {even:,}" if even else "not yet",
         "Final return": final is not None and f"{final:.2f} an episode over the last {len(recent)}",
-        "Greedy policy": greedy,
-        "Advice": stall and stall.line,
+        "Greedy policy": route or "with no exploring, and ties broken at random",
+        **{
+            f"  {name.lower()}": fact
+            for name, fact in performance.facts(settings.max_steps).items()
+        },
+        "Advice": stuck,
     }
     print_facts({name: fact for name, fact in facts.items() if fact})

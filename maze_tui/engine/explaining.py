@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from maze_tui.base.call_graph import with_globals
+from maze_tui.base.jit import Kernel
 from maze_tui.engine import guards
 from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.formulas import RESULT, Statement, is_update, key_of
@@ -151,7 +152,10 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
         tree = _Noting(function, lines, statements).visit(tree)
         assert tree is not None
         code = guards.code_of(guards.with_loop_checks(tree) if algorithm.path else tree, function)
-        return with_globals(function, {"_recorder": _recorder.get, "_lines": statements}, code)
+        names = {"_recorder": _recorder.get, "_lines": statements}
+        seen = function.__globals__.items()
+        kernels = {name: _unwatched_call(each) for name, each in seen if isinstance(each, Kernel)}
+        return with_globals(function, names | kernels, code)
 
     vars(choose).update(vars(epsilon_greedy))
     hooks = {**guards.rewritten(algorithm.hooks, rewrite, {epsilon_greedy: choose}), **dict(own)}
@@ -163,6 +167,17 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
 
         hooks["drop_faint_traces"] = drop_and_note
     return hooks, bound(hooks, PROBED_STEPS)
+
+
+def _unwatched_call(kernel: Kernel[..., Any]) -> Callable[..., Any]:
+    """A kernel of the kit only reads what is remembered, and may need real arrays to run on."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "_make") and not isinstance(value, WatchedArray):
+            return value._make(map(plain, value))
+        return value.plain if isinstance(value, WatchedArray) else value
+
+    return lambda *arguments: kernel(*map(plain, arguments))
 
 
 class _Noting(ast.NodeTransformer):

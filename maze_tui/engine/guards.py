@@ -104,10 +104,8 @@ def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
     """Each loop looks at the clock now and then, which also works once it is compiled."""
 
     def visit(node: ast.AST, blamed: int) -> None:
-        if isinstance(node, ast.While):
-            blamed = node.lineno
-        elif isinstance(node, ast.For):
-            blamed = blamed or node.lineno
+        if isinstance(node, ast.While) or (isinstance(node, ast.For) and not blamed):
+            blamed = vars(node)["lineno"]
         for child in list(ast.iter_child_nodes(node)):
             visit(child, blamed)
         if isinstance(node, ast.While | ast.For):

@@ -1,6 +1,7 @@
 """An agent in its maze at one moment. It knows nothing of its past: `Run` keeps that."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +24,7 @@ from maze_tui.engine.tables import ValueTables
 from maze_tui.kit import random_streams as streams
 from maze_tui.kit.agent import Memory
 from maze_tui.kit.eligibility import Traces
-from maze_tui.kit.learned_map import LearnedMap
+from maze_tui.kit.map_model import LearnedMap
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.world import World, world_of
 
@@ -42,6 +43,8 @@ class Snapshot:
     visits: Ints
     recent: Records
     memory: dict[str, Records]
+    # A saved run shows the H that its file holds, until it goes on.
+    h_is_as_saved: bool = False
 
     @property
     def nbytes(self) -> int:
@@ -121,6 +124,21 @@ class Learner:
             return values_at(pairs, *e.listed())
         return np.zeros(pairs.shape) if e is None else e.ravel()[pairs]
 
+    def largest_bonus(self) -> float:
+        """For one move. An algorithm's own is sought near the goals and where it has been most."""
+        if self.heuristic.bonus is not None:
+            return float(self.heuristic.bonus[self.maze.standable].max())
+        method, world = self.settings.method, self.world
+        if "bonus" not in method.hooks:
+            return 0.0
+        states = [*np.flatnonzero(world.to_goal == 1)[:16], *np.argsort(self.visits)[-16:]]
+        moves = [(int(s), a) for s in states for a in range(4) if self.maze.standable.flat[s]]
+        my = copy(self)._my_now()  # The user's function may keep counts.
+        with method.blamed():
+            return float(
+                max(method.hooks["bonus"](my, s, a, int(world.lands[4 * s + a])) for s, a in moves)
+            )
+
     def start(self) -> None:
         initial, q = self.settings.initial_q, self._tables.q
         if isinstance(initial, str):
@@ -191,10 +209,20 @@ class Learner:
     def snapshot(self) -> Snapshot:
         memory = {name: array.copy() for name, array in saved_arrays(self._memory).items()}
         q, visits = self.q.copy(), self.visits.copy()
-        return Snapshot(self.maze, self.settings, self.position, q, visits, self.recent, memory)
+        return Snapshot(
+            self.maze,
+            self.settings,
+            self.position,
+            q,
+            visits,
+            self.recent,
+            memory,
+            self._h_is_as_saved,
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
-        if self.maze is not snapshot.maze or self.settings is not snapshot.settings:
+        same_task = self.maze is snapshot.maze and self.settings is snapshot.settings
+        if not (same_task and snapshot.settings.method.hooks):
             self._assemble(snapshot.maze, snapshot.settings, snapshot.memory)
         else:
             restore_memory(self._memory, snapshot.memory)
@@ -204,6 +232,7 @@ class Learner:
             snapshot.position,
         )
         self.recent, self.decision = snapshot.recent, None
+        self._h_is_as_saved = snapshot.h_is_as_saved
 
     def change(self, options: Mapping[str, object]) -> None:
         """New settings. Another algorithm takes over Q and the traces, and nothing else."""
@@ -267,6 +296,7 @@ class Learner:
         decay = float(settings.epsilon_decay)
         self._task = Task(world_of(maze), self.visits, settings.max_steps, decay)
         self._programs: dict[str, Program] = {}
+        self._h_is_as_saved = False
 
     def _program(self, job: str) -> Program:
         if job not in self._programs:
@@ -283,12 +313,12 @@ class Learner:
         if len(finished):
             latest = self.recent.tobytes() + finished[-RECENT_EPISODES:].tobytes()
             self.recent = np.frombuffer(latest, EPISODE_ROW)[-RECENT_EPISODES:]
-        self.decision = self.explained = None
+        self.decision, self.explained, self._h_is_as_saved = None, None, False
         return finished
 
     def _refresh_h(self, states: Ints) -> None:
         method = self.settings.method
-        if "update_h" in method.hooks and self.heuristic.h is None:
+        if "update_h" in method.hooks and self.heuristic.h is None and not self._h_is_as_saved:
             arguments, seconds = (states.astype(np.int64),), 5e-5 * len(states)
             program = self._program(REFRESH_H)
             with method.blamed():

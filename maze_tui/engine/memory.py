@@ -75,9 +75,9 @@ def restore_memory(memory: Memory, arrays: Mapping[str, Records]) -> None:
     """What the arrays lack, or hold in another shape, stays as it is."""
     for name, value in memory.items():
         if not _is_array(value):
-            parts = {part: arrays.get(f"{name}.{part}") for part in value.saved()}
-            if all(each is not None for each in parts.values()):
-                value.restore(parts)
+            own = value.saved()
+            if any(f"{name}.{part}" in arrays for part in own):
+                value.restore({part: arrays.get(f"{name}.{part}", own[part]) for part in own})
         elif name in arrays and arrays[name].shape == value.shape and arrays[name] is not value:
             value[...] = arrays[name]
 

@@ -34,9 +34,6 @@ class InterpretedWarning(UserWarning):
 
 
 class Program:
-    # In the app nothing waits for the compiler: work goes on interpreted meanwhile.
-    compiles_in_background = False
-
     def __init__(self, algorithm: Algorithm, hooks: Hooks, job: str) -> None:
         self.algorithm, self.interpreted = algorithm, bound(hooks, job)
         # Why it cannot be compiled, once that is known.
@@ -80,7 +77,7 @@ class Program:
     def prepare(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
         if self.settled or not self.algorithm.hooks:
             return
-        if not self.compiles_in_background:
+        if not Kernel.in_background:
             self._compile(my, tables, arguments)
         elif not self.compiling:
             threading.Thread(
@@ -114,7 +111,7 @@ class Program:
 
     def _note_obstacle(self, cause: str) -> None:
         self.obstacle = f"{cause}, so it runs interpreted, which is hundreds of times slower."
-        if not self.compiles_in_background:
+        if not Kernel.in_background:
             warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
 
 

@@ -5,14 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from maze_tui import algorithms
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option, by_name, find_option, spelled_plainly
 from maze_tui.base.text import amount
 from maze_tui.engine.algorithm import Algorithm, built_ins, loaded, names_a_file
 from maze_tui.maze.generate import SEED
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.rules import REWARD_BOUNDS
+from maze_tui.maze.search import moves_to
 from maze_tui.maze.world import world_of
 
 ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
@@ -190,9 +193,34 @@ def with_code_loaded(options: Mapping[str, object]) -> dict[str, object]:
 
 
 def derived_options(maze: Maze) -> dict[str, float]:
-    """A γ under which the farthest start still feels the goal, and time enough to find it."""
+    """A γ under which the best prize is worth going for from any start, and time to find it."""
+    world, moves = world_of(maze), _farthest_start(maze)
+    loss = _loss_over(moves)
+    if world.slip:  # Slips make the way longer and cost bumps, which the prize has to outweigh.
+        loss = min(loss, 0.1 / moves)
+    prizes = np.unique(maze.entry_rewards[maze.kinds == GOAL])
+    if len(prizes) > 1 and prizes[-2] > 0:
+        richest = (maze.kinds == GOAL) & (maze.entry_rewards == prizes[-1])
+        to_richest = moves_to(richest, world.lands.reshape(-1, 4), maze.standable)[world.starts]
+        margin = math.log(prizes[-1] / prizes[-2]) / 2
+        loss = min(loss, max(1e-6, margin / max(moves, to_richest.max(initial=1))))
+    return {"gamma": _rounded(loss), "max_steps": max(100, 10 * int((world.to_goal > 0).sum()))}
+
+
+def gamma_by_distance(maze: Maze) -> float:
+    """The derived γ of a maze with no slip and one size of prize."""
+    return _rounded(_loss_over(_farthest_start(maze)))
+
+
+def _farthest_start(maze: Maze) -> int:
     world = world_of(maze)
-    farthest = max(1, int(world.to_goal[world.starts].max(initial=1)))
-    forgetting = min(0.2, 2.5 / farthest)
-    gamma = round(1 - forgetting, 1 - math.floor(math.log10(forgetting)))
-    return {"gamma": gamma, "max_steps": max(100, 10 * int((world.to_goal > 0).sum()))}
+    return max(1, int(world.to_goal[world.starts].max(initial=1)))
+
+
+def _loss_over(moves: int) -> float:
+    """A 1 − γ that leaves about 8% of a prize so many moves away."""
+    return min(0.2, 2.5 / moves)
+
+
+def _rounded(loss: float) -> float:
+    return round(1 - loss, 1 - math.floor(math.log10(loss)))

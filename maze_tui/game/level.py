@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from maze_tui.base.errors import InputError, unknown
-from maze_tui.base.options import Option
+from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
 from maze_tui.engine.algorithm import field_name
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import Settings, gamma_by_distance
 from maze_tui.game.measures import MEASURES, PREDICTION
 from maze_tui.maze.formats.reader import decode
 from maze_tui.maze.formats.symbol_grid import FileError
@@ -84,15 +84,19 @@ def load_level(path: Path) -> Level:
         ]
     except FileError as error:
         raise InputError(f"{path}{error.place}: {error}") from None
-    digest = hashlib.sha256(f"{maze}[{', '.join(map(_identity, stages))}]".encode()).hexdigest()[
-        :16
-    ]
+    own_tables = _entries(document, shared)["stages"] or [{}]
+    texts = (
+        _identity(maze, stage, shared | own) for stage, own in zip(stages, own_tables, strict=True)
+    )
+    digest = hashlib.sha256(f"{maze}[{', '.join(texts)}]".encode()).hexdigest()[:16]
     return Level(maze, stages, f"level {path.stem if path.parent == LEVEL_FOLDER else digest}")
 
 
-def _identity(stage: Stage) -> str:
+def _identity(maze: Maze, stage: Stage, table: dict[str, Any]) -> str:
     """Stars are kept under a digest of this text, so it must never change for the same file."""
     options = stage.settings.options()
+    if "gamma" not in map(spelled_plainly, [*maze.learning, *table.get("learning", ())]):
+        options["gamma"] = gamma_by_distance(maze)
     named = [f"{field_name(name)}={options[name]!r}" for name in _FORMAT_1_OPTIONS]
     return repr(replace(stage, settings=None)).replace(  # type: ignore[arg-type]
         "settings=None", f"settings=Settings({', '.join(named)})"

@@ -29,7 +29,7 @@ from maze_tui.maze.world import flaw
 LONGEST_META = 2**26
 # Format 1 kept these under names of their own.
 _FORMAT_1_MEMORY = {"trace_pairs": "e.pairs", "trace_e": "e.values"}
-_FORMAT_1_MEMORY |= {name: f"map.{name}" for name in ("beliefs", "bumps", "trust", "surprises")}
+_FORMAT_1_MEMORY |= {name: f"map.{name}" for name in ("beliefs", "bumps")}
 
 
 class _NewerFormatError(Exception):
@@ -99,7 +99,9 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     _require(memory.get("H", np.zeros((states, 4))).shape == (states, 4), "bad H")
     visits = _array(archive, "visits", np.int64, states)
     recent = _array(archive, "recent", EPISODE_ROW, RECENT_EPISODES).ravel()
-    snapshot = Snapshot(mazes[meta["maze"]], settings, position, table("q"), visits, recent, memory)
+    snapshot = Snapshot(
+        mazes[meta["maze"]], settings, position, table("q"), visits, recent, memory, True
+    )
     saved = Checkpoint(position.steps, int(meta["events_applied"]), snapshot)
     first = checked(meta["first_settings"])
     from_the_start = not saved.step and bool(first.method.hooks and settings.method.hooks)

@@ -19,6 +19,9 @@ from maze_tui.kit.eligibility import (
     trace_of,
     traces,
 )
+from maze_tui.kit.map_model import learned_map
+from maze_tui.kit.mapping import forget_tries, observe, review
+from maze_tui.kit.planning import planned_action
 from maze_tui.kit.random_streams import random
 from maze_tui.maze.grid import Maze
 
@@ -38,10 +41,15 @@ __all__ = [
     "epsilon_greedy",
     "expected_q",
     "fade_traces",
+    "forget_tries",
     "is_greedy",
+    "learned_map",
     "max_q",
     "move_along_traces",
+    "observe",
+    "planned_action",
     "random",
+    "review",
     "set_trace",
     "table",
     "trace_of",

@@ -15,7 +15,7 @@ import numpy as np
 from maze_tui.algorithms import BASELINE, COMPARED
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
-from maze_tui.base.jobs import Job, finish
+from maze_tui.base.jobs import Job, finish, part_of
 from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.engine.algorithm import loaded
 from maze_tui.engine.greedy import greedy_outcome
@@ -24,9 +24,11 @@ from maze_tui.engine.settings import Settings
 from maze_tui.history.replay import DivergedError
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
+from maze_tui.maze.horizon import earning
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.study.judge import fair_epsilon, judge
+from maze_tui.study.performance import best_possible, greedy_policy
 from maze_tui.study.results import Comparison, MeanCurve, Result, Trial
 
 CURVE_POINTS = 500
@@ -91,7 +93,10 @@ def comparing(
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = WORKERS.parse(workers) if workers else usable or 1
     trials = _Trials(maze, episodes, is_bulk=seeds * episodes > FEW_EPISODES)
-    results = [Result(e.label, e.settings, [], MeanCurve(len(trials.marks))) for e in learners]
+    results = []
+    for each in learners:
+        best = yield from part_of(best_possible(maze, each.settings.max_steps), 0, 100)
+        results.append(Result(each.label, each.settings, [], MeanCurve(len(trials.marks)), best))
     with ThreadPoolExecutor(threads) as pool:
         submitted = (
             (result, pool.submit(trials.trial, entrant, offset))
@@ -141,6 +146,8 @@ class _Trials:
         learner, results = run.learner, run.results
         diverged = learner.position.diverged
         solution = self._solution(run.settings.gamma, fair_epsilon(learner))
+        job = earning(self.maze, greedy_policy(learner), run.settings.max_steps)
+        earned = finish(job, self._check)
         episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
         trial = Trial(
             seed=run.settings.seed,
@@ -152,6 +159,8 @@ class _Trials:
             if run.episodes
             else run.total_reward,
             greedy_success=greedy_outcome(learner).success,
+            arrival_chance=earned and earned.arrival_chance,
+            expected_return=earned and earned.expected_return,
             wrong_arrows=judge(learner, solution).wrong if solution else None,
             diverged=diverged,
         )

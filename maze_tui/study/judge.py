@@ -10,6 +10,7 @@ from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of
 from maze_tui.maze.transitions import transitions_of
 from maze_tui.maze.world import restarts_differ, world_of
+from maze_tui.study.performance import greedy_actions
 
 
 class Verdict(NamedTuple):
@@ -29,15 +30,10 @@ def fair_epsilon(learner: Learner) -> float:
 
 def wrongness(learner: Learner, solution: Solution, states: Ints) -> Floats:
     """For each state, the chance that a greedy choice is not a best action."""
-    greedy = _greedy(*learner.values_at(states))
+    greedy = greedy_actions(*learner.values_at(states))
     right = _right_actions(learner, solution, states)
     share: Floats = (greedy & ~right).sum(axis=-1) / greedy.sum(axis=-1)
     return share
-
-
-def _greedy(q: Floats, h: Floats) -> Flags:
-    greedy: Flags = q + h == (q + h).max(axis=-1, keepdims=True)
-    return greedy
 
 
 def _right_actions(learner: Learner, solution: Solution, states: Ints) -> Flags:
@@ -51,7 +47,7 @@ def _right_actions(learner: Learner, solution: Solution, states: Ints) -> Flags:
     ):
         return tied[states]
     model = transitions_of(learner.maze, world_of(learner.maze).starts[0])
-    greedy = _greedy(learner.q, learner.h).reshape(-1, 4)
+    greedy = greedy_actions(learner.q, learner.h).reshape(-1, 4)
     # A loop through an arrow that is plainly wrong is that arrow's fault.
     ways_out = np.append((greedy & ~tied).any(axis=1) | (solution.values.ravel() == 0), True)
     leads_on = model.can_reach(ways_out, np.vstack([greedy, [False] * 4]))

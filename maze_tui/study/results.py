@@ -14,6 +14,7 @@ from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.text import inert
 from maze_tui.engine.settings import Settings
 from maze_tui.maze.grid import Maze
+from maze_tui.maze.horizon import Earnings
 
 COMPARISON_TABLE = FileKind("the table of a comparison", begins_with("maze,algorithm,label,"))
 
@@ -29,6 +30,8 @@ class Trial:
     lowest_total: float
     final_return: float
     greedy_success: float
+    arrival_chance: float | None
+    expected_return: float | None
     wrong_arrows: float | None
     diverged: bool
 
@@ -61,6 +64,8 @@ class Result:
     trials: list[Trial] = field(repr=False)
     # The cumulative reward at the comparison's `marks`.
     curve: MeanCurve = field(repr=False, compare=False)
+    # The most that any policy can earn within these settings' `max_steps`.
+    best: Earnings | None = None
 
     @property
     def break_even_episode(self) -> float | None:
@@ -74,6 +79,7 @@ class Result:
 
     def summary(self) -> dict[str, Any]:
         means = "steps total_reward lowest_total final_return greedy_success wrong_arrows"
+        means += " arrival_chance expected_return"
         return {
             "algorithm": self.settings.algorithm,
             "label": self.label,
@@ -82,6 +88,8 @@ class Result:
             "never_broke_even": sum(trial.break_even_episode is None for trial in self.trials),
             "diverged": sum(trial.diverged for trial in self.trials),
             **{figure: self.mean(figure) for figure in means.split()},
+            "best_arrival_chance": self.best and self.best.arrival_chance,
+            "best_return": self.best and self.best.expected_return,
         }
 
     def band(self) -> tuple[Floats, Floats, Floats]:

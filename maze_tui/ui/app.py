@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from maze_tui.base.errors import InputError, explain
-from maze_tui.engine.program import Program
+from maze_tui.base.jit import Kernel
 from maze_tui.ui import dialogs
 from maze_tui.ui.ascii import AsciiFilter
 from maze_tui.ui.commands import commands_of
@@ -70,7 +70,7 @@ class MazeApp(App[Any]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen())
-        Program.compiles_in_background = True
+        Kernel.in_background = True
         self.set_timer(WARM_UP_DELAY, self._warm_up)
 
     def _warm_up(self) -> None:
@@ -113,7 +113,7 @@ class MazeApp(App[Any]):
         super()._handle_exception(error)
 
     def on_unmount(self) -> None:
-        Program.compiles_in_background = False
+        Kernel.in_background = False
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for binding in (each for _, group in commands_of(screen) for each in group):

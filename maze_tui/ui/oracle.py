@@ -9,7 +9,6 @@ from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.study.judge import Verdict, fair_epsilon, judge, judged_states
-from maze_tui.study.stuck import Stall, diagnose, loitering_share
 from maze_tui.ui.driver import Driver
 
 # In a larger maze the verdict is an estimate from an even sample of this many cells.
@@ -22,37 +21,33 @@ class Oracle:
         self.driver = Driver()
         self.solution: Solution | None = None
         self.verdict: Verdict | None = None
-        self.stall: Stall | None = None
         self.estimated = False
         self._question: tuple[Maze, float, float] | None = None
-        self._loitering: float | None = None
         self._judged_at = 0.0
 
     def consult(self, learner: Learner, may_solve: bool, hurried: bool) -> None:
         question = (learner.maze, learner.settings.gamma, fair_epsilon(learner))
         if question != self._question:
             self.driver.cancel()
-            self.solution = self.verdict = self._loitering = self._question = None
+            self.solution = self.verdict = self._question = None
             if may_solve:
                 self._question = question
                 self.driver.start(self._answering(*question), "solving", self._keep)
         elif hurried and time.monotonic() < self._judged_at + SECONDS_BETWEEN_VERDICTS:
             return
         self._judged_at = time.monotonic()
-        self.stall = diagnose(learner, self._loitering)
         if self.solution:
             self.verdict = judge(learner, self.solution, self._sample)
 
     @staticmethod
-    def _answering(maze: Maze, gamma: float, epsilon: float) -> Job[tuple[Solution, float] | None]:
+    def _answering(maze: Maze, gamma: float, epsilon: float) -> Job[Solution | None]:
         with suppress(UnsolvableError):
-            solution = yield from solving(maze, gamma, epsilon)
-            return solution, loitering_share(solution)
+            return (yield from solving(maze, gamma, epsilon))
         return None
 
-    def _keep(self, answer: tuple[Solution, float] | None) -> None:
+    def _keep(self, answer: Solution | None) -> None:
         if answer:
-            self.solution, self._loitering = answer
+            self.solution = answer
             states = judged_states(self.solution.maze)
             self.estimated = len(states) > MOST_JUDGED
             self._sample, self._judged_at = states[:: -(-len(states) // MOST_JUDGED)], 0.0

@@ -9,7 +9,7 @@ from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.text import squeezed
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import Learner
-from maze_tui.kit import learned_map
+from maze_tui.kit import map_model
 from maze_tui.maze.grid import GOAL
 from maze_tui.study.judge import wrongness
 from maze_tui.ui import look as looks
@@ -118,11 +118,13 @@ def discovered(moment: Moment, canvas: Canvas) -> Line:
         return [dim(f"{learner.settings.method.title} draws no map")]
     beliefs = learner.learned_map.beliefs[canvas.states]
     _arrows(canvas, _values(moment, canvas)[1])
-    unseen = (beliefs == learned_map.UNSEEN) & (learner.visits[canvas.states] == 0)
+    unseen = (beliefs == map_model.UNSEEN) & (learner.visits[canvas.states] == 0)
     canvas.tints[unseen], canvas.inks[unseen] = "fog", "dim"
     canvas.glyphs[unseen & (not canvas.look.tinted)] = "?"
-    blocked = beliefs == learned_map.BLOCKED
-    trapped = (beliefs == learned_map.CROSSABLE_TRAP) | (beliefs == learned_map.DEADLY_TRAP)
+    blocked = beliefs == map_model.BLOCKED
+    trapped = np.isin(
+        beliefs, (map_model.CROSSABLE_TRAP, map_model.DEADLY_TRAP, map_model.RESTART_TRAP)
+    )
     canvas.tints[blocked], canvas.glyphs[blocked] = "wall", ""
     for here, tint, glyph in (
         (trapped, "trap", looks.TRAP),

@@ -12,6 +12,7 @@ from textual.widgets import Static
 from maze_tui.engine.records import Step
 from maze_tui.history.run import Run
 from maze_tui.study.describe import facts_about
+from maze_tui.study.performance import Performance
 from maze_tui.ui.commands import commands_of
 from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.ui.lines import Line, bold, dim, line, wrap
@@ -51,8 +52,11 @@ def help_for(screen: "Framed") -> Reading:
     return Reading("Help", lines)
 
 
-def maze_facts(run: Run) -> Reading:
+def maze_facts(run: Run, performance: Performance | None) -> Reading:
     facts = facts_about(run.maze, run.settings)
+    if performance:
+        earned = performance.facts(run.settings.max_steps)
+        facts |= {f"Greedy {name.lower()}": fact for name, fact in earned.items()}
     return Reading(
         "This maze",
         [

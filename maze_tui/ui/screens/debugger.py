@@ -210,7 +210,7 @@ class Debugger(RunScreen):
     def keep_replaced(self, run: Run) -> None:
         raise NotImplementedError
 
-    def intervene(self, change: Callable[[], None], advice: str = "") -> None:
+    def intervene(self, change: Callable[[], object], advice: str = "") -> None:
         """Make a change by hand, and say what it did to the timeline."""
         if self.travelling:
             self.pause()

@@ -11,18 +11,20 @@ from maze_tui.base.text import amount, compact, number, printable
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Cell
 from maze_tui.ui.arrange import ROOMY_HEIGHT, split_for, stack
+from maze_tui.ui.assessor import MOST_CELLS, Assessor
 from maze_tui.ui.commands import directions
-from maze_tui.ui.lines import Line, bold, dim, line, shorten, width_of
+from maze_tui.ui.lines import Line, bold, dim, first_that_fits, line, shorten, width_of
 from maze_tui.ui.look import BREAKPOINT
 from maze_tui.ui.moment import Inside, Moment
 from maze_tui.ui.oracle import Oracle
 from maze_tui.ui.panels.decision import show_decision
+from maze_tui.ui.panels.performance import performance_lines
 from maze_tui.ui.panels.pseudocode import show_pseudocode
 from maze_tui.ui.panels.q_values import show_q_values
 from maze_tui.ui.panels.rewards import PLOTS, show_rewards
 from maze_tui.ui.panels.update import show_update
 from maze_tui.ui.screens.playback import Playback, learner_title
-from maze_tui.ui.views import draw_view, four_values, q_error
+from maze_tui.ui.views import draw_view, four_values, q_error, wrong_arrows
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
@@ -40,7 +42,7 @@ class RunScreen(Playback):
         self.run = run
         self.cursor: Cell | None = None
         self.inside: Inside | None = None
-        self.oracle = Oracle()
+        self.oracle, self.assessor = Oracle(), Assessor()
         self.maze_view, self.chart = MazeView(), ChartPanel("chart")
         self.second_chart = ChartPanel("second-chart")
         self.q_panel, self.decision_panel, self.update_panel = map(
@@ -66,10 +68,11 @@ class RunScreen(Playback):
         return self.run.maze.cells.shape, self.inside is None, self.run.settings.method
 
     def shown_note(self) -> Line:
-        stall = self.oracle.stall
-        return self.note or (
-            [(stall.line, "warn")] if stall and stall.cause != self._closed_stall else []
-        )
+        advice = self.assessor.advice
+        if self.note or not advice or advice.cause == self._closed_stall:
+            return self.note
+        offer = [] if advice.change is None else [bold(" A", "accent"), (" applies that.", "warn")]
+        return [(advice.line(as_flags=False), "warn"), *offer]
 
     def lay_out(self, body: Region) -> None:
         maze_box, below, side = split_for(self.run.maze, body)
@@ -113,11 +116,12 @@ class RunScreen(Playback):
 
     def tick(self) -> None:
         super().tick()
-        if self.oracle.driver.collect():
+        if self.oracle.driver.collect() | self.assessor.collect():
             self.touch()
 
     def on_unmount(self) -> None:
         self.oracle.driver.cancel()
+        self.assessor.cancel()
 
     def draw(self) -> None:
         run = self.run
@@ -127,6 +131,8 @@ class RunScreen(Playback):
         if self.inside and self.inside.step is not run.last:
             self.inside = None
         self.oracle.consult(run.learner, may_solve=self.compiled, hurried=self.playing)
+        if self.compiled:
+            self.assessor.consult(run, hurried=self.playing)
         moment = Moment(run, run.last, self.inside, self.oracle.solution)
         self._draw_maze(moment)
         if not self.panels_due():
@@ -167,16 +173,27 @@ class RunScreen(Playback):
                     "bold warn",
                 )
         canvas.mark(self.cursor, "cursor")
-        corner = None
-        if (verdict := self.oracle.verdict) and self.run.steps:
-            about = "≈" * self.oracle.estimated
-            corner = line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))
-            if self.view.draw is q_error:
-                corner = line(dim("mean "), bold(about + number(verdict.q_error)))
-        title = line(bold("Maze"), dim(" · "), bold(self.view.name, "accent"))
-        if width_of(title + (corner or [])) + 6 > self.maze_view.box.width:
+        title, width = (
+            line(bold("Maze"), dim(" · "), bold(self.view.name, "accent")),
+            self.maze_view.box.width,
+        )
+        corners = self._verdicts()
+        if width_of(title + corners[0]) + 6 > width:
             title = title[2:]
-        self.maze_view.paint(canvas, title, corner, legend)
+        self.maze_view.paint(
+            canvas, title, first_that_fits(width - width_of(title) - 6, *corners), legend
+        )
+
+    def _verdicts(self) -> list[Line]:
+        """How good the policy is, in longer words and in shorter."""
+        verdict, about = self.oracle.verdict, "≈" if self.oracle.estimated else ""
+        if not self.run.steps:
+            return [[]]
+        if verdict and self.view.draw is q_error:
+            return [line(dim("mean "), bold(about + number(verdict.q_error)))]
+        if verdict and (self.view.draw is wrong_arrows or self.run.maze.cells.size > MOST_CELLS):
+            return [line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))]
+        return performance_lines(self.assessor.performance)
 
     def _draw_header(self) -> None:
         run, settings = self.run, self.run.settings_now
@@ -235,8 +252,8 @@ class RunScreen(Playback):
             self.inside = None
         elif self.note:
             self.say(None)
-        elif self.oracle.stall and self.shown_note():
-            self._closed_stall = self.oracle.stall.cause
+        elif self.assessor.advice and self.shown_note():
+            self._closed_stall = self.assessor.advice.cause
         else:
             super().action_back()
         self.touch()

@@ -16,10 +16,12 @@ from maze_tui.engine.algorithm import loaded
 from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.run import Run
+from maze_tui.history.searching import continuing
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import Edited, same_maze
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
+from maze_tui.study.advice import changed_run, needs_restart
 from maze_tui.ui import dialogs
 from maze_tui.ui import look as looks
 from maze_tui.ui.commands import command
@@ -46,6 +48,7 @@ class WatchScreen(Debugger):
         command("o", "open", "Open a maze or a saved run"),
         command("L,f5", "reload", "Load the maze's file again, and your own algorithm's"),
         command("U", "bring_back", "Undo a restart, or bring back another replaced run"),
+        command("A", "take_advice", "Apply the advice for a run that is stuck"),
         command("m", "make", "Make a random maze"),
         command("e", "edit", "Edit the maze, keeping what was learned"),
         command("I", "info", "Show the maze's rules and how it was read"),
@@ -198,7 +201,7 @@ class WatchScreen(Debugger):
             self.driver.cancel()
             if not same_maze(run.maze, self.run.maze):
                 self.cursor, self.breakpoints = None, [b for b in self.breakpoints if not b.cell]
-            self.run, self.inside, self.oracle.stall = run, None, None
+            self.run, self.inside, self.assessor.advice = run, None, None
             self._file_time = _changed_at(run)
             self._begin(paused=not playing)
 
@@ -216,6 +219,22 @@ class WatchScreen(Debugger):
             self.action_restart(options)
         else:
             super().change(options)
+
+    def action_take_advice(self) -> None:
+        """Make the change and train for as long as the try was."""
+        advice = self.assessor.advice
+        if not advice or advice.change is None:
+            self.say("There is no advice. It appears when the policy keeps failing.", seconds=4)
+            return
+        change = advice.change
+        with self.acting():
+            self.pause()
+            if needs_restart(change):
+                self.adopt(changed_run(self.run, change, afresh=True), playing=False)
+            else:
+                self.intervene(lambda: changed_run(self.run, change, afresh=False))
+            self.assessor.advice, last = None, self.run.episodes + advice.episodes
+            self.travel(lambda run: continuing(run, [], last), "training")
 
     def _unless_edits_matter(self, then: Callable[[], object]) -> None:
         if self.unsaved:
@@ -310,7 +329,7 @@ class WatchScreen(Debugger):
             edit(draft)
 
     def action_info(self) -> None:
-        self.app.push_screen(dialogs.maze_facts(self.run))
+        self.app.push_screen(dialogs.maze_facts(self.run, self.assessor.performance))
 
     def action_save(self) -> None:
         self.pause()

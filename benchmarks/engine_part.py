@@ -1,9 +1,12 @@
 """Steps per CPU second on one core, and the other targets that are ratios."""
 
+import os
+import tempfile
 import time
+from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
-import baseline
 import gymnasium
 from timing import command_seconds, like_paper, report, seconds
 
@@ -11,11 +14,11 @@ import maze_tui as mt
 import maze_tui.gym
 from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.jobs import finish
+from maze_tui.engine.algorithm import source_of
 from maze_tui.history.breakpoints import Breakpoint, probe_for
 from maze_tui.maze.grid import WALL
 
-STEPS, BASELINE_STEPS, MAZES = 10_000_000, 30_000, 5
-TARGETS = {"sarsa-lambda": "350x", "hasarsa": "200x", "q-learning": "500x"}
+STEPS, MAZES = 10_000_000, 5
 
 
 def rate(work, steps):
@@ -26,28 +29,30 @@ def our_rate(maze, algorithm):
     return rate(lambda: mt.train(maze, algorithm=algorithm, steps=STEPS), STEPS)
 
 
-def baseline_rate(maze, traced):
-    lake = baseline.lake_like(maze)
-    return rate(lambda: baseline.train(lake, BASELINE_STEPS, traced), BASELINE_STEPS)
-
-
 def measure(seed):
     small, large = ([like_paper(side, seed + n) for n in range(MAZES)] for side in (20, 100))
-    usual = {
-        traced: median(baseline_rate(maze, traced) for maze in small) for traced in (False, True)
-    }
-    report("baseline Q-learning / SARSA(λ), steps/s", f"{usual[False]:,.0f} / {usual[True]:,.0f}")
-    for name, method in ALGORITHMS.items():
-        here, there = (median(our_rate(maze, name) for maze in mazes) for mazes in (small, large))
-        report(
-            f"{name}, 20x20",
-            f"{here / 1e6:.1f}M/s {here / usual[method.traced]:.0f}x",
-            TARGETS.get(name),
-        )
-        report(f"{name}, 100x100 against 20x20", f"{there / here:.2f}", "0.80" * (name in TARGETS))
+    for name in ALGORITHMS:
+        Path("copy.py").write_text(source_of(name), encoding="utf-8")
+        our_rate(small[0], "copy.py")
+        rates = [
+            [our_rate(m, name), our_rate(m, "copy.py"), our_rate(big, name)]
+            for m, big in zip(small, large, strict=True)
+        ]
+        here, copied, there = map(median, zip(*rates, strict=True))
+        report(f"{name}, 20x20", f"{here / 1e6:.1f}M/s")
+        report(f"{name}, 100x100 against 20x20", f"{there / here:.2f}")
+        report(f"{name}, a copy as the user's file", f"{copied / here:.2f}", "0.70")
+        report(f"{name}, the wait after an install", f"{_first_wait(name):.1f} s", "2 s")
     _breakpoints()
     _rewinding()
     _interfaces(small[0])
+
+
+def _first_wait(algorithm):
+    """What an empty compile cache adds to a command."""
+    arguments = ("train", "tiny", "--algorithm", algorithm, "--steps", 100_000)
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
+        return command_seconds(*arguments, repeats=1) - command_seconds(*arguments)
 
 
 def _breakpoints():
@@ -77,6 +82,12 @@ def _rewinding():
     report("a jump in 10M steps, worst", f"{1000 * max(jumps):.1f} ms", "100 ms")
 
 
+def _lake_like(maze):
+    """FrozenLake has no walls, so they become ice. Every floor cell is a start."""
+    rows = str(maze).translate(str.maketrans(".#T", "SFH")).split()
+    return gymnasium.make("FrozenLake-v1", desc=rows, is_slippery=False, max_episode_steps=1000)
+
+
 def _interfaces(maze):
     steps = 10 * STEPS
     by_command = command_seconds("train", "paper", "--steps", steps)
@@ -92,7 +103,7 @@ def _interfaces(maze):
             if any(env.step(n * n // 7 % 4)[2:4]):
                 env.reset()
 
-    ours, theirs = gymnasium.make("maze_tui/Maze-v0", maze=maze), baseline.lake_like(maze)
+    ours, theirs = gymnasium.make("maze_tui/Maze-v0", maze=maze), _lake_like(maze)
     ratio = seconds(lambda: stepping(theirs), 2) / seconds(lambda: stepping(ours), 2)
     report("Gymnasium steps against FrozenLake's", f"{ratio:.1f}x", "2x")
 

@@ -10,8 +10,8 @@ import maze_tui as mt
 MAZES, EPISODES = 30, 5000
 TARGETS = {
     ("scattered", "hasarsa"): "7x",
-    ("scattered", "hasarsa-map"): "50x",
-    ("corridor", "hasarsa-map"): "50x",
+    ("scattered", "hasarsa-map"): "100x",
+    ("corridor", "hasarsa-map"): "200x",
 }
 
 

@@ -1,7 +1,8 @@
-"""Time everything in one run: python benchmarks/run.py [PART...] [--seed N]
+"""Time everything in one run: python benchmarks/run.py [PART...] [--seed N] [--peer CHECKOUT]
 
-The parts are engine, scale, commands, screen, learning and memory. Mazes are generated afresh
-from the seed, which by default is new each time. `screen` and `memory` need a POSIX system.
+The parts are engine, scale, commands, screen, learning, solving and memory. Given a checkout of
+AI-Toolbox, the part peer compares with that. Mazes are generated afresh from the seed, which by
+default is new each time. `screen` and `memory` need a POSIX system.
 """
 
 import argparse
@@ -14,21 +15,26 @@ import secrets
 import tempfile
 from pathlib import Path
 
-PARTS = ("engine", "scale", "commands", "screen", "learning", "memory")
+PARTS = ("engine", "scale", "commands", "screen", "learning", "solving", "memory")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=PARTS)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--peer", type=lambda name: Path(name).resolve())
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     arguments = parser.parse_args()
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, seed {arguments.seed}")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["MAZE_TUI_DATA"] = folder
-        from maze_tui.engine.learner import compile_now
+        import maze_tui as mt
+        from maze_tui.algorithms import NAMES
 
-        compile_now()
+        for name in NAMES:
+            for probed in (False, True):
+                mt.start(algorithm=name).learner.compile(probed)
         # As pip does when it installs.
         compileall.compile_dir(Path(__file__).resolve().parent.parent / "maze_tui", quiet=2)
-        for part in arguments.parts:
+        for part in arguments.parts or ([*PARTS, "peer"] if arguments.peer else PARTS):
             print(f"\n## {part}", flush=True)
-            importlib.import_module(f"{part}_part").measure(arguments.seed)
+            extra = [arguments.peer] if part == "peer" else []
+            importlib.import_module(f"{part}_part").measure(arguments.seed, *extra)

@@ -9,7 +9,6 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 import maze_tui as mt
-from maze_tui.engine.learner import compile_now
 from maze_tui.game.level import bundled_levels
 from maze_tui.game.match import Match, fresh_maze
 from maze_tui.ui.app import MazeApp
@@ -66,7 +65,6 @@ async def shoot(screen, size, script):
 
 
 async def main():
-    compile_now()
     await shoot(
         WatchScreen(mt.train("paper", steps=12_000), True),
         (120, 36),

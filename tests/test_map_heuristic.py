@@ -1,13 +1,21 @@
+import itertools
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from helpers import maze_of, ruled
+from helpers import assert_same_state, maze_of, ruled
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import maze_tui as mt
 from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.kit import map_model
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.grid import FLOOR, OFFSETS, TRAP, WALL
+from maze_tui.maze.rules import Rules, Tile
 from maze_tui.maze.world import flaw, shortest_path
+
+KINDS = ["scattered", "corridor", "loops", "rooms"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -29,11 +37,12 @@ def test_it_reads_no_cell_that_it_has_not_met(seed):
 
 
 @pytest.mark.parametrize("kind", ["scattered", "corridor", "rooms"])
-def test_repaired_distances_give_the_same_h_as_a_fresh_search(kind):
+def test_the_greedy_action_starts_a_shortest_route_on_the_map(kind):
     run = mt.start(mt.generate(kind, "15x15", 2, traps=0.1))
     for _ in range(25):
         run.train(steps=17)
-        blocked = run.learner.learned_map.beliefs.reshape(15, 15) >= map_model.BLOCKED
+        beliefs = run.learner.learned_map.beliefs.reshape(15, 15)
+        blocked = (beliefs == map_model.BLOCKED) | (beliefs == map_model.DEADLY_TRAP)
         distance, frontier = {(14, 14): 0}, [(14, 14)]
         for row, col in frontier:
             for there in ((row + down, col + right) for down, right in OFFSETS):
@@ -45,20 +54,89 @@ def test_repaired_distances_give_the_same_h_as_a_fresh_search(kind):
                 ):
                     distance[there] = distance[row, col] + 1
                     frontier.append(there)
-        h = run.h
+        scores = run.q + run.h
         for (row, col), here in distance.items():
             if run.maze.standable[row, col]:
                 closer = [
                     distance.get((row + down, col + right)) == here - 1 for down, right in OFFSETS
                 ]
-                assert h[row, col].tolist() == [1 if each else -1 for each in closer]
+                assert closer[scores[row, col].argmax()]
 
 
-def test_looking_at_h_does_not_change_the_run():
-    watched = mt.start(mt.generate("loops", "21x21", 4))
-    for _ in range(60):
-        assert watched.train(steps=25).h.any()
-    assert np.array_equal(watched.q, mt.train(watched.maze, steps=1500).q)
+def varied(kind, side, seed, slip=0.0, windy=False, goals=False, **rules):
+    maze, rng = mt.generate(kind, (side, side), seed), np.random.default_rng(seed)
+    if goals:
+        cells = maze.cells.copy()
+        cells.flat[rng.choice(np.flatnonzero(cells == FLOOR), 3, replace=False)] = 5, 6, 7
+        tiles = Tile("a", "goal", 1), Tile("b", "goal", 14), Tile("~", "floor", -2)
+        maze = replace(maze, cells=cells, tiles=tiles)
+    for calm in range(3, 1000):
+        wind = tuple(rng.choice([0] * calm + [1, 1, 2, -1], side).tolist()) if windy else ()
+        if not flaw(ruled_maze := replace(maze, rules=Rules(slip=slip, wind=wind, **rules))):
+            return ruled_maze
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(KINDS),
+    st.integers(0, 999),
+    st.sampled_from([0, 0, 0.3]),
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from([0, -0.5]),
+    st.sampled_from(["end", "pass", "restart"]),
+)
+def test_neither_looking_at_h_nor_restoring_changes_the_run(
+    kind, seed, slip, windy, goals, step, on_trap
+):
+    maze = varied(kind, 11, seed, slip, windy, goals, step=step, on_trap=on_trap)
+    watched, restored = mt.start(maze), mt.start(maze)
+    watched.learner.compile()
+    for _ in range(40):
+        assert watched.train(steps=37).h.any()
+        restored.learner.restore(restored.train(steps=37).learner.snapshot())
+    for run in (watched, restored):
+        assert_same_state(run, mt.train(maze, steps=40 * 37))
+
+
+@pytest.mark.parametrize(
+    ("side", "options"),
+    [
+        (21, {"slip": 0.05}),
+        (21, {"slip": 0.2}),
+        (21, {"windy": True}),
+        (21, {"goals": True}),
+        (61, {}),
+    ],
+)
+def test_with_no_options_mazes_get_solved_and_stay_solved(side, options):
+    failures = 0
+    for kind, seed in itertools.product(KINDS, range(5)):
+        run, solved = mt.start(varied(kind, side, seed, **options)), []
+        for _ in range(10):
+            found = mt.evaluate(run.train(episodes=100))
+            arrives = found.arrival_chance >= 0.95 and "goals" not in options
+            solved.append(arrives or found.earns_the_best(run.maze))
+        failures += not (solved[-1] and solved == sorted(solved))
+    assert failures <= 1
+
+
+@pytest.mark.parametrize(
+    ("grid", "rules", "earned"),
+    [
+        ("S#.g.G\n.#.###\n...###", "[tiles]\ng = { kind = 'goal', reward = 1 }", 1),
+        ("g.S...\n.....G", "[tiles]\ng = { kind = 'goal', reward = 1 }", 10),
+        ("S~G\n...", "[tiles]\n'~' = { reward = -2 }", 10),
+        ("ST" + "." * 20 + "\n" + "." * 21 + "G", "step = -1", -11),
+    ],
+)
+def test_it_goes_for_the_best_goal_by_the_cheapest_way(grid, rules, earned):
+    assert mt.evaluate(mt.train(ruled(grid, rules), episodes=200))[:2] == (1, earned)
+
+
+def test_it_comes_close_to_the_best_on_the_frozen_lake():
+    found = mt.evaluate(mt.train("frozen-lake", algorithm="hasarsa-map", episodes=1000))
+    assert found.arrival_chance > 0.7
 
 
 @pytest.mark.parametrize("kind", ["scattered", "corridor", "loops", "rooms"])
@@ -70,7 +148,7 @@ def test_defaults_find_a_near_shortest_path(kind):
 def test_it_crosses_a_trap_only_when_it_must():
     assert greedy_outcome(mt.train(ruled("S.T.G", 'on_trap = "pass"'), steps=5000).learner)[0] == 4
     run = mt.train(ruled("S.T.G\n.###.\n.....", 'on_trap = "pass"'), steps=5000)
-    assert run.h[0, 0].tolist() == [-1, -1, 1, -1]
+    assert (run.q + run.h)[0, 0].argmax() == 2
 
 
 def test_it_recovers_when_an_edit_makes_its_map_stale():

@@ -17,6 +17,8 @@ FORMAT_1 = ROOT / "tests/data/format-1"
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
 # Each run has changed settings, forced moves and an edit, in a maze with slip, wind and restarts.
 DIGESTS = json.loads((FORMAT_1 / "digests.json").read_text())
+# That release's hasarsa-map has been replaced, so its past cannot be replayed.
+OLD_MAP = DIGESTS.pop("hasarsa-map")
 
 
 def digest(run):
@@ -25,7 +27,7 @@ def digest(run):
     return hashlib.sha256(b"".join(each.tobytes() for each in tables)).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("name", [*DIGESTS, "short"])
+@pytest.mark.parametrize("name", [*DIGESTS, "hasarsa-map", "short"])
 def test_a_format_1_run_opens_with_all_that_it_stores(name):
     run = mt.load_run(FORMAT_1 / f"{name}.npz")
     with np.load(FORMAT_1 / f"{name}.npz") as file:
@@ -50,6 +52,17 @@ def test_a_format_1_run_saved_again_keeps_its_past_and_future(name):
     run = mt.load_run("again.npz")
     for step in ("2500", "502"):
         assert digest(run.seek(int(step))) == DIGESTS[name][step]
+
+
+def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
+    run = mt.load_run(FORMAT_1 / "hasarsa-map.npz")
+    with np.load(FORMAT_1 / "hasarsa-map.npz") as file:
+        assert np.array_equal(run.memory["map.beliefs"] == 3, file["beliefs"] == 3)
+    with pytest.raises(mt.InputError, match="can still go forwards"):
+        run.seek(9)
+    assert digest(run) == OLD_MAP["2003"]
+    assert mt.evaluate(run.train(episodes=300)).arrival_chance > 0.99
+    assert digest(run.seek(2003)) == OLD_MAP["2003"]
 
 
 def test_format_1_progress_keeps_its_stars_and_scores(tmp_path):

@@ -20,7 +20,7 @@ from maze_tui.ui.screens.watch import WatchScreen
 EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "70"))
 ARROWS = ["up", "right", "down", "left"]
 KEYS = [
-    *"nNbBrvVzZciuwglxXasFoLmeISERpthDAd0125",
+    *"UnNbBrvVzZciuwglxXasFoLmeISERpthDAd0125",
     *["space", "enter", "escape"] * 5,
     *ARROWS * 3,
     *(f"shift+{arrow}" for arrow in ARROWS),
@@ -31,6 +31,7 @@ SIZES = [(20, 5), (20, 40), (45, 12), (61, 8), (80, 24), (100, 29), (120, 36), (
 SCREENS = {
     "watch": lambda: WatchScreen(mt.start("paper")),
     "small watch": lambda: WatchScreen(mt.start("four-by-three", algorithm="hasarsa-map")),
+    "stuck watch": lambda: WatchScreen(mt.train("cup", max_steps=9, episodes=50)),
     "race": lambda: RaceScreen(RaceScreen.runs_for(mt.start("two-goals"))),
     "editor": lambda: EditorScreen(mt.load("windy")),
     "menu": MenuScreen,

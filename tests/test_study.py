@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from helpers import maze_of
-from maze_tui.study.stuck import diagnose_afresh
 
 import maze_tui as mt
 from maze_tui.base.chart import round_ticks
@@ -48,29 +46,6 @@ def test_each_method_is_judged_by_what_it_aims_at():
         judge(learner, mt.solve("cliff", epsilon=fair_epsilon(learner))).q_error
         < judge(learner, mt.solve("cliff")).q_error
     )
-
-
-LANE = "S" + "." * 18 + "G"
-
-
-@pytest.mark.parametrize(
-    ("cause", "maze", "options"),
-    [
-        (None, "tiny", {}),
-        ("short", "cup", {"max_steps": 10}),
-        ("never", mt.generate("corridor", "31x31"), {"algorithm": "sarsa-lambda"}),
-        ("bonus", "cup", {"beta": 5}),
-        ("discount", "paper", {"algorithm": "sarsa-lambda", "gamma": 0.3}),
-        (
-            "loiter",
-            maze_of(f"...{'#' * 18}\n.{LANE}\n...{'#' * 18}"),
-            {"algorithm": "sarsa", "gamma": 0.9, "epsilon": 0.5, "initial_q": 2},
-        ),
-    ],
-)
-def test_a_stall_is_put_down_to_its_cause(cause, maze, options):
-    stall = diagnose_afresh(mt.train(maze, steps=300_000, **options).learner)
-    assert (stall and stall.cause) == cause
 
 
 def test_small_values_keep_their_significant_digits():

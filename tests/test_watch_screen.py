@@ -69,7 +69,7 @@ async def test_the_panels_show_the_records_numbers(size):
 async def test_views_charts_zoom_and_theme():
     screen = paused("paper", 20_000, algorithm="hasarsa-map")
     async with using(screen) as user:
-        await user.sees("arrows correct")
+        await user.sees("arrives 100%")
         seen = set()
         for view in VIEWS:
             assert view.name in user.text
@@ -304,7 +304,12 @@ async def test_a_large_maze_follows_the_agent_and_has_an_overview():
 async def test_a_stall_and_a_runaway_are_explained():
     async with using(paused("cup", 20_000, max_steps=5)) as user:
         await user.press("escape")
-        await user.sees("Raise max steps")
+        await user.sees("A applies that")
+        assert "cut at 5 steps" in user.prose
+        await user.press("A")
+        assert user.app.screen.run.settings.max_steps > 100
+        await user.until(lambda: "Stuck" not in user.prose and "arrives" in user.text)
+        assert mt.evaluate(user.app.screen.run).arrival_chance >= 0.9
     screen = paused("paper", algorithm="sarsa-lambda", alpha=1, gamma=1, lam=1)
     async with using(screen) as user:
         await user.press("f")

@@ -120,10 +120,10 @@ class Kernel(Generic[P, R]):
 
 
 def _calling_compiled(function: Callable[..., Any], allocates: bool) -> FunctionType:
-    from numba import float64, int64
-
-    # numba has these casts ready, and would compile int and float anew for each type.
-    copy = with_globals(function, {"int": int64, "float": float64} | function.__globals__)
+    # The user's own code may call these in ways that ours never does.
+    is_checked = vars(function).get("jit_options", {}).get("boundscheck")
+    built_ins = {} if is_checked else import_module("maze_tui.base.light_arrays").QUICK_BUILT_INS
+    copy = with_globals(function, built_ins | function.__globals__)
     convert_callees(copy, lambda callee: _compiled(callee, allocates))
     return copy
 
@@ -139,10 +139,14 @@ def _compiled(callee: Any, allocates: bool) -> Any:
 
 @cache
 def _compiled_helper(function: FunctionType, allocates: bool) -> Any:
-    from numba import njit
+    from numba import njit, types
 
     options = OPTIONS | {"_nrt": allocates, "forceinline": True, "no_cpython_wrapper": True}
     if not allocates:
         options["pipeline_class"] = import_module("maze_tui.base.helper_pipeline").HelperCompiler
     options |= vars(function).get("jit_options", {})
-    return njit(**options)(_calling_compiled(function, allocates))
+    helper = njit(**options)(_calling_compiled(function, allocates))
+    # numba would compile it again for each constant that it is called with.
+    usual = helper.get_call_template
+    helper.get_call_template = lambda kinds, named: usual(tuple(map(types.unliteral, kinds)), named)
+    return helper

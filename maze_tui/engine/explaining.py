@@ -18,7 +18,7 @@ from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.formulas import RESULT, Statement, is_update, key_of
 from maze_tui.engine.journal import WatchedArray, WatchedTraces, Writes
 from maze_tui.engine.probe import noting_overrule
-from maze_tui.engine.program import PROBED_STEPS, bound, engine_hooks
+from maze_tui.engine.program import bound, engine_hooks
 from maze_tui.engine.records import Decision, Phase
 from maze_tui.kit.agent import Agent, Memory
 from maze_tui.kit.choosing import MEMBERS, best_actions, chance, epsilon_greedy
@@ -166,7 +166,7 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
             _recorder.get().add_engine_phase(f"drop traces under {NEGLIGIBLE:.0e}")
 
         hooks["drop_faint_traces"] = drop_and_note
-    return hooks, bound(hooks, PROBED_STEPS)
+    return hooks, bound(hooks, probed=True)
 
 
 def _unwatched_call(kernel: Kernel[..., Any]) -> Callable[..., Any]:

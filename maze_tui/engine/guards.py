@@ -86,7 +86,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     """A fresh tree of the function. None for a lambda, or one defined inside another."""
     for node in ast.parse("\n".join(source_lines(function))).body:
         if isinstance(node, ast.FunctionDef) and node.name == function.__code__.co_name:
-            first = min(each.lineno for each in (node, *node.decorator_list))
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if function.__code__.co_firstlineno in (first, node.lineno):
                 node.decorator_list = []
                 return node
@@ -104,8 +104,10 @@ def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
     """Each loop looks at the clock now and then, which also works once it is compiled."""
 
     def visit(node: ast.AST, blamed: int) -> None:
-        if isinstance(node, ast.While) or (isinstance(node, ast.For) and not blamed):
-            blamed = vars(node)["lineno"]
+        if isinstance(node, ast.While):
+            blamed = node.lineno
+        elif isinstance(node, ast.For):
+            blamed = blamed or node.lineno
         for child in list(ast.iter_child_nodes(node)):
             visit(child, blamed)
         if isinstance(node, ast.While | ast.For):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from maze_tui.engine.loop import Task, as_action, at_step
 from maze_tui.engine.memory import new_agent, new_memory, restore_memory, saved_arrays
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
-from maze_tui.engine.program import PROBED_STEPS, REFRESH_H, STEPS, Program, program_for
+from maze_tui.engine.program import Program, program_for
 from maze_tui.engine.records import Decision, Step, read_step
 from maze_tui.engine.settings import Settings
 from maze_tui.engine.tables import ValueTables
@@ -30,6 +30,18 @@ from maze_tui.maze.world import World, world_of
 
 RECENT_EPISODES = 100
 RANDOM_Q_SIZE = 0.01
+
+
+class Arguments(NamedTuple):
+    """Those of the loop, after `my`."""
+
+    task: Task
+    steps: int
+    step_stream: streams.Generator
+    episode_stream: streams.Generator
+    finished: Records
+    probe: Probe
+    looked_at: Ints = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -163,7 +175,7 @@ class Learner:
         before = int(self._at["episodes"])
         with self.settings.method.blamed():
             self.program(probe.is_on).run(self._my, self._tables, arguments, seconds)
-        return self._note_finished(arguments[-2][: self._at["episodes"] - before])
+        return self._note_finished(arguments.finished[: self._at["episodes"] - before])
 
     def explain_step(self, probe: Probe) -> Records:
         """Like `work` for one step, and leaves its record in `explained`."""
@@ -172,7 +184,7 @@ class Learner:
         recorder = self._recorder()
         with self.settings.method.blamed():
             recorder.call(recorder.run_steps, *arguments)
-        finished = self._note_finished(arguments[-2][: self._at["episodes"] - before])
+        finished = self._note_finished(arguments.finished[: self._at["episodes"] - before])
         row, at = probe.steps[0], self.position
         decision = None
         if row["next_action"] >= 0:
@@ -201,7 +213,9 @@ class Learner:
         return pairs, np.array([e, self._tables.q.ravel()[pairs], h])
 
     def program(self, probed: bool = False) -> Program:
-        return self._program(PROBED_STEPS if probed else STEPS)
+        if probed not in self._programs:
+            self._programs[probed] = program_for(self.settings.method, self._my, probed)
+        return self._programs[probed]
 
     def compile(self, probed: bool = False) -> None:
         self.program(probed).prepare(self._my, self._tables, self._arguments(0, 0, new_probe()))
@@ -295,19 +309,14 @@ class Learner:
         self.maze, self.settings, self._memory, self._my = maze, settings, memory, my
         decay = float(settings.epsilon_decay)
         self._task = Task(world_of(maze), self.visits, settings.max_steps, decay)
-        self._programs: dict[str, Program] = {}
+        self._programs: dict[bool, Program] = {}
         self._h_is_as_saved = False
 
-    def _program(self, job: str) -> Program:
-        if job not in self._programs:
-            self._programs[job] = program_for(self.settings.method, self._my, job)
-        return self._programs[job]
-
-    def _arguments(self, steps: int, episodes: int, probe: Probe) -> tuple[Any, ...]:
+    def _arguments(self, steps: int, episodes: int, probe: Probe) -> Arguments:
         step_stream = self._step_stream.generator(int(self._at["steps"]))
         episode_stream = self._episode_stream.generator(int(self._at["episodes"]) + 1)
         finished = np.empty(min(episodes, steps // 8 + 8), EPISODE_ROW)
-        return self._task, steps, step_stream, episode_stream, finished, probe
+        return Arguments(self._task, steps, step_stream, episode_stream, finished, probe)
 
     def _note_finished(self, finished: Records) -> Records:
         if len(finished):
@@ -319,8 +328,10 @@ class Learner:
     def _refresh_h(self, states: Ints) -> None:
         method = self.settings.method
         if "update_h" in method.hooks and self.heuristic.h is None and not self._h_is_as_saved:
-            arguments, seconds = (states.astype(np.int64),), 5e-5 * len(states)
-            program = self._program(REFRESH_H)
+            arguments = self._arguments(0, 0, new_probe())._replace(
+                looked_at=states.astype(np.int64)
+            )
+            program, seconds = self.program(), 5e-5 * len(states)
             with method.blamed():
                 try:
                     program.run(self._my_now(), self._tables, arguments, seconds)

@@ -38,13 +38,20 @@ def run_steps(
     episode_stream: Generator,
     finished: Records,
     probe: Probe,
+    looked_at: Ints,
 ) -> None:
-    """Take so many steps, or until `finished` is full or the probe halts."""
+    """Take so many steps, or until `finished` is full or the probe halts.
+
+    First H is brought up to date in the states that are `looked_at`. A function of its own for
+    that would double the wait for the compiler.
+    """
     agent, rules, light_probe = with_light_structures(my), lightened(task), lightened(probe)
     world, at = rules.world, agent.position[0]
     state, action, start = int(at["state"]), int(at["action"]), int(at["start"])
     steps, length, earned = int(at["steps"]), int(at["episode_steps"]), float(at["episode_reward"])
     epsilon, episodes = float(at["epsilon"]), 0
+    for index in range(len(looked_at)):
+        update_h(agent, int(looked_at[index]))
     for index in range(count):
         step_stream, choice_word, slip_word = draw(step_stream)
         steps += 1
@@ -111,10 +118,3 @@ def _note_episode(at: Row, length: int, earned: float, event: int, row: Row) -> 
     at["last_loss"] = at["episodes"] if at["total"] <= 0 else at["last_loss"]
     row["episode"], row["end_step"], row["steps"] = at["episodes"], at["steps"], length
     row["reward"], row["total"], row["event"] = earned, at["total"], event
-
-
-def refresh_h(my: Agent, states: Ints) -> None:
-    """Bring H up to date for someone who looks on."""
-    agent = with_light_structures(my)
-    for state in states:
-        update_h(agent, state)

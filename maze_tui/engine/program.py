@@ -25,8 +25,6 @@ from maze_tui.kit.choosing import epsilon_greedy
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, drop_traces
 
 Hooks = Mapping[str, Callable[..., Any]]
-# What can be run: the loop, the loop with a probe, and bringing H up to date.
-STEPS, PROBED_STEPS, REFRESH_H = "steps", "probed steps", "refresh H"
 
 
 class InterpretedWarning(UserWarning):
@@ -34,8 +32,8 @@ class InterpretedWarning(UserWarning):
 
 
 class Program:
-    def __init__(self, algorithm: Algorithm, hooks: Hooks, job: str) -> None:
-        self.algorithm, self.interpreted = algorithm, bound(hooks, job)
+    def __init__(self, algorithm: Algorithm, hooks: Hooks, probed: bool) -> None:
+        self.algorithm, self.interpreted = algorithm, bound(hooks, probed)
         # Why it cannot be compiled, once that is known.
         self.obstacle = ""
         self._hooks = hooks
@@ -122,16 +120,18 @@ def _obstacle_in(path: Path, error: Exception) -> str:
     return f"{line_in(path, line)}: numba cannot compile this"
 
 
-def program_for(algorithm: Algorithm, my: Agent, job: str) -> Program:
-    return _program(algorithm, job, type(my), _layout(my), tuple(engine_hooks(my).items()))
+def program_for(algorithm: Algorithm, my: Agent, probed: bool) -> Program:
+    return _program(algorithm, probed, type(my), _layout(my), tuple(engine_hooks(my).items()))
 
 
 @lru_cache(maxsize=256)
-def _program(algorithm: Algorithm, job: str, _class: type, _layout: object, own: Any) -> Program:
+def _program(
+    algorithm: Algorithm, probed: bool, _class: type, _layout: object, own: Any
+) -> Program:
     hooks = algorithm.hooks
-    if job == PROBED_STEPS:
+    if probed:
         hooks = rewritten(hooks, _plain_copy, {epsilon_greedy: probe.noting_overrule})
-    return Program(algorithm, {**hooks, **dict(own)}, job)
+    return Program(algorithm, {**hooks, **dict(own)}, probed)
 
 
 def _plain_copy(function: Any) -> Any:
@@ -155,7 +155,7 @@ def engine_hooks(my: Agent) -> dict[str, Callable[..., Any]]:
     return hooks
 
 
-def bound(hooks: Hooks, job: str) -> Callable[..., None]:
+def bound(hooks: Hooks, probed: bool) -> Callable[..., None]:
     """A copy of the loop that calls these functions."""
     names: dict[str, Any] = {
         "see": _see_nothing,
@@ -165,13 +165,11 @@ def bound(hooks: Hooks, job: str) -> Callable[..., None]:
         "update_h": _keep_h,
         **hooks,
     }
-    if job == REFRESH_H:
-        return with_globals(loop.refresh_h, names)
-    if job == PROBED_STEPS:
+    if probed:
         digest = {"policy_digest": with_globals(probe.policy_digest, names)}
         for function in (probe.before_step, probe.after_step):
             names[function.__name__] = with_globals(function, digest)
-    return with_globals(loop.run_steps, names | {"PROBING": job == PROBED_STEPS})
+    return with_globals(loop.run_steps, names | {"PROBING": probed})
 
 
 def _see_nothing(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:

@@ -62,8 +62,6 @@ class Navigator(Replay):
 
     def seeking(self, step: int) -> Job[None]:
         self._furthest, step = self.furthest, max(0, step)
-        if step == self.steps == self.earliest > 0:
-            return
         if step < self.earliest:
             yield from self.recovering()
         nearest = self.timeline.at_or_before(max(self.earliest, step - 1))

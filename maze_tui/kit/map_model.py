@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Records
+from maze_tui.base.jit import rarely_called
 from maze_tui.kit.agent import Options
 from maze_tui.maze.grid import GOAL, Maze, manhattan_to
 
@@ -147,8 +148,11 @@ def learned_map(maze: Maze, options: Options) -> LearnedMap:
 def landing(chart: LearnedMap, state: int, direction: int) -> int:
     """Where the map says that a move leads: sideways first, and then up or down with the wind."""
     there = next_cell(chart, state, direction)
-    if not chart.facts[WINDY]:
-        return there
+    return _landing_in_wind(chart, state, direction, there) if chart.facts[WINDY] else there
+
+
+@rarely_called
+def _landing_in_wind(chart: LearnedMap, state: int, direction: int, there: int) -> int:
     if chart.votes[4 * state + direction] >= chart.facts[BUMPS_NEEDED]:
         return int(chart.landings[4 * state + direction])
     fall, there = fall_of(chart, state, direction), there if direction & 1 else state

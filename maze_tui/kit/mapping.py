@@ -37,6 +37,7 @@ def observe(
         _learn_from(chart, state, action, reward, landed, event)
 
 
+@rarely_called
 def _count_slip(chart: LearnedMap, state: int, action: int, expected: int, landed: int) -> None:
     chart.facts[m.MOVES_SINCE_PLAN] += 1
     for turn in range(1, 4, 2):
@@ -79,6 +80,7 @@ def _learn_from(
         _doubt_walls(chart)
 
 
+@rarely_called
 def _note_landing(chart: LearnedMap, pair: int, landed: int, certain: bool) -> None:
     """A bump may have been a slip, so it is one vote, and the majority counts."""
     if not chart.facts[m.WINDY]:
@@ -92,6 +94,7 @@ def _note_landing(chart: LearnedMap, pair: int, landed: int, certain: bool) -> N
         _note_change(chart, pair >> 2, True)
 
 
+@rarely_called
 def _note_cell(chart: LearnedMap, cell: int, belief: int, reward: float) -> None:
     facts, was = chart.facts, chart.beliefs[cell]
     chart.bumps[cell] = 0
@@ -116,6 +119,7 @@ def _note_cell(chart: LearnedMap, cell: int, belief: int, reward: float) -> None
         _note_change(chart, cell, shortens)
 
 
+@rarely_called
 def _suspect_wall(chart: LearnedMap, cell: int) -> None:
     belief = chart.beliefs[cell]
     chart.bumps[cell] = min(MOST_BUMPS, int(chart.bumps[cell]) + 1)
@@ -125,6 +129,7 @@ def _suspect_wall(chart: LearnedMap, cell: int) -> None:
         _note_change(chart, cell, False)
 
 
+@rarely_called
 def _note_lift(chart: LearnedMap, state: int, action: int, landed: int, down: int) -> None:
     """Walls only ever cut the wind short, so the longest lift seen is a column's wind."""
     fall, col = fall_of(chart, state, action), state % chart.cols
@@ -140,6 +145,7 @@ def _note_lift(chart: LearnedMap, state: int, action: int, landed: int, down: in
         _note_change(chart, state, True)
 
 
+@rarely_called
 def _note_change(chart: LearnedMap, cell: int, may_shorten: bool) -> None:
     """Routes that were worked out may no longer hold."""
     chart.facts[m.PLANNED_SLIP] = 0
@@ -151,6 +157,7 @@ def _note_change(chart: LearnedMap, cell: int, may_shorten: bool) -> None:
         chart.status[m.EFFORT] = 0
 
 
+@rarely_called
 def _doubt_walls(chart: LearnedMap) -> None:
     """The more the agent slips, the more bumps it takes to believe in a wall."""
     slip = min(0.95, slip_estimate(chart))

@@ -29,7 +29,7 @@ def planned_action(learned: LearnedMap, state: int) -> int:
 def _seconds_to_plan(chart: LearnedMap, state: int) -> float:
     """At worst, interpreted."""
     if chart.action_in[state] == chart.status[m.EDITION] or not chart.facts[m.HOME]:
-        return 3e-5 * chart.beliefs.size * chart.status[m.NEEDS_SEARCH]
+        return 3e-5 * chart.beliefs.size if chart.status[m.NEEDS_SEARCH] else 0.0
     sweeping = (
         chart.facts[m.PLANNED_SLIP] and chart.status[m.VALUES_EDITION] != chart.status[m.EDITION]
     )
@@ -76,6 +76,7 @@ def _toll(chart: LearnedMap, cell: int) -> int:
     return int(min(LARGEST_TOLL, MOVE_TOLL * (1 + extra / max(-usual, chart.trifle))))
 
 
+@rarely_called
 def _cheapest(chart: LearnedMap, state: int) -> tuple[int, int]:
     """The least distance by way of a move, and that move.
 
@@ -94,6 +95,7 @@ def _cheapest(chart: LearnedMap, state: int) -> tuple[int, int]:
     return lowest, best
 
 
+@rarely_called
 def _repair_route(chart: LearnedMap, start: int) -> bool:
     """Walk downhill to a cell known to be exact, raising every bound that proves too low.
 
@@ -125,6 +127,7 @@ def _repair_route(chart: LearnedMap, start: int) -> bool:
     return False
 
 
+@rarely_called
 def _search_whole_map(chart: LearnedMap) -> None:
     """Spread out from the goals, backwards along the moves that the map predicts."""
     size, edition, ring = chart.beliefs.size, chart.status[m.EDITION], chart.queue
@@ -160,6 +163,7 @@ def _search_whole_map(chart: LearnedMap) -> None:
     chart.status[m.NEEDS_SEARCH], chart.status[m.EFFORT], chart.status[m.ORDERED] = 0, 0, ordered
 
 
+@rarely_called
 def _iterate_values(chart: LearnedMap) -> None:
     """From far below, so that the plan never prefers waiting to going on."""
     size, count = chart.beliefs.size, chart.status[m.ORDERED]
@@ -179,6 +183,7 @@ def _iterate_values(chart: LearnedMap) -> None:
     chart.status[m.VALUES_EDITION] = chart.status[m.EDITION]
 
 
+@rarely_called
 def _note_outcome(chart: LearnedMap, state: int, direction: int) -> None:
     """What going that way pays goes in `payments`, and where it leads in `chains`."""
     there, facts = landing(chart, state, direction), chart.facts
@@ -218,6 +223,7 @@ def _return_of(chart: LearnedMap, state: int, direction: int) -> float:
     return float(payment + (min(0.0, chart.values[state]) if onward == TRAPPED else 0.0))
 
 
+@rarely_called
 def _towards_untried(chart: LearnedMap, start: int) -> int:
     """The first move of a shortest way to any move that has not been tried."""
     chart.status[m.STAMP] += 1

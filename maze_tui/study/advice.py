@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, part_of
-from maze_tui.engine.settings import FIXED_AT_START, spelled
+from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
 from maze_tui.study.performance import Performance, evaluating, percent
@@ -43,30 +43,28 @@ class Advice(NamedTuple):
     # The options to change, which may be none if more training is enough. None if nothing helped.
     # `heuristic`, as None, stands for going without the user's own.
     change: Change | None
-    # How long the try was trained, whether from the first step, and the chance that it reached.
+    # The episodes in the try, whether that was more than were asked for, and the chance it reached.
     episodes: int = 0
-    afresh: bool = True
+    longer: bool = False
     arrival_chance: float = 0.0
 
     def line(self, as_flags: bool = True) -> str:
         if self.change is None:
             return f"Stuck: {self.why}. No change that was tried helped."
         outcome = f"it arrives in {percent(self.arrival_chance, 0)} of episodes"
-        if not self.change:
-            length = (
+        parts = [_spelled(name, value, as_flags) for name, value in self.change.items()]
+        if self.longer:
+            parts.append(
                 f"--episodes {self.episodes}" if as_flags else f"{self.episodes:,} more episodes"
             )
-            return f"Stuck: {self.why}. With {length}, {outcome}."
-        return f"Stuck: {self.why}. With {self.spelled(as_flags)}, {outcome}."
+        return f"Stuck: {self.why}. With {(' ' if as_flags else ', ').join(parts)}, {outcome}."
 
-    def spelled(self, as_flags: bool) -> str:
-        def one(name: str, value: object) -> str:
-            flag = f"--{name.replace('_', '-')}" if as_flags else name.replace("_", " ")
-            if name == WITHOUT_HEURISTIC:
-                return f"no {flag}"
-            return f"{flag} {spelled(value).replace(',', '').replace('−', '-')}"
 
-        return (" " if as_flags else ", ").join(one(*each) for each in (self.change or {}).items())
+def _spelled(name: str, value: object, as_flag: bool) -> str:
+    words = f"--{name.replace('_', '-')}" if as_flag else name.replace("_", " ")
+    return (
+        f"no {words}" if name == WITHOUT_HEURISTIC else f"{words} {str(value).removesuffix('.0')}"
+    )
 
 
 def advising(
@@ -78,10 +76,13 @@ def advising(
     stall = yield from diagnosing(run.learner, performance)
     length = length or Length(FOREVER, max(FEWEST_EPISODES, run.episodes))
     longer = Length(FOREVER, max(FEWEST_EPISODES, LONGER * min(run.episodes, length.episodes)))
-    changes = list(_new_changes(run, [*stall.remedies, *general_remedies(run.learner)]))
+    # No other change counts while episodes are too short, as the best chance itself is then low.
+    needed = stall.remedies[0] if stall.cause == "short" else {}
+    remedies = [each | needed for each in (*stall.remedies, *general_remedies(run.learner))]
+    changes = list(_new_changes(run, remedies))
     tries = [(change, length) for change in changes]
     # More of the same is the least to ask, unless something is known to be wrong.
-    tries.insert(len(stall.remedies), ({}, longer))
+    tries.insert(len(stall.remedies), (needed, longer))
     if run.episodes < FEWEST_EPISODES:
         tries += [(change, longer) for change in changes[-3:]]
 
@@ -103,9 +104,8 @@ def advising(
             found = yield from part_of(evaluating(trial.learner), index, len(tries))
             if found.arrives(CURED) or (found.arrives(0.5) and found.earns_the_best(run.maze)):
                 chance, episodes = found.arrival_chance or 0, trial.episodes - before.episodes
-                if change and its_length is longer:
-                    change = change | {"episodes": episodes}
-                return Advice(stall.cause, stall.why, change, episodes, not before.steps, chance)
+                is_longer = its_length is longer
+                return Advice(stall.cause, stall.why, change, episodes, is_longer, chance)
     return Advice(stall.cause, stall.why, None)
 
 
@@ -125,7 +125,7 @@ def needs_restart(change: Change) -> bool:
 
 def changed_run(run: Run, change: Change, afresh: bool) -> Run:
     """The run itself with the change, or a new one."""
-    options = {k: v for k, v in change.items() if k not in (WITHOUT_HEURISTIC, "episodes")}
+    options = {k: v for k, v in change.items() if k != WITHOUT_HEURISTIC}
     if afresh or needs_restart(change):
         heuristic = None if WITHOUT_HEURISTIC in change else run.heuristic
         return Run(run.maze, run.settings.changed(options), heuristic)

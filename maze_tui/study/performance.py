@@ -71,7 +71,8 @@ def greedy_actions(q: Floats, h: Floats) -> Flags:
 def greedy_policy(learner: Learner) -> Floats:
     """The chance of each action with no exploring. Ties are broken at random, as in training."""
     greedy = greedy_actions(learner.q, learner.h)
-    return greedy / np.maximum(1, greedy.sum(axis=-1, keepdims=True))
+    policy: Floats = greedy / np.maximum(1, greedy.sum(axis=-1, keepdims=True))
+    return policy
 
 
 def printed_policy(solution: Solution) -> Floats:

@@ -45,10 +45,20 @@ def is_timing_out(learner: Learner) -> bool:
     return bool(mostly_cut or (not at.goals and at.steps > max(3000, 10 * learner.maze.cells.size)))
 
 
+def is_cut_short(learner: Learner) -> bool:
+    """Whether episodes leave too little time for the way from some start."""
+    max_steps, world = learner.settings.max_steps, learner.world
+    return bool(max_steps < 2 * world.to_goal[world.starts].max()) and max_steps < int(
+        derived_options(learner.maze)["max_steps"]
+    )
+
+
 def has_failed(learner: Learner, performance: Performance) -> bool:
     """A policy that risks a trap because that pays best has not failed. One that loiters has."""
     if performance.arrival_chance is None:
         return is_timing_out(learner)
+    if is_cut_short(learner):
+        return performance.arrival_chance < FAILING
     if performance.arrives(FAILING):
         return False
     return performance.arrival_chance < 0.5 * (performance.best_arrival_chance or 1) or not (
@@ -62,8 +72,9 @@ def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
     usual = derived_options(maze)
     moves = int(np.median(world.to_goal[world.starts]))
     prize, gamma = float(maze.entry_rewards[maze.kinds == GOAL].max()), settings.gamma
-    if settings.max_steps < min(2 * moves, usual["max_steps"]):
-        why = f"episodes are cut at {settings.max_steps:,} steps, and the goal is {moves:,} away"
+    if is_cut_short(learner):
+        farthest = world.to_goal[world.starts].max()
+        why = f"episodes are cut at {settings.max_steps:,} steps, on a way of up to {farthest:,}"
         return Stall("short", why, [{"max_steps": usual["max_steps"]}])
 
     lifetime = min(settings.max_steps, 1 / (1 - gamma) if gamma < 1 else np.inf)
@@ -125,7 +136,7 @@ def general_remedies(learner: Learner) -> list[Change]:
         steady,
         {"epsilon": 0.5},
         *_higher_gammas(settings),
-        *({"alpha": alpha} for alpha in (blank.alpha, 0.5, 0.02)),
+        *_each("alpha", [blank.alpha, 0.5, 0.02]),
         {"initial_q": blank.initial_q},
         *_own_defaults(settings),
         default,
@@ -134,16 +145,20 @@ def general_remedies(learner: Learner) -> list[Change]:
     ]
 
 
+def _each(name: str, values: list[float]) -> list[Change]:
+    return [{name: value} for value in values]
+
+
 def _lower_epsilons(epsilon: float) -> list[Change]:
-    return [{"epsilon": lower} for lower in (0.1, 0.05, 0.01) if lower < epsilon][-2:]
+    return _each("epsilon", [lower for lower in (0.05, 0.01) if lower < epsilon])
 
 
 def _higher_gammas(settings: Settings) -> list[Change]:
-    return [{"gamma": gamma} for gamma in (0.9, 0.99, 0.999) if gamma > settings.gamma][:2]
+    return _each("gamma", [gamma for gamma in (0.9, 0.99, 0.999) if gamma > settings.gamma][:2])
 
 
 def _lower_gammas(settings: Settings) -> list[Change]:
-    return [{"gamma": gamma} for gamma in (0.8, 0.5, 0.2) if gamma < settings.gamma]
+    return _each("gamma", [gamma for gamma in (0.8, 0.5, 0.2) if gamma < settings.gamma])
 
 
 def _own_defaults(settings: Settings) -> list[Change]:

@@ -1,0 +1,121 @@
+"""What a policy earns, against plain arithmetic, and advice that works when it is followed."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+from helpers import maze_of, ruled
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_solver import mazes
+
+import maze_tui as mt
+from maze_tui.base.jobs import finish
+from maze_tui.maze.horizon import best_earning, earning
+from maze_tui.maze.world import ARRIVED, SENT_BACK, direction_chances, world_of
+
+
+def by_backward_induction(maze, max_steps, policy=None):
+    """The chance and the return, each from every start in turn, with every step worked out."""
+    world, found = world_of(maze), []
+    events, chances = world.events.reshape(-1, 4), direction_chances(world.slip)
+    for start in world.starts:
+        onward = np.where(events == SENT_BACK, start, world.lands.reshape(-1, 4))
+        for rewards in (events == ARRIVED, world.rewards.reshape(-1, 4)):
+            values = np.zeros(maze.cells.size)
+            for _ in range(max_steps):
+                q = (rewards + values[onward] * (events <= SENT_BACK)) @ chances.T
+                values = q.max(axis=1) if policy is None else (q * policy).sum(axis=1)
+            found.append(values[start])
+    return np.reshape(found, (-1, 2)).mean(axis=0).tolist()
+
+
+@settings(max_examples=200)
+@given(mazes(), st.sampled_from([1, 3, 40, 301]), st.integers(0, 999))
+def test_earnings_are_exact(maze, max_steps, seed):
+    scores = np.random.default_rng(seed).integers(0, 3 + seed % 2 * 99, (maze.cells.size, 4))
+    greedy = scores == scores.max(axis=1, keepdims=True)
+    policy = greedy / greedy.sum(axis=1, keepdims=True)
+    own, best = finish(earning(maze, policy, max_steps)), finish(best_earning(maze, max_steps))
+    assert list(own) == pytest.approx(by_backward_induction(maze, max_steps, policy), abs=1e-9)
+    assert list(best) == pytest.approx(by_backward_induction(maze, max_steps), abs=1e-9)
+
+
+def test_a_loop_is_followed_for_a_billion_steps_at_once():
+    maze, up = maze_of("S.G"), np.tile([1.0, 0, 0, 0], (3, 1))
+    assert finish(earning(maze, up, 10**9)) == (0, -(10**9))
+
+
+def test_the_best_chance_on_the_frozen_lake(cli):
+    found = json.loads(cli("solve", "frozen-lake", "--json")[1])
+    assert (found["max_steps"], round(found["best_arrival_chance"], 3)) == (100, 0.744)
+    env, policy = gymnasium.make("FrozenLake-v1"), mt.solve("frozen-lake").policy.ravel()
+    wins = 0
+    for seed in range(2000):
+        state, over = env.reset(seed=seed)[0], False
+        while not over:
+            state, reward, terminated, truncated, _ = env.step(3 - policy[state])
+            wins, over = wins + reward, terminated or truncated
+    assert wins / 2000 == pytest.approx(found["arrival_chance"], abs=0.03)
+
+
+def test_a_good_policy_that_slips_is_no_failure(cli):
+    found = json.loads(cli("train", "frozen-lake", "--episodes", 20_000, "--json")[1])
+    assert found["arrival_chance"] > 0.7 and found["stuck"] is None
+    (result,) = mt.compare("frozen-lake", "q-learning", seeds=2, episodes=20_000).results
+    assert result.trials[0].arrival_chance == found["arrival_chance"]
+    assert result.summary()["best_return"] == found["best_return"]
+
+
+def test_the_derived_gamma_makes_the_best_goal_worth_going_for():
+    two = ruled("g.S" + "." * 30 + "G", "[tiles]\ng = { kind = 'goal', reward = 7 }")
+    assert mt.evaluate(mt.solve(two)).expected_return == 10
+    slippery = ruled("..." + "#" * 12 + "\n.S" + "." * 12 + "G\n..." + "#" * 12, "slip = 0.2")
+    assert mt.evaluate(mt.solve(slippery)).arrival_chance > 0.99
+
+
+LANE = f"...{'#' * 18}\n.S{'.' * 18}G\n...{'#' * 18}"
+DENSE = 'grid = "S.cba\\n.cbaG"\n[rules]\ngoal = 1\nwall = 0\n[tiles]\n' + "\n".join(
+    f"{name} = {{ reward = {reward} }}"
+    for name, reward in zip("abc", (0.37, 0.14, 0.05), strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("cause", "arguments"),
+    [
+        ("short", "cup --max-steps 10"),
+        ("never", "corridors.txt --algorithm sarsa-lambda --episodes 50"),
+        ("bonus", "cup --beta 5"),
+        ("bonus", "tiny --heuristic bonus.py"),
+        ("discount", "paper --algorithm sarsa-lambda --gamma 0.3"),
+        ("loiter", "lane.txt --algorithm sarsa --gamma 0.9 --epsilon 0.5 --initial-q 2"),
+        ("loiter", "dense.toml --algorithm q-learning --gamma 0.95"),
+        ("unlearned", "frozen-lake"),
+    ],
+)
+def test_a_stall_is_put_down_to_its_cause_and_the_advice_cures_it(cli, cause, arguments):
+    Path("corridors.txt").write_text(str(mt.generate("corridor", "31x31")))
+    Path("bonus.py").write_text("bonus = lambda *_: 5")
+    Path("lane.txt").write_text(LANE)
+    Path("dense.toml").write_text(DENSE)
+    found = json.loads(cli("train", *arguments.split(), "--json")[1])
+    assert found["advice"]["cause"] == cause
+    flags = re.search(r"With (.*), it arrives", found["stuck"])[1]
+    if "no --heuristic" in flags:
+        arguments, flags = "tiny", flags.replace("no --heuristic", "")
+    cured = json.loads(cli("train", *arguments.split(), *shlex.split(flags), "--json")[1])
+    assert cured["stuck"] is None
+    assert cured["arrival_chance"] == found["advice"]["arrival_chance"] > found["arrival_chance"]
+
+
+def test_advice_through_the_api_applies_from_where_the_run_stands():
+    run = mt.train("cup", beta=5, episodes=200)
+    advice = mt.advise(run)
+    assert run.episodes == 200 and mt.advise(mt.train("tiny", episodes=200)) is None
+    run.change(**advice.change)
+    assert mt.evaluate(run.train(episodes=advice.episodes)).arrival_chance == advice.arrival_chance

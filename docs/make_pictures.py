@@ -1,6 +1,7 @@
 """Make every picture in the docs from the real app: python docs/make_pictures.py"""
 
 import asyncio
+import contextlib
 import os
 import tempfile
 from pathlib import Path
@@ -68,10 +69,10 @@ async def main():
     await shoot(
         WatchScreen(mt.train("paper", steps=12_000), True),
         (120, 36),
-        "1s escape main.png R f 2s race.png",
+        "3s escape main.png R f 2s race.png",
     )
     walk = "escape X down right enter right_square_bracket 1s b v v escape trace-1.png"
-    walk += " i n n n n n trace-2.png i V V up left w 1s trace-3.png"
+    walk += " i n n n n trace-2.png i V V up left w 1s trace-3.png"
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
     maze = fresh_maze(4)
     moves = "right right down down right down right right down right down down match.png"
@@ -80,9 +81,13 @@ async def main():
         LevelScreen(bundled_levels()[4]), (80, 24), "right down left left enter 2s level.png"
     )
     mt.compare("paper").plot(FOLDER / "paper.png")
+    page = (FOLDER.parent / "your-algorithm.md").read_text(encoding="utf-8")
+    Path("curious.py").write_text(page.split("```python")[1].split("```")[0], encoding="utf-8")
+    curious = mt.compare("two-goals", "curious.py", sweep={"kappa": [0, 0.5, 2]}, episodes=500)
+    curious.plot(FOLDER / "curious.png")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ.update(MAZE_TUI_DATA=folder, COLORTERM="truecolor")
         asyncio.run(main())

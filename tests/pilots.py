@@ -3,8 +3,13 @@
 import time
 from contextlib import asynccontextmanager
 
+from textual._wait import SLEEP_GRANULARITY, wait_for_idle
+
 from maze_tui.ui.app import MazeApp
 from maze_tui.ui.screens.framed import Framed
+
+# Pilot waits up to a second for the process to fall idle, which it never does while learning runs.
+wait_for_idle.__defaults__ = (SLEEP_GRANULARITY, 0.03)
 
 
 class User:

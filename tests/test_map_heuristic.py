@@ -115,7 +115,10 @@ def test_with_no_options_mazes_get_solved_and_stay_solved(side, options):
         run, solved = mt.start(varied(kind, side, seed, **options)), []
         for _ in range(10):
             found = mt.evaluate(run.train(episodes=100))
-            arrives = found.arrival_chance >= 0.95 and "goals" not in options
+            # Among several goals the return counts too, unless no goal is worth the way there.
+            arrives = found.arrival_chance >= 0.95 and not (
+                run.maze.tiles and found.best_return > 0
+            )
             solved.append(arrives or found.earns_the_best(run.maze))
         failures += not (solved[-1] and solved == sorted(solved))
     assert failures <= 1

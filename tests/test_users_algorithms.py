@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +65,7 @@ def test_a_fault_names_the_line_and_loses_no_run(cli, line, message):
     arguments = ["--algorithm", write(line), "--save", "run.npz", "--log", "log.csv"]
     code, _, err = cli("train", "tiny", "--steps", 5000, *arguments)
     assert code == 2 and f"mine.py, line 10 ({line}): {message}" in err
+    assert "interpreted" not in err
     run, expected = mt.load_run("run.npz"), mt.train("tiny", algorithm="mine.py", steps=2999)
     assert run.position == expected.position and np.array_equal(run.q, expected.q)
     assert len(Path("log.csv").read_text().splitlines()) == 3000
@@ -108,6 +111,7 @@ def test_what_cannot_be_compiled_runs_interpreted_and_says_why(line, rest, blame
         "my.Q[S][A] += 0.01 * np.max(my.Q[S2]) * random(my)",
         "row = my.Q[S2]; row *= 0.99; my.few[:] += 1",
         "my.Q[S, -1] -= 0.001",
+        "for a in range(4): my.Q[S, a] -= 0.001 * max(a, 1, 2)",
         "my.Q[:] *= 0.999; my.few.fill(A)",
     ],
 )
@@ -118,6 +122,12 @@ def test_numpy_habits_compile_and_are_recorded_in_full(line):
         {"Q": q, "few": few, "N": np.zeros_like(q)}[each.name][each.place] = each.after
     assert np.array_equal(q.ravel(), run.q.ravel()) and np.array_equal(few, run.memory["few"])
     assert_same_state(run, mt.train("tiny", algorithm="mine.py", steps=200))
+
+
+def test_a_second_process_loads_the_compiled_file_from_the_cache():
+    command = [sys.executable, "-m", "maze_tui", "train", "tiny", "--algorithm", write()]
+    first, second = (subprocess.run(command, capture_output=True) for _ in range(2))
+    assert (first.stderr, second.stderr) == (b"", b"") and first.stdout == second.stdout
 
 
 def test_the_phases_are_the_lines_that_ran():

@@ -123,7 +123,11 @@ def _calling_compiled(function: Callable[..., Any], allocates: bool) -> Function
     # The user's own code may call these in ways that ours never does.
     is_checked = vars(function).get("jit_options", {}).get("boundscheck")
     built_ins = {} if is_checked else import_module("maze_tui.base.light_arrays").QUICK_BUILT_INS
-    copy = with_globals(function, built_ins | function.__globals__)
+    # Loading cached code imports its module, which for the user's file must not be the file.
+    module = {"__name__": __name__} if is_checked else {}
+    copy = with_globals(function, built_ins | function.__globals__ | module)
+    if is_checked:
+        copy.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
     convert_callees(copy, lambda callee: _compiled(callee, allocates))
     return copy
 

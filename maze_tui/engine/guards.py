@@ -28,6 +28,10 @@ if _turns & 63 == 0:
 Functions = Mapping[str, Callable[..., Any]]
 
 
+class EndlessLoopError(EndlessLoop, Exception):
+    """Compiled code can raise only an Exception."""
+
+
 def seconds() -> float:
     return time.time()
 
@@ -37,7 +41,7 @@ def guarded(hooks: Functions) -> dict[str, Callable[..., Any]]:
         _refuse_hidden_state(function)
         tree = definition_of(function)
         code = code_of(with_loop_checks(tree), function) if tree else None
-        copy = with_globals(function, {"_seconds": seconds, "_EndlessLoop": EndlessLoop}, code)
+        copy = with_globals(function, {"_seconds": seconds, "_EndlessLoop": EndlessLoopError}, code)
         vars(copy)["jit_options"] = {"boundscheck": True, "error_model": "python"}
         return copy
 

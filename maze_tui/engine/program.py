@@ -17,7 +17,7 @@ from maze_tui.base.jit import WORTH_COMPILING, Kernel
 from maze_tui.base.user_code import line_in
 from maze_tui.engine import loop, probe
 from maze_tui.engine.algorithm import Algorithm, CompiledCodeError
-from maze_tui.engine.guards import rewritten
+from maze_tui.engine.guards import EndlessLoopError, rewritten
 from maze_tui.engine.memory import in_quick_form
 from maze_tui.engine.tables import ValueTables
 from maze_tui.kit.agent import Agent
@@ -67,8 +67,8 @@ class Program:
         with tables.packed(e) if isinstance(e, Traces) and len(e.packed) else nullcontext():
             try:
                 kernel.compiled(agent, *arguments)
-            except Exception:
-                if self.algorithm.path is None:
+            except Exception as error:
+                if self.algorithm.path is None or isinstance(error, EndlessLoopError):
                     raise
                 raise CompiledCodeError from None
 
@@ -108,7 +108,7 @@ class Program:
                     self._quick_tables = False
 
     def _note_obstacle(self, cause: str) -> None:
-        self.obstacle = f"{cause}, so it runs interpreted, which is hundreds of times slower."
+        self.obstacle = f"{cause}, so it runs interpreted, which is about a thousand times slower."
         if not Kernel.in_background:
             warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
 
@@ -117,7 +117,8 @@ def _obstacle_in(path: Path, error: Exception) -> str:
     text, name = re.sub(r"\x1b\[[\d;]*m", "", str(error)), re.escape(path.name)
     found = re.search(rf'{name}", line (\d+)|{name} \((\d+)\)|on line (\d+)', text)
     line = next(int(each) for each in found.groups() if each) if found else None
-    return f"{line_in(path, line)}: numba cannot compile this"
+    cause = "" if line else f" ({text.strip().splitlines()[0][:80]})" if text.strip() else ""
+    return f"{line_in(path, line)}: numba cannot compile this{cause}"
 
 
 def program_for(algorithm: Algorithm, my: Agent, probed: bool) -> Program:

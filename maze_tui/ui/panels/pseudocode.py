@@ -51,11 +51,11 @@ def show_pseudocode(panel: Panel, inside: Inside, has_h: bool) -> None:
     for index, phase in enumerate(phases):
         code = code_for(phase, has_h)
         if numbered:
-            code = f"{(phase and phase.line) or '':>3} {code}"
+            code = f"{(phase and phase.line) or '':>2} {code}"
         if index == current:
             lines += panel.wrapped([(f"▸ {code} ", "bold black on lit")], "  ")
         else:
-            lines.append([(f"  {code}", "dim" if index > current else "text")])
+            lines += panel.wrapped([(f"  {code}", "dim" if index > current else "text")], "     ")
         if index == current or (roomy and index < current):
             numbers = line("   ", *numbers_for(phase, step, has_h))
             lines += panel.wrapped(panel.fitting(*update.tight(numbers)), "   ")

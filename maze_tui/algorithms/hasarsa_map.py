@@ -15,9 +15,9 @@ from maze_tui.kit import (
     add_along_traces,
     add_trace,
     clear_traces,
+    doubt,
     epsilon_greedy,
     fade_traces,
-    forget_tries,
     learned_map,
     max_q,
     observe,
@@ -53,7 +53,7 @@ def update_h(my: Agent, S: int) -> None:
 
 def act(my: Agent, S: int) -> int:
     if planned_action(my.map, S) == NO_ACTION:
-        forget_tries(my.map)  # There is always a route, so the map must be wrong.
+        doubt(my.map)
     update_h(my, S)
     return epsilon_greedy(my, S)
 

@@ -20,7 +20,7 @@ from maze_tui.kit.eligibility import (
     traces,
 )
 from maze_tui.kit.map_model import learned_map
-from maze_tui.kit.mapping import forget_tries, observe, review
+from maze_tui.kit.mapping import doubt, observe, review
 from maze_tui.kit.planning import planned_action
 from maze_tui.kit.random_streams import random
 from maze_tui.maze.grid import Maze
@@ -38,10 +38,10 @@ __all__ = [
     "add_along_traces",
     "add_trace",
     "clear_traces",
+    "doubt",
     "epsilon_greedy",
     "expected_q",
     "fade_traces",
-    "forget_tries",
     "is_greedy",
     "learned_map",
     "max_q",

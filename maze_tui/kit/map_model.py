@@ -20,7 +20,7 @@ UP, DOWN = 0, 2
 # The entries of `facts`, which are learned. Slips are counted among the moves that could show one.
 # PLANNED_SLIP is the estimate that the plan allows for, or 0 while it follows shortest routes.
 SLIPPERY, SLIPS, SLIP_CHANCES, PLANNED_SLIP, LAST_PLANNED_SLIP, MOVES_SINCE_PLAN = range(6)
-WINDY, MOVE_SEEN, MOVE_REWARD, BUMP_REWARD, HOME, CELLS_ENTERED, BUMPS_NEEDED = range(6, 13)
+WINDY, MOVE_SEEN, MOVE_REWARD, BUMP_REWARD, HOME, CELLS_ENTERED, DOUBTS, BUMPS_NEEDED = range(6, 14)
 # The entries of `status`, which says how much of the worked-out routes still holds.
 EDITION, EFFORT, NEEDS_SEARCH, VALUES_EDITION, ORDERED, STAMP = range(6)
 # What one plain move adds to a distance.

@@ -13,10 +13,11 @@ from maze_tui.kit.map_model import LearnedMap, fall_of, landing
 from maze_tui.maze.world import BUMPED, MOVED
 
 # A cell is taken for a wall once slipping alone would explain its bumps this seldom.
-FALSE_WALLS = 1e-4
+FALSE_WALLS = 5e-3
 # A cell that was open may have been walled in by an edit, but a slip is likelier at first.
 BUMPS_WHERE_OPEN = 4
 MOST_BUMPS = MOST_VOTES = 200
+DOUBTS_BEFORE_TRAPS = 4
 # Planning for slips sweeps the whole map many times over. Past this size, that takes too long.
 MOST_CELLS_SWEPT = 2**16
 # What each event says of the cell where the agent landed.
@@ -54,6 +55,8 @@ def _learn_from(
     facts, cols = chart.facts, chart.cols
     if not facts[m.HOME]:
         facts[m.HOME], chart.beliefs[state] = state + 1, m.OPEN
+    # Entering a cell that seemed to block the way shows that the bump was a slip.
+    slipped = event != BUMPED and chart.bumps[landed] > 0 and not facts[m.WINDY]
     if event == BUMPED:
         facts[m.BUMP_REWARD] = facts[m.BUMP_REWARD] or reward
     else:
@@ -75,7 +78,9 @@ def _learn_from(
     elif own_way:
         _note_lift(chart, state, action, landed, down)
         _note_landing(chart, 4 * state + action, landed, certain=True)
-    elif not facts[m.SLIPPERY]:
+    else:
+        slipped = True
+    if slipped and not facts[m.SLIPPERY]:
         facts[m.SLIPPERY] = 1
         _doubt_walls(chart)
 
@@ -189,8 +194,17 @@ def review(chart: LearnedMap) -> None:
         chart.status[m.EDITION] += 1
 
 
-@shown_as("try every move afresh")
-def forget_tries(chart: LearnedMap) -> None:
-    for cell in range(chart.tried.size):
-        if chart.tried[cell]:
+@shown_as("doubt the map")
+def doubt(chart: LearnedMap) -> None:
+    """For when the map shows no way on. There always is one, so it must be wrong somewhere."""
+    if chart.facts[m.WINDY]:
+        for cell in range(chart.tried.size):
             chart.tried[cell] = 0
+        return
+    # A wall keeps its count, so one more bump restores it. Traps are dearer to test again.
+    chart.facts[m.DOUBTS] += 1
+    last_doubted = m.BLOCKED if chart.facts[m.DOUBTS] % DOUBTS_BEFORE_TRAPS else m.RESTART_TRAP
+    for cell in range(chart.beliefs.size):
+        if m.BLOCKED <= chart.beliefs[cell] <= last_doubted:
+            chart.beliefs[cell] = m.UNSEEN
+    _note_change(chart, 0, True)

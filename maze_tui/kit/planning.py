@@ -2,7 +2,8 @@
 
 With no slip it is the first move of a cheapest route. Distances are then lower bounds, made exact
 only along the routes that are asked about, so a discovery costs little however large the map is.
-With slip it comes from value iteration. With no route, it leads to a move that is untried.
+With slip it comes from value iteration. In wind, where an unseen wall can open a route, a map with
+none leads to a move that is untried.
 """
 
 from maze_tui.base.jit import Kernel, lightened, rarely_called
@@ -19,7 +20,7 @@ ARRIVED, TRAPPED = -1, -2
 
 @Kernel
 def planned_action(learned: LearnedMap, state: int) -> int:
-    """NO_ACTION if the map has no route and every move within reach has been tried."""
+    """NO_ACTION if the map shows no way on."""
     chart = lightened(learned)
     if chart.action_in[state] == chart.status[m.EDITION]:
         return int(chart.action[state])
@@ -51,7 +52,7 @@ def _plan(chart: LearnedMap, state: int) -> int:
     if unswept:
         _iterate_values(chart)
     if chart.distance[state] >= NO_ROUTE:
-        return _towards_untried(chart, state)
+        return _towards_untried(chart, state) if chart.facts[m.WINDY] else NO_ACTION
     action = _best_with_slip(chart, state)[1] if slippery else _cheapest(chart, state)[1]
     chart.action[state], chart.action_in[state] = action, edition
     return action

@@ -7,7 +7,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats
 from maze_tui.base.jobs import Job, part_of
-from maze_tui.base.text import amount
+from maze_tui.base.text import amount, number
 from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.horizon import Earnings, best_earning, earning
@@ -60,6 +60,8 @@ def percent(chance: float, decimals: int = 1) -> str:
 
 
 def figure(reward: float) -> str:
+    if 0 < abs(reward) < 0.001:
+        return number(reward)
     return amount(round(reward) if abs(reward) >= 100 else float(f"{reward:.3g}"))
 
 

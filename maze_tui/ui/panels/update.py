@@ -20,10 +20,9 @@ def show_update(panel: Panel, moment: Moment) -> None:
         words = (
             "Nothing learned yet." if not moment.run.steps else "The saved step is not on record."
         )
-        panel.show(
-            panel.wrapped(line(dim(f"{words} Press "), bold("n", "accent"), dim(" for one step."))),
-            "Update",
-        )
+        offer = [dim(" Press "), bold("n", "accent"), dim(" for one step.")]
+        can_step = moment.run.settings.method.hooks
+        panel.show(panel.wrapped([dim(words), *(offer if can_step else [])]), "Update")
         return
     lines, sums = [panel.fitting(*move_lines(step))], main_phases(step)
     for index, phase in enumerate(sums):

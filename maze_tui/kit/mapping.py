@@ -15,7 +15,7 @@ from maze_tui.maze.world import BUMPED, MOVED
 # A cell is taken for a wall once slipping alone would explain its bumps this seldom.
 FALSE_WALLS = 5e-3
 # A cell that was open may have been walled in by an edit, but a slip is likelier at first.
-BUMPS_WHERE_OPEN = 4
+MORE_BUMPS_WHERE_OPEN = 4
 MOST_BUMPS = MOST_VOTES = 200
 DOUBTS_BEFORE_TRAPS = 4
 # Planning for slips sweeps the whole map many times over. Past this size, that takes too long.
@@ -72,7 +72,7 @@ def _learn_from(
         _suspect_wall(chart, aimed_at)
     own_way = across == (2 - action if action & 1 else 0)
     if event == BUMPED or hidden_bump:
-        if action & 1 and (down or not facts[m.SLIPPERY]):
+        if action & 1 and (not facts[m.SLIPPERY] or (down and not hidden_bump)):
             _note_lift(chart, state, action, landed, down)
         _note_landing(chart, 4 * state + action, landed, certain=not facts[m.SLIPPERY])
     elif own_way:
@@ -128,7 +128,7 @@ def _note_cell(chart: LearnedMap, cell: int, belief: int, reward: float) -> None
 def _suspect_wall(chart: LearnedMap, cell: int) -> None:
     belief = chart.beliefs[cell]
     chart.bumps[cell] = min(MOST_BUMPS, int(chart.bumps[cell]) + 1)
-    needed = chart.facts[m.BUMPS_NEEDED] + (0 if belief == m.UNSEEN else BUMPS_WHERE_OPEN)
+    needed = chart.facts[m.BUMPS_NEEDED] * (MORE_BUMPS_WHERE_OPEN if chart.entered[cell] else 1)
     if belief != m.BLOCKED and belief != m.PRIZE and chart.bumps[cell] >= needed:
         chart.beliefs[cell] = m.BLOCKED
         _note_change(chart, cell, False)
@@ -183,6 +183,7 @@ def slip_estimate(chart: LearnedMap) -> float:
 def review(chart: LearnedMap) -> None:
     """Between episodes, take up the latest estimate of slipping, if there is any."""
     facts, size = chart.facts, chart.beliefs.size
+    facts[m.DOUBTS] = 0
     if not facts[m.SLIPPERY] or facts[m.MOVES_SINCE_PLAN] < size // 16:
         return
     slip, last = slip_estimate(chart), facts[m.LAST_PLANNED_SLIP]
@@ -201,10 +202,13 @@ def doubt(chart: LearnedMap) -> None:
         for cell in range(chart.tried.size):
             chart.tried[cell] = 0
         return
-    # A wall keeps its count, so one more bump restores it. Traps are dearer to test again.
+    # First the least sure walls, then all, and last the traps, which are dearer to test again.
+    # A wall keeps its count, so one more bump restores it.
     chart.facts[m.DOUBTS] += 1
+    sure = 2 * chart.facts[m.BUMPS_NEEDED] if chart.facts[m.DOUBTS] == 1 else MOST_BUMPS + 1
     last_doubted = m.BLOCKED if chart.facts[m.DOUBTS] % DOUBTS_BEFORE_TRAPS else m.RESTART_TRAP
     for cell in range(chart.beliefs.size):
-        if m.BLOCKED <= chart.beliefs[cell] <= last_doubted:
+        doubtful = chart.bumps[cell] < sure or chart.entered[cell] > 0
+        if doubtful and m.BLOCKED <= chart.beliefs[cell] <= last_doubted:
             chart.beliefs[cell] = m.UNSEEN
     _note_change(chart, 0, True)

@@ -22,7 +22,7 @@ from maze_tui.history.saving import SAVED_RUN, save_run
 from maze_tui.history.searching import hit_in
 from maze_tui.maze.world import shortest_path
 from maze_tui.study.advice import Advice, Length, advising
-from maze_tui.study.performance import Performance, evaluating
+from maze_tui.study.performance import Performance, evaluating, figure
 
 DEFAULT_EPISODES = 1000
 FEWEST_STEPS_ADVISED = 1000
@@ -161,7 +161,8 @@ def _report(
         "Stopped on": hit,
         "Total reward": amount(trained.total_reward, signed=True),
         "Break-even": f"episode {even:,}" if even else "not yet",
-        "Final return": final is not None and f"{final:.2f} an episode over the last {len(recent)}",
+        "Final return": final is not None
+        and f"{figure(final)} an episode over the last {len(recent)}",
         "Greedy policy": route or "with no exploring, and ties broken at random",
         **{
             f"  {name.lower()}": fact

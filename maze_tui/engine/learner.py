@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +12,14 @@ from maze_tui.engine.algorithm import CompiledCodeError
 from maze_tui.engine.explaining import Recorder
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.journal import values_at
-from maze_tui.engine.loop import Task, as_action, at_step
+from maze_tui.engine.loop import Arguments, Task, as_action, at_step
 from maze_tui.engine.memory import new_agent, new_memory, restore_memory, saved_arrays
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.engine.program import Program, program_for
 from maze_tui.engine.records import Decision, Step, read_step
 from maze_tui.engine.settings import Settings
+from maze_tui.engine.snapshot import Snapshot
 from maze_tui.engine.tables import ValueTables
 from maze_tui.kit import random_streams as streams
 from maze_tui.kit.agent import Memory
@@ -30,39 +30,6 @@ from maze_tui.maze.world import World, world_of
 
 RECENT_EPISODES = 100
 RANDOM_Q_SIZE = 0.01
-
-
-class Arguments(NamedTuple):
-    """Those of the loop, after `my`."""
-
-    task: Task
-    steps: int
-    step_stream: streams.Generator
-    episode_stream: streams.Generator
-    finished: Records
-    probe: Probe
-    looked_at: Ints = np.zeros(0, np.int64)
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """All that is needed to carry on from a step."""
-
-    maze: Maze
-    settings: Settings
-    position: Position
-    q: Floats
-    visits: Ints
-    recent: Records
-    memory: dict[str, Records]
-    # A saved run shows the H that its file holds, until it goes on.
-    h_is_as_saved: bool = False
-
-    @property
-    def nbytes(self) -> int:
-        return sum(
-            each.nbytes for each in (self.q, self.visits, self.recent, *self.memory.values())
-        )
 
 
 class Learner:
@@ -181,7 +148,7 @@ class Learner:
         """Like `work` for one step, and leaves its record in `explained`."""
         probe = probe._replace(steps=np.zeros(1, STEP_ROW))
         arguments, before = self._arguments(1, 1, probe), int(self._at["episodes"])
-        recorder = self._recorder()
+        recorder = Recorder(self.settings.method, self._my_now(), self._memory, self.maze)
         with self.settings.method.blamed():
             recorder.call(recorder.run_steps, *arguments)
         finished = self._note_finished(arguments.finished[: self._at["episodes"] - before])
@@ -277,7 +244,8 @@ class Learner:
         at["state"], at["start"], at["choice_word"] = start, start, choice_word
         at["explored"] = at["forced"] = False
         self._call("start_episode")
-        recorder = self._recorder()
+        # Only the decision is wanted, so the memory need not be watched.
+        recorder = Recorder(self.settings.method, self._my_now(), {}, self.maze)
         with self.settings.method.blamed():
             at["action"] = action = as_action(recorder.call(recorder.hooks["act"], start))
         at["choice_word"], at["overruled"] = 0, False
@@ -292,9 +260,6 @@ class Learner:
 
     def _my_now(self) -> Any:
         return at_step(self._my, float(self._at["epsilon"]), int(self._at["steps"]))
-
-    def _recorder(self) -> Recorder:
-        return Recorder(self.settings.method, self._my_now(), self._memory, self.maze)
 
     def _assemble(self, maze: Maze, settings: Settings, kept: Mapping[str, Records]) -> None:
         """If the algorithm's file fails here, nothing has changed."""

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from maze_tui.base.arrays import Ints, Records, Row
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import lightened, with_light_structures
@@ -28,6 +30,18 @@ class Task(NamedTuple):
     visits: Ints
     max_steps: int
     epsilon_decay: float
+
+
+class Arguments(NamedTuple):
+    """Those of `run_steps`, after `my`."""
+
+    task: Task
+    steps: int
+    step_stream: Generator
+    episode_stream: Generator
+    finished: Records
+    probe: Probe
+    looked_at: Ints = np.zeros(0, np.int64)
 
 
 def run_steps(

@@ -15,9 +15,10 @@ from maze_tui.base.options import Option
 from maze_tui.base.text import printable
 from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.learner import RECENT_EPISODES, Snapshot, own_key
+from maze_tui.engine.learner import RECENT_EPISODES, own_key
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.settings import Settings, with_code_loaded
+from maze_tui.engine.snapshot import Snapshot
 from maze_tui.history.episodes import MAX_ROWS
 from maze_tui.history.run import Run
 from maze_tui.history.saving import FORMAT_VERSION, MEMORY

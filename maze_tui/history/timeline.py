@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.learner import Learner, Snapshot
+from maze_tui.engine.learner import Learner
 from maze_tui.engine.settings import Settings, spelled
+from maze_tui.engine.snapshot import Snapshot
 from maze_tui.maze.grid import ACTIONS, Maze
 
 CHECKPOINT_BYTES = 16 * 2**20

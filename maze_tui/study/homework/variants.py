@@ -23,7 +23,7 @@ MOST_BRANCHES = 300
 Variant = frozenset[str]
 
 
-class Update(NamedTuple):
+class Arithmetic(NamedTuple):
     next_value: float = 0.0
     delta: float = 0.0
     q_before: float = 0.0
@@ -34,7 +34,7 @@ class Branch(NamedTuple):
 
     q: Floats
     e: Floats
-    update: Update = Update()
+    update: Arithmetic = Arithmetic()
     # For each pair, its trace at the time of the update.
     traces: Floats = np.zeros(0)
 
@@ -140,7 +140,7 @@ def _update(
     next_value = 0.0
     if not move.terminated:
         next_value = _value_of(q[move.next_state], rule, target_action, rates.epsilon)
-    update = Update(next_value, move.reward + rates.gamma * next_value - q[pair], q[pair])
+    update = Arithmetic(next_value, move.reward + rates.gamma * next_value - q[pair], q[pair])
     shares = e
     if variant & {"only-current-pair", "only-current-pair-by-e"}:
         shares = np.zeros_like(e)

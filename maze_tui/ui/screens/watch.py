@@ -1,8 +1,6 @@
 """The main screen: the debugger, with files and the way to the other screens."""
 
-import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,13 +9,11 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from maze_tui.base.jobs import Job
-from maze_tui.base.text import amount, printable
 from maze_tui.engine.algorithm import loaded
 from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.run import Run
 from maze_tui.history.searching import continuing
-from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import Edited, same_maze
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
@@ -26,8 +22,9 @@ from maze_tui.ui import dialogs
 from maze_tui.ui import look as looks
 from maze_tui.ui.commands import command
 from maze_tui.ui.driver import as_job
+from maze_tui.ui.file_watcher import FileWatcher
 from maze_tui.ui.keeping import ask_to_export, ask_to_save
-from maze_tui.ui.lines import bold, line
+from maze_tui.ui.panels.introduction import introduction
 from maze_tui.ui.recent import remember
 from maze_tui.ui.replaced_runs import Replaced, ReplacedRuns
 from maze_tui.ui.screens.debugger import Debugger
@@ -76,7 +73,7 @@ class WatchScreen(Debugger):
         self.edited, self._returns_draft = draft, draft is not None
         self.replaced = ReplacedRuns()
         self._begins_paused = paused
-        self._file_time, self._file_checked = _changed_at(run), 0.0
+        self._files = FileWatcher(run)
 
     @property
     def unsaved(self) -> bool:
@@ -113,31 +110,9 @@ class WatchScreen(Debugger):
         yield from run.navigator.recording()
 
     def _introduce(self) -> None:
-        maze, settings = self.run.maze, self.run.settings
-        if not settings.method.hooks:
-            with self.app.reporting():
-                settings.method.require_code()
-        elif settings.method.path:
-            self.say(f"Running {settings.algorithm}. L loads it again after a change.", "text")
-        elif maze.path is None or not is_bundled(maze.path):
-            limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
-            said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())
-            self.say(line(said, " Press ", bold("I", "accent"), " for more."), seconds=10)
-        elif maze.name == "paper":
-            agent, goal = bold(looks.AGENT, "accent"), bold(looks.GOAL, "warn")
-            self.say(
-                line(
-                    agent,
-                    " is learning the way to ",
-                    goal,
-                    " by trial and error. ",
-                    bold("+", "accent"),
-                    " speeds it up.",
-                ),
-                seconds=12,
-            )
-        else:
-            self.say(maze.about, "text", 10)
+        self.say(introduction(self.run), seconds=10)
+        with self.app.reporting():
+            self.run.settings.method.require_code()
 
     def hints(self) -> list[Hint]:
         if self.inside:
@@ -170,13 +145,8 @@ class WatchScreen(Debugger):
 
     def tick(self) -> None:
         super().tick()
-        if time.monotonic() > self._file_checked + 1:
-            self._file_checked, changed = time.monotonic(), _changed_at(self.run)
-            for path, when in changed.items():
-                if when != self._file_time.get(path):
-                    whose = "The maze's file" if path == self.run.maze.path else path.name
-                    self.say(f"{whose} has changed. L loads it again.", seconds=0)
-            self._file_time = changed
+        if news := self._files.news(self.run):
+            self.say(news, seconds=0)
 
     def adopt(self, run: Run, playing: bool = True) -> None:
         """Show another run in place of this one, which U can bring back."""
@@ -202,7 +172,7 @@ class WatchScreen(Debugger):
             if not same_maze(run.maze, self.run.maze):
                 self.cursor, self.breakpoints = None, [b for b in self.breakpoints if not b.cell]
             self.run, self.inside, self.assessor.advice = run, None, None
-            self._file_time = _changed_at(run)
+            self._files = FileWatcher(run)
             self._begin(paused=not playing)
 
     def action_restart(self, options: dict[str, object] | None = None) -> None:
@@ -309,7 +279,7 @@ class WatchScreen(Debugger):
         was_playing = self.playing
 
         def apply(edited: Edited) -> None:
-            self.edited, self._file_time = edited, _changed_at(self.run)
+            self.edited, self._files = edited, FileWatcher(self.run)
             if edited.maze.cells.shape != self.run.maze.cells.shape:
                 self.adopt(self.wishes.run_on(edited.maze), was_playing)
                 self.say("The maze has a new size, so learning starts again.")
@@ -360,12 +330,3 @@ class WatchScreen(Debugger):
         from maze_tui.ui.screens.menu import MenuScreen
 
         self.app.push_screen(MenuScreen(self.run.maze))
-
-
-def _changed_at(run: Run) -> dict[Path, int]:
-    """For the files of the maze and of the user's algorithm, where there are any."""
-    times = {}
-    for path in filter(None, (run.maze.path, run.settings.method.path)):
-        with suppress(OSError):
-            times[path] = path.stat().st_mtime_ns
-    return times

@@ -77,6 +77,9 @@ def test_a_fault_names_the_line_and_loses_no_run(cli, line, message):
         ("x = (", "", "mine.py, line 10: SyntaxError"),
         ("x = np.random.rand()", "", "line 10 (x = np.random.rand()): these random numbers"),
         ("global count", "", "a global cannot be rewound"),
+        ("seen[S] = 1", "seen = {}", "line 10 (seen[S] = 1): a global cannot be rewound"),
+        ("my.epsilon *= 0.9", "", "Use --epsilon-decay"),
+        ("x = my.lambda_", "", "there is no my.lambda_, only epsilon, step, alpha"),
         ("return 7, 0.0", "", "must return an action from 0 to 3"),
         ("return A", "", "learn must return"),
         ("pass", "def act(S): pass", "it must define act(my, S)"),
@@ -85,23 +88,24 @@ def test_a_fault_names_the_line_and_loses_no_run(cli, line, message):
         ("pass", "OPTIONS = [Option('steps', '', '', (0, 1), default=0)]", "--steps: it is taken"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::maze_tui.engine.program.InterpretedWarning")
 def test_a_file_that_cannot_work_gets_a_message(cli, line, rest, message):
     code, _, err = cli("train", "tiny", "--algorithm", write(line, rest))
-    assert code == 2 and message in err
+    assert code == 2 and message in err and err.count("\n") == 1
 
 
 @pytest.mark.parametrize(
     ("line", "rest", "blamed"),
     [
         ("x = sorted({1: 2}.items(), key=str)", "", 10),
+        ("if terminated: return None, 0.0", "", 8),
         ("f(3)", "def f(n): return n and f(n - 1)", 14),
     ],
 )
 def test_what_cannot_be_compiled_runs_interpreted_and_says_why(line, rest, blamed):
     with pytest.warns(InterpretedWarning, match=f"mine.py, line {blamed} "):
         run = mt.train("tiny", algorithm=write(line, rest), steps=500)
-    assert np.array_equal(run.q, mt.train("tiny", algorithm=write(name="b.py"), steps=500).q)
+    stepped = mt.start("tiny", algorithm="mine.py")
+    assert len(list(stepped.records(500))) == 500 and np.array_equal(run.q, stepped.q)
 
 
 @pytest.mark.filterwarnings("error")
@@ -111,6 +115,7 @@ def test_what_cannot_be_compiled_runs_interpreted_and_says_why(line, rest, blame
         "my.Q[S][A] += 0.01 * np.max(my.Q[S2]) * random(my)",
         "row = my.Q[S2]; row *= 0.99; my.few[:] += 1",
         "my.Q[S, -1] -= 0.001",
+        "my.Q += 0.001 * my.N; my.few = my.few + 1",
         "for a in range(4): my.Q[S, a] -= 0.001 * max(a, 1, 2)",
         "my.Q[:] *= 0.999; my.few.fill(A)",
     ],
@@ -168,9 +173,9 @@ def test_a_maze_file_cannot_have_code_run(cli):
 
 
 async def test_the_app_explains_races_and_reloads_it():
-    screen = WatchScreen(mt.start("tiny", algorithm=write()), paused=True)
+    screen = WatchScreen(mt.start("tiny", algorithm=write("my.Q[S] = my.Q[S] / 2")), paused=True)
     async with using(screen) as user:
-        await user.press("i", "n")
+        await user.press("n", "i", "n")
         assert "9 N(s,a) ← N(s,a) + 1" in user.text
         await user.press("i", "s")
         assert "Curiosity" in user.text and "trace decay" not in user.text

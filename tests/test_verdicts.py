@@ -74,6 +74,8 @@ def test_a_good_policy_that_slips_is_no_failure(cli):
 def test_the_derived_gamma_makes_the_best_goal_worth_going_for():
     two = ruled("g.S" + "." * 30 + "G", "[tiles]\ng = { kind = 'goal', reward = 7 }")
     assert mt.evaluate(mt.solve(two)).expected_return == 10
+    muddy = ruled("S~~~~~~~~.G", "[tiles]\n'~' = { reward = -1 }")
+    assert mt.evaluate(mt.solve(muddy))[:2] == (1, 2)
     slippery = ruled("..." + "#" * 12 + "\n.S" + "." * 12 + "G\n..." + "#" * 12, "slip = 0.2")
     assert mt.evaluate(mt.solve(slippery)).arrival_chance > 0.99
 

@@ -151,7 +151,9 @@ def _report(
     route = None
     if path and not maze.rules.slip:
         route = f"reaches the goal in {counted(path, 'move')}"
-        route += f" (the shortest path has {shortest:,})" if shortest else ""
+        if shortest:
+            fact = "the nearest goal takes" if len(maze.goals) > 1 else "the shortest path has"
+            route += f" ({fact} {shortest:,})"
     even = trained.break_even_episode
     facts = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",

@@ -79,8 +79,9 @@ class Recorder:
         """A whole table stands for its value at the pair just taken."""
         if isinstance(value, Traces):
             return trace_of(value, *self._pair)
-        if isinstance(value, WatchedArray):
-            return value.plain[self._pair] if value.shape == self._plain.Q.shape else None
+        value = value.plain if isinstance(value, WatchedArray) else value
+        if isinstance(value, np.ndarray) and value.shape == self._plain.Q.shape:
+            return value[self._pair]
         if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= 4:
             return tuple(value.tolist()) if value.dtype.kind in "biuf" else None
         return value if isinstance(value, int | float | np.number | np.bool_) else None
@@ -231,6 +232,8 @@ def _noted(node: ast.expr) -> ast.expr:
         node.operand = _noted(node.operand)
     elif isinstance(node, ast.IfExp):
         node.test, node.body, node.orelse = map(_noted, (node.test, node.body, node.orelse))
+    elif isinstance(node, ast.Tuple):
+        node.elts = [_noted(each) for each in node.elts]
     elif isinstance(node, ast.Call):
         node.args = [_noted(each) for each in node.args]
     if isinstance(node, ast.Constant | ast.Starred | ast.GeneratorExp):

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -42,7 +42,7 @@ class Statement:
     function: str
     comment: str
     # The names that the function sees, which is where the kit's formulas are found.
-    names: Mapping[str, Any]
+    names: Mapping[str, Any] = field(repr=False)
 
     @cached_property
     def target(self) -> ast.expr | None:
@@ -54,9 +54,15 @@ class Statement:
     def value(self) -> ast.expr:
         """With `x += y` spelled out as `x + y`."""
         value = self.node.value or ast.Constant(None)
+        if self._returns_action and isinstance(value, ast.Tuple):
+            return value.elts[0]
         if isinstance(self.node, ast.AugAssign):
             return ast.copy_location(ast.BinOp(self.node.target, self.node.op, value), self.node)
         return value
+
+    @property
+    def _returns_action(self) -> bool:
+        return isinstance(self.node, ast.Return) and self.function == "learn"
 
     @cached_property
     def sets(self) -> str:
@@ -69,6 +75,8 @@ class Statement:
         if self.target is not None:
             return _Writer(self, values, with_numbers=False).write(self.target), right
         left, arrow, rest = right.partition(" ← ")
+        if self._returns_action:
+            return "a′", right
         if arrow:
             return left, rest
         return self.function if isinstance(self.node, ast.Return) else "", right
@@ -101,6 +109,8 @@ class _Writer:
             return f"−{self.write(node.operand, _POWER)}".replace("−−", "")
         if isinstance(node, ast.IfExp) and key_of(node.test) in self.values:
             return self.write(node.body if self.values[key_of(node.test)] else node.orelse, within)
+        if isinstance(node, ast.Tuple) and self.with_numbers:
+            return ", ".join(map(self.write, node.elts))
         if isinstance(node, ast.Call) and (text := self._call(node, within)):
             return text
         symbol = self._symbol(node)
@@ -108,6 +118,8 @@ class _Writer:
         if not self.with_numbers or value is None:
             return symbol
         self.terms[symbol] = value
+        if within and isinstance(value, bool | np.bool_):
+            value = int(value)
         return spell(value, exact=symbol in _GREEK.values() and symbol != "δ")
 
     def _call(self, node: ast.Call, within: int) -> str | None:
@@ -137,6 +149,8 @@ class _Writer:
             return _NAMES.get(node.id, node.id)
         if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "my":
             return _GREEK.get(node.attr, node.attr)
+        if isinstance(node, ast.Subscript) and ast.unparse(node.slice) == ":":
+            return plain(node.value)
         if isinstance(node, ast.Subscript):
             return f"{plain(node.value)}({plain(node.slice)})"
         if isinstance(node, ast.Tuple):

@@ -25,6 +25,18 @@ if _turns & 63 == 0:
     if _seconds() - _began > {patience}:
         raise _EndlessLoop({line})
 """
+_CHANGING_METHODS = (
+    "append",
+    "add",
+    "extend",
+    "insert",
+    "update",
+    "setdefault",
+    "pop",
+    "clear",
+    "fill",
+)
+_SETTINGS = ("my.epsilon", "my.alpha", "my.gamma", "my.step")
 Functions = Mapping[str, Callable[..., Any]]
 
 
@@ -93,8 +105,29 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if function.__code__.co_firstlineno in (first, node.lineno):
                 node.decorator_list = []
-                return node
+                return _with_writes_in_place(node)
     return None
+
+
+def _with_writes_in_place(tree: ast.FunctionDef) -> ast.FunctionDef:
+    """`my.Q += x` becomes `my.Q[:] += x`, since the arrays of `my` cannot be swapped for others."""
+
+    def in_place(target: Any) -> Any:
+        if not _is_part_of_my(target):
+            return target
+        target.ctx = ast.Load()
+        return ast.copy_location(ast.Subscript(target, ast.Slice(), ast.Store()), target)
+
+    for node in ast.walk(tree):
+        if isinstance(node, ast.AugAssign):
+            node.target = in_place(node.target)
+        elif isinstance(node, ast.Assign):
+            node.targets = [in_place(each) for each in node.targets]
+    return ast.fix_missing_locations(tree)
+
+
+def _is_part_of_my(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute) and ast.unparse(node.value) == "my"
 
 
 def code_of(tree: ast.FunctionDef, function: FunctionType) -> CodeType:
@@ -136,13 +169,37 @@ def _refuse_hidden_state(function: FunctionType) -> None:
     """Going back replays the steps, so they must depend on nothing but `my`."""
     space, advice = function.__globals__, ""
     for node in ast.walk(definition_of(function) or ast.Pass()):
-        if isinstance(node, ast.Global):
+        changed = _changed_by(node)
+        if isinstance(node, ast.Global) or _is_module_state(changed, function):
             advice = "a global cannot be rewound or saved. Keep the value in an array from memory()"
+        elif changed and _is_part_of_my(changed) and ast.unparse(changed) in _SETTINGS:
+            advice = "a setting cannot be changed here. Use --epsilon-decay, or keep your own value"
+            advice += " in an array from memory()"
         elif isinstance(node, ast.Call) and _is_outside_randomness(node, space):
             advice = "these random numbers cannot be rewound. Use random(my) from maze_tui.kit"
         if advice:
             place = line_in(Path(inspect.getfile(function)), getattr(node, "lineno", None))
             raise InputError(f"{place}: {advice}.")
+
+
+def _changed_by(node: ast.AST) -> ast.expr | None:
+    """The container that an assignment or a call changes, such as `N` in `N[S][A] += 1`."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        inner = node.func.value if node.func.attr in _CHANGING_METHODS else None
+    else:
+        stores = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)
+        inner = vars(node)["value"] if stores else None
+    while isinstance(inner, ast.Subscript):
+        inner = inner.value
+    return inner
+
+
+def _is_module_state(node: ast.expr | None, function: FunctionType) -> bool:
+    if not isinstance(node, ast.Name) or function.__name__ in ("memory", "knowledge"):
+        return False
+    code, value = function.__code__, function.__globals__.get(node.id)
+    is_local = node.id in (*code.co_varnames, *code.co_cellvars)
+    return not (is_local or value is None or inspect.ismodule(value))
 
 
 def _is_outside_randomness(call: ast.Call, space: dict[str, Any]) -> bool:

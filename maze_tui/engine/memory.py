@@ -133,7 +133,13 @@ def _agent_class(names: tuple[str, ...]) -> Any:
     # numba's cache finds the class again by its name in this module.
     name = f"Agent_{fingerprint(names)}"
     globals()[name] = namedtuple(name, names, module=__name__)
+    globals()[name].__getattr__ = _no_such_name
     return globals()[name]
+
+
+def _no_such_name(my: Any, name: str) -> None:
+    own = (each for each in my._fields if each not in ("guide", "given_bonus", "position"))
+    raise AttributeError(f"there is no my.{name}, only {', '.join(own)}")
 
 
 def in_quick_form(my: Any, tables: ValueTables) -> Any:

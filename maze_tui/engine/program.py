@@ -38,7 +38,7 @@ class Program:
         self.obstacle = ""
         self._hooks = hooks
         self._kernel: Kernel[..., None] | None = None
-        self._quick_tables = True
+        self._quick_tables, self._has_warned = True, False
         self._lock = threading.Lock()
         self._seconds_interpreted = 0.0
 
@@ -61,6 +61,10 @@ class Program:
             began = time.perf_counter()
             self.interpreted(my, *arguments)
             self._seconds_interpreted += time.perf_counter() - began
+            # Only now, since code that does not run at all has a better message coming.
+            if self.obstacle and not (self._has_warned or Kernel.in_background):
+                self._has_warned = True
+                warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
             return
         agent = my if kernel.allocates else in_quick_form(my, tables)
         e = getattr(agent, "e", None)
@@ -104,21 +108,26 @@ class Program:
                     if self.algorithm.path is None:
                         raise
                     if not self._quick_tables:
-                        self._note_obstacle(_obstacle_in(self.algorithm.path, error))
+                        self._note_obstacle(
+                            _obstacle_in(self.algorithm.path, self._hooks["learn"], error)
+                        )
                     self._quick_tables = False
 
     def _note_obstacle(self, cause: str) -> None:
-        self.obstacle = f"{cause}, so it runs interpreted, which is about a thousand times slower."
-        if not Kernel.in_background:
-            warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
+        self.obstacle = f"{cause}. It runs interpreted, about a thousand times slower."
 
 
-def _obstacle_in(path: Path, error: Exception) -> str:
+def _obstacle_in(path: Path, learn: Callable[..., Any], error: Exception) -> str:
     text, name = re.sub(r"\x1b\[[\d;]*m", "", str(error)), re.escape(path.name)
     found = re.search(rf'{name}", line (\d+)|{name} \((\d+)\)|on line (\d+)', text)
-    line = next(int(each) for each in found.groups() if each) if found else None
-    cause = "" if line else f" ({text.strip().splitlines()[0][:80]})" if text.strip() else ""
-    return f"{line_in(path, line)}: numba cannot compile this{cause}"
+    if found:
+        line = next(int(each) for each in found.groups() if each)
+        return f"{line_in(path, line)}: numba cannot compile this"
+    # The fault is then where the loop meets the file.
+    return (
+        f"{line_in(path, learn.__code__.co_firstlineno)}: numba cannot compile this. It may "
+        "return None where NO_ACTION belongs, or knowledge may hold more than numbers and arrays"
+    )
 
 
 def program_for(algorithm: Algorithm, my: Agent, probed: bool) -> Program:

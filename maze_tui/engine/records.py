@@ -41,6 +41,9 @@ class Phase(NamedTuple):
     # Whether the episode had ended, so that this prepares the next.
     opens_episode: bool
 
+    def __repr__(self) -> str:
+        return f"<Phase {self.formula}>"
+
     @property
     def line(self) -> int | None:
         return None if isinstance(self.statement, str) else self.statement.node.lineno

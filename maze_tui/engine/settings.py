@@ -16,7 +16,7 @@ from maze_tui.maze.generate import SEED
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.rules import REWARD_BOUNDS
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import world_of
+from maze_tui.maze.world import shortest_path, world_of
 
 ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
 # Those of every algorithm. Each algorithm's file declares any others.
@@ -177,8 +177,11 @@ class Settings:
 
     def __str__(self) -> str:
         values = self.resolved()
-        shown = (o for o in self.declared.values() if o.symbol and self.uses(o.name))
-        return " ".join(f"{option.symbol} {spelled(values[option.name])}" for option in shown)
+        used = [option for option in self.declared.values() if self.uses(option.name)]
+        labels = {option.name: option.symbol for option in used if option.symbol}
+        if self.method.is_users:
+            labels |= {o.name: o.symbol or o.name for o in self.method.options.values() if o.bounds}
+        return " ".join(f"{label} {spelled(values[name])}" for name, label in labels.items())
 
 
 def spelled(value: object) -> str:
@@ -196,7 +199,10 @@ def derived_options(maze: Maze) -> dict[str, float]:
     """A γ under which the best prize is worth going for from any start, and time to find it."""
     world, moves = world_of(maze), _farthest_start(maze)
     loss = _loss_over(moves)
-    if world.slip:  # Slips make the way longer and cost bumps, which the prize has to outweigh.
+    # Costs on the way come before the prize, which has to outweigh them.
+    mud = any(tile.kind != "goal" and tile.reward < maze.rules.step for tile in maze.tiles)
+    crosses_traps = maze.rules.on_trap == "pass" and maze.starts and not shortest_path(maze)
+    if world.slip or mud or crosses_traps:
         loss = min(loss, 0.1 / moves)
     prizes = np.unique(maze.entry_rewards[maze.kinds == GOAL])
     if len(prizes) > 1 and prizes[-2] > 0:
@@ -208,7 +214,7 @@ def derived_options(maze: Maze) -> dict[str, float]:
 
 
 def gamma_by_distance(maze: Maze) -> float:
-    """The derived γ of a maze with no slip and one size of prize."""
+    """The derived γ of a maze with no costs on the way and one size of prize."""
     return _rounded(_loss_over(_farthest_start(maze)))
 
 

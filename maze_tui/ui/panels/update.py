@@ -90,7 +90,9 @@ def result_of(phase: Phase) -> Line:
     result = phase.result
     if result is None:
         return [dim("…")]
-    if phase.updates("δ") and not isinstance(result, tuple):
+    if isinstance(result, tuple):
+        return [bold(spell(result))]
+    if phase.updates("δ"):
         return [signed(result)]
     return [bold(number(result) if phase.updates("Q") or phase.updates("H") else spell(result))]
 

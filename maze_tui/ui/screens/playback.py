@@ -96,7 +96,7 @@ class Playback(Framed):
                 with self.driver.held():
                     learner.compile(probed)
         for program in (run.learner.program() for run in self.runs):
-            if program.obstacle and program not in self._told_of:
+            if program.obstacle and self.playing and program not in self._told_of:
                 self._told_of.add(program)
                 self.say(program.obstacle, seconds=0)
 
@@ -238,7 +238,7 @@ class Playback(Framed):
         self.touch()
 
     def action_back(self) -> None:
-        if self.travelling:
+        if self.driver.busy and not self.playing:
             self.pause()
         else:
             super().action_back()

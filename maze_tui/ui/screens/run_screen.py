@@ -244,7 +244,7 @@ class RunScreen(Playback):
         self.touch()
 
     def action_back(self) -> None:
-        if self.busy_label() or self.travelling:
+        if self.busy_label():
             super().action_back()
         elif self.cursor:
             self.cursor = None

@@ -223,6 +223,7 @@ class WatchScreen(Debugger):
 
     def action_reload(self) -> None:
         maze, settings, wishes = self.run.maze, self.run.settings, self.wishes
+        self._files = FileWatcher(self.run)
         if settings.method.path and (self.edited or not maze.path):
             # The maze on screen is in no file, and stays.
             def restarted() -> Run:

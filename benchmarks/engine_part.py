@@ -32,10 +32,10 @@ def our_rate(maze, algorithm):
 def measure(seed):
     small, large = ([like_paper(side, seed + n) for n in range(MAZES)] for side in (20, 100))
     for name in ALGORITHMS:
-        Path("copy.py").write_text(source_of(name), encoding="utf-8")
-        our_rate(small[0], "copy.py")
+        Path("mine.py").write_text(source_of(name), encoding="utf-8")
+        our_rate(small[0], "mine.py")
         rates = [
-            [our_rate(m, name), our_rate(m, "copy.py"), our_rate(big, name)]
+            [our_rate(m, name), our_rate(m, "mine.py"), our_rate(big, name)]
             for m, big in zip(small, large, strict=True)
         ]
         here, copied, there = map(median, zip(*rates, strict=True))

@@ -61,7 +61,7 @@ class Kernel(Generic[P, R]):
         self, function: Callable[P, R], allocates: bool = False, natives: str = __name__
     ) -> None:
         """`natives` names a module that adds to NATIVE or to numba's types for this function."""
-        self.interpreted, self.allocates = function, allocates
+        self.interpreted, self._allocates = function, allocates
         self._compiler_modules = (__name__, "maze_tui.base.light_arrays", natives)
         self._dispatcher: Any = None
         self._seconds_asked, self._asked_for = 0.0, False
@@ -69,7 +69,7 @@ class Kernel(Generic[P, R]):
 
     @property
     def ready(self) -> bool:
-        return self._dispatcher is not None and bool(self._dispatcher.signatures)
+        return self._dispatcher is not None and bool(self._dispatcher.overloads)
 
     def suited_to(self, seconds: float) -> Callable[P, R]:
         """The quicker form for a job that would take `seconds` interpreted. Small jobs add up."""
@@ -91,13 +91,17 @@ class Kernel(Generic[P, R]):
         result: R = self._dispatcher(*args, **kwargs)
         return result
 
-    def compile_for(self, *args: object) -> None:
+    def compile_for(self, *args: object) -> Callable[P, R]:
+        """Returns the machine code, which takes it on trust that it is given such arguments."""
         with _lock:
             dispatcher = self.dispatcher()
+            signature = tuple(map(dispatcher.typeof_pyval, args))
             with suppress(OSError):  # It has compiled, but the disk is too full to keep it.
-                dispatcher.compile(tuple(map(dispatcher.typeof_pyval, args)))
+                dispatcher.compile(signature)
             for each in _caches:
                 each.note_files()
+            machine_code: Callable[P, R] = dispatcher.get_overload(signature)
+            return machine_code
 
     def dispatcher(self) -> Any:
         from numba import njit
@@ -105,8 +109,8 @@ class Kernel(Generic[P, R]):
         if self._dispatcher is None:
             files = (inspect.getfile(import_module(name)) for name in self._compiler_modules)
             compiler = [Path(file).read_bytes() for file in files]
-            options = OPTIONS | {"_nrt": self.allocates, "nogil": True}
-            copy = _calling_compiled(self.interpreted, self.allocates)
+            options = OPTIONS | {"_nrt": self._allocates, "nogil": True}
+            copy = _calling_compiled(self.interpreted, self._allocates)
             # numba's cache watches one file alone, so the name has to stand for all the rest.
             copy.__qualname__ = (
                 f"{copy.__name__}_{fingerprint(self.interpreted, options, compiler)}"

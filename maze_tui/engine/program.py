@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,13 +31,19 @@ class InterpretedWarning(UserWarning):
     """The user's algorithm cannot be compiled."""
 
 
+class _Compiled(NamedTuple):
+    # Called directly, since looking up its arguments' types takes as long as thousands of steps.
+    machine_code: Callable[..., None]
+    quick_tables: bool
+
+
 class Program:
     def __init__(self, algorithm: Algorithm, hooks: Hooks, probed: bool) -> None:
         self.algorithm, self.interpreted = algorithm, bound(hooks, probed)
         # Why it cannot be compiled, once that is known.
         self.obstacle = ""
         self._hooks = hooks
-        self._kernel: Kernel[..., None] | None = None
+        self._compiled: _Compiled | None = None
         self._quick_tables, self._has_warned = True, False
         self._lock = threading.Lock()
         self._seconds_interpreted = 0.0
@@ -45,7 +51,7 @@ class Program:
     @property
     def settled(self) -> bool:
         """Whether it is as quick as it will ever be."""
-        return bool(self._kernel or self.obstacle)
+        return bool(self._compiled or self.obstacle)
 
     @property
     def compiling(self) -> bool:
@@ -57,7 +63,7 @@ class Program:
         """`seconds` is how long the whole job would take interpreted."""
         if self._seconds_interpreted + seconds >= WORTH_COMPILING:
             self.prepare(my, tables, arguments)
-        if (kernel := self._kernel) is None:
+        if (compiled := self._compiled) is None:
             began = time.perf_counter()
             self.interpreted(my, *arguments)
             self._seconds_interpreted += time.perf_counter() - began
@@ -66,11 +72,11 @@ class Program:
                 self._has_warned = True
                 warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
             return
-        agent = my if kernel.allocates else in_quick_form(my, tables)
+        agent = in_quick_form(my, tables) if compiled.quick_tables else my
         e = getattr(agent, "e", None)
         with tables.packed(e) if isinstance(e, Traces) and len(e.packed) else nullcontext():
             try:
-                kernel.compiled(agent, *arguments)
+                compiled.machine_code(agent, *arguments)
             except Exception as error:
                 if self.algorithm.path is None or isinstance(error, EndlessLoopError):
                     raise
@@ -90,7 +96,7 @@ class Program:
         """To a slower form, for code that fails only when compiled, as at an index of −1."""
         if not self._quick_tables:
             self._note_obstacle(f"{self.algorithm.name}: it fails when compiled")
-        self._kernel, self._quick_tables = None, False
+        self._compiled, self._quick_tables = None, False
 
     def _compile(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
         with self._lock:
@@ -102,8 +108,9 @@ class Program:
                 kernel = Kernel(self.interpreted, not self._quick_tables, "maze_tui.engine.native")
                 try:
                     agent = in_quick_form(my, tables) if self._quick_tables else my
-                    kernel.compile_for(agent, *arguments)
-                    self._kernel = kernel
+                    self._compiled = _Compiled(
+                        kernel.compile_for(agent, *arguments), self._quick_tables
+                    )
                 except Exception as error:  # numba raises all sorts.
                     if self.algorithm.path is None:
                         raise

@@ -13,6 +13,7 @@ import os
 import platform
 import secrets
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 PARTS = ("engine", "scale", "commands", "screen", "learning", "solving", "memory")
@@ -28,10 +29,15 @@ if __name__ == "__main__":
         os.environ["MAZE_TUI_DATA"] = folder
         import maze_tui as mt
         from maze_tui.algorithms import NAMES
+        from maze_tui.kit.planning import planned_action
+        from maze_tui.maze.rules import Rules
 
         for name in NAMES:
             for probed in (False, True):
                 mt.start(algorithm=name).learner.compile(probed)
+        slippery = replace(mt.generate(size=(40, 40)), rules=Rules(slip=0.2))
+        planned_action.compile_for(mt.start(slippery).learner.learned_map, 0)
+        mt.evaluate(mt.start(slippery, algorithm=NAMES[0]))
         # As pip does when it installs.
         compileall.compile_dir(Path(__file__).resolve().parent.parent / "maze_tui", quiet=2)
         for part in arguments.parts or ([*PARTS, "peer"] if arguments.peer else PARTS):

@@ -44,6 +44,11 @@ class Run:
         other.origin, other.navigator = self.origin, copy(self.navigator)
         return other
 
+    def without_past(self) -> "Run":
+        """A cheap copy that can only go forwards."""
+        now = self.navigator.checkpoint()._replace(events_applied=0)
+        return Run(self.maze, self.settings, self.heuristic, now)
+
     @property
     def learner(self) -> Learner:
         return self.navigator.learner

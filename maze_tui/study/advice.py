@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError
@@ -93,7 +92,7 @@ def advising(
         if spent > MOST_STEPS and (index < len(changes) - 2 or spent > 2 * MOST_STEPS):
             continue
         with suppress(InputError):  # The values may run away, or the user's code fail.
-            trial = changed_run(run if afresh else copy(run), change, afresh)
+            trial = changed_run(run if afresh else run.without_past(), change, afresh)
             before = trial.position
             steps = before.steps + min(its_length.steps, MOST_STEPS_IN_A_TRY)
             spent += setting_up

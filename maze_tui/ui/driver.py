@@ -38,6 +38,10 @@ class Driver:
     def error(self) -> Exception | None:
         return self._ending[1] if self._ending else None
 
+    def is_awaited(self) -> bool:
+        """Whether someone is waiting for the slice under way to end."""
+        return self._turnstile.locked()
+
     def start(
         self,
         job: Job[T],
@@ -104,6 +108,19 @@ class Driver:
         if self._job is job:
             self._ending = ending
         return False
+
+
+def unhurried(job: Job[T]) -> Job[T]:
+    """With a rest after each slice, which leaves the processor to the screen and the run."""
+    try:
+        while True:
+            next(job)
+            yield IDLE
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    finally:
+        job.close()
 
 
 def as_job(work: Callable[[], T]) -> Job[T]:

@@ -23,11 +23,14 @@ def speed_label(speed: float) -> str:
 
 
 def playing(
-    runs: Sequence[Run], speed: Callable[[], float], breakpoints: Sequence[Breakpoint]
+    runs: Sequence[Run],
+    speed: Callable[[], float],
+    breakpoints: Sequence[Breakpoint],
+    frame_is_waiting: Callable[[], bool],
 ) -> Job[str | None]:
     """Give every run the same number of steps, until a breakpoint fires in the first.
 
-    Each stretch ends with a step that is recorded, so that there is always one to show.
+    A recorded step is slow, so a stretch ends with one only if it may be shown.
     """
     leader, *others = runs
     probe = probe_for(breakpoints, leader.maze)
@@ -42,7 +45,9 @@ def playing(
         then, before = now, leader.steps
         if owed >= 2:
             leader.navigator.take_slice(before + int(owed) - 1, FOREVER, probe)
-        if owed >= 1 and not probe.hit_step:
+        goes_straight_on = owed - (leader.steps - before) > max(2, min(rate / 200, 1e6))
+        shown = frame_is_waiting() or not goes_straight_on or bool(others)
+        if owed >= 1 and shown and not probe.hit_step:
             leader.navigator.step(probe)
         taken = leader.steps - before
         owed -= taken

@@ -109,7 +109,12 @@ class Playback(Framed):
 
     def play(self, speed: Callable[[], float] | None = None) -> None:
         self._clocked = time.monotonic(), self.runs[0].steps, 0.0
-        job = playing(self.runs, speed or (lambda: SPEEDS[self.speed]), self.breakpoints)
+        job = playing(
+            self.runs,
+            speed or (lambda: SPEEDS[self.speed]),
+            self.breakpoints,
+            self.driver.is_awaited,
+        )
         self.driver.start(job, "", self.stopped_on)
 
     def pause(self) -> None:

@@ -14,6 +14,7 @@ from maze_tui.game.level import bundled_levels, load_level
 from maze_tui.game.match import Match, fresh_maze
 
 FORMAT_1 = ROOT / "tests/data/format-1"
+FORMAT_2 = ROOT / "tests/data/format-2"
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
 # Each run has changed settings, forced moves and an edit, in a maze with slip, wind and restarts.
 DIGESTS = json.loads((FORMAT_1 / "digests.json").read_text())
@@ -63,6 +64,18 @@ def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
     assert digest(run) == OLD_MAP["2003"]
     assert mt.evaluate(run.train(episodes=300)).arrival_chance > 0.99
     assert digest(run.seek(2003)) == OLD_MAP["2003"]
+
+
+@pytest.mark.parametrize("name", ["hasarsa", "hasarsa-map"])
+def test_a_format_2_run_rewinds_and_continues_to_the_bit(name):
+    expected = json.loads((FORMAT_2 / "digests.json").read_text())[name]
+    run = mt.load_run(FORMAT_2 / f"{name}.npz")
+    assert {step: digest(run.seek(int(step))) for step in expected} == expected
+
+
+def test_a_format_2_run_of_a_users_algorithm_opens_without_its_file():
+    run = mt.load_run(FORMAT_2 / "curious.npz")
+    assert (run.settings.kappa, run.memory["N"].sum(), run.steps) == (0.5, 2003, 2003)
 
 
 def test_format_1_progress_keeps_its_stars_and_scores(tmp_path):

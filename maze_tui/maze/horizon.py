@@ -23,6 +23,8 @@ MOST_UPDATES = 4e8
 UPDATES_IN_A_SLICE = 500_000
 # Chances and changes below this are lost in rounding.
 NEGLIGIBLE = 1e-14
+# A chance that is left over matters no more below this, however many steps it might last.
+GONE = 1e-21
 
 
 class Earnings(NamedTuple):
@@ -57,8 +59,9 @@ def _spreading(
     chances, occupied, totals = np.zeros((2, size)), np.zeros((2, size), np.int64), np.zeros(2)
     chances[0, starts], occupied[0, : len(starts)], count = 1 / len(starts), starts, len(starts)
     steps = updates = 0
+    farthest, allowance = int(world.to_goal[starts].max()), MOST_UPDATES / repeats
     while steps < max_steps and count:
-        if updates * repeats > MOST_UPDATES:
+        if updates > allowance:
             return None
         # Most loops on a grid have a length that divides this.
         stride = min(max_steps - steps, 12 * max(1, min(steps, UPDATES_IN_A_SLICE // count) // 12))
@@ -71,13 +74,20 @@ def _spreading(
         count, work = spread(world, directions, starts[0], chances, occupied, count, stride, totals)
         steps, updates = steps + stride, updates + work
         left = chances[0].take(occupied[0, :count]).sum()
-        if left < NEGLIGIBLE**1.5:
+        if left < GONE:
             break
         if np.abs(chances[0].take(cells) - earlier).sum() < NEGLIGIBLE * left:
             rounds = (max_steps - steps) // stride
             totals += rounds * (totals - before)
             steps += rounds * stride
-        yield min(1.0, updates * repeats / MOST_UPDATES)
+        # Give up early where the cells in play stay many, and the chance leaves them too slowly.
+        needed = farthest - steps
+        if steps > 8 * farthest:
+            needed = steps * np.log(GONE) / min(-1e-9, np.log(left))
+        is_hopeless = count * min(needed, max_steps - steps) > allowance and 2 * count > len(cells)
+        if is_hopeless and updates > allowance / 40:
+            return None
+        yield min(1.0, updates / allowance)
     return totals
 
 

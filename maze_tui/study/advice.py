@@ -26,7 +26,9 @@ LONGER = 10
 MOST_STEPS_IN_A_TRY = 4_000_000
 MOST_STEPS = 50_000_000
 # Setting up and judging a try costs about this many steps for each cell.
-STEPS_FOR_A_CELL = 10
+STEPS_FOR_A_CELL = 100
+# In a larger maze, no try of a bearable length could show a cure.
+MOST_CELLS_TRIED = 2**17
 
 
 class Length(NamedTuple):
@@ -49,7 +51,7 @@ class Advice(NamedTuple):
 
     def line(self, as_flags: bool = True) -> str:
         if self.change is None:
-            return f"Stuck: {self.why}. No change that was tried helped."
+            return f"Stuck: {self.why}. No cure was found in the time allowed."
         outcome = f"it arrives in {percent(self.arrival_chance, 0)} of episodes"
         parts = [_spelled(name, value, as_flags) for name, value in self.change.items()]
         if self.longer:
@@ -73,6 +75,8 @@ def advising(
     if not has_failed(run.learner, performance):
         return None
     stall = yield from diagnosing(run.learner, performance)
+    if run.maze.cells.size > MOST_CELLS_TRIED:
+        return Advice(stall.cause, stall.why, None)
     length = length or Length(FOREVER, max(FEWEST_EPISODES, run.episodes))
     longer = Length(FOREVER, max(FEWEST_EPISODES, LONGER * min(run.episodes, length.episodes)))
     # No other change counts while episodes are too short, as the best chance itself is then low.
@@ -100,7 +104,10 @@ def advising(
             yield from part_of(training, index, len(tries))
             spent += trial.steps - before.steps
             trial.check_bounded()
+            if trial.position.goals == before.goals:
+                continue
             found = yield from part_of(evaluating(trial.learner), index, len(tries))
+            spent += MOST_STEPS // 4 if found.arrival_chance is None else 0
             if found.arrives(CURED) or (found.arrives(0.5) and found.earns_the_best(run.maze)):
                 chance, episodes = found.arrival_chance or 0, trial.episodes - before.episodes
                 is_longer = its_length is longer

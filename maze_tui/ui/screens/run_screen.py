@@ -187,7 +187,8 @@ class RunScreen(Playback):
     def _verdicts(self) -> list[Line]:
         """How good the policy is, in longer words and in shorter."""
         verdict, about = self.oracle.verdict, "≈" if self.oracle.estimated else ""
-        if not self.run.steps:
+        # These figures judge the table after a whole step, not part of the way through one.
+        if not self.run.steps or self.inside:
             return [[]]
         if verdict and self.view.draw is q_error:
             return [line(dim("mean "), bold(about + number(verdict.q_error)))]

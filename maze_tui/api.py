@@ -12,7 +12,7 @@ from maze_tui.engine.settings import Settings as Settings
 from maze_tui.history import saving
 from maze_tui.history.loading import resume_run
 from maze_tui.history.run import Run as Run
-from maze_tui.history.run import new_run
+from maze_tui.history.run import check_learnable, new_run
 from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.generate import generate as generate
 from maze_tui.maze.grid import ACTIONS as ACTIONS
@@ -24,7 +24,8 @@ from maze_tui.maze.solver import solving
 from maze_tui.maze.world import outcomes as outcomes
 from maze_tui.study.advice import Advice as Advice
 from maze_tui.study.advice import advising
-from maze_tui.study.compare import comparing, entrants
+from maze_tui.study.compare import comparing
+from maze_tui.study.entrants import entrants
 from maze_tui.study.performance import Performance as Performance
 from maze_tui.study.performance import greedy_policy, performing, printed_policy
 from maze_tui.study.results import Comparison as Comparison
@@ -34,16 +35,22 @@ Progress = Callable[[float], object] | None
 
 
 def load(
-    maze: MazeLike, legend: str | None = None, start: Cell | None = None, goal: Cell | None = None
+    maze: MazeLike,
+    legend: str | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    rules: Mapping[str, object] | None = None,
 ) -> Maze:
     """Open a maze file or a bundled maze. `legend` is written like `X=wall,o=floor`."""
     if isinstance(maze, Maze):
         if legend or start or goal:
             raise InputError("legend, start and goal apply to a file, not to a Maze")
+        if rules:
+            check_learnable(maze := maze.with_rules(rules))
         return maze
     if saving.is_saved_run(Path(maze)):
         raise InputError(f"{maze} is a saved run: open it with load_run")
-    return load_maze(maze, parse_legend(legend) if legend else None, start, goal)
+    return load_maze(maze, parse_legend(legend) if legend else None, start, goal, rules)
 
 
 def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:

@@ -13,3 +13,5 @@ DEFAULT = "hasarsa-map"
 # The paper's comparison: the learner with no heuristic, and the one with.
 BASELINE, CHALLENGER = "sarsa-lambda", "hasarsa"
 COMPARED = (BASELINE, CHALLENGER, DEFAULT)
+# Whom a learner meets in a race, if not the baseline.
+RIVALS = {"sarsa": "q-learning", "q-learning": "sarsa", "expected-sarsa": "sarsa"}

@@ -75,7 +75,7 @@ def by_name(*options: Option) -> dict[str, Option]:
     return {option.name: option for option in options}
 
 
-def find_option(options: Mapping[str, Option], name: str) -> Option:
+def find_option(options: Mapping[str, Option], name: str, kind: str = "setting") -> Option:
     if spelled_plainly(name) not in options:
-        raise unknown("setting", name, options)
+        raise unknown(kind, name, options)
     return options[spelled_plainly(name)]

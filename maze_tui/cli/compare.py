@@ -35,7 +35,7 @@ def declare(parser: ArgumentParser) -> None:
         help=f"a name or FILE.py; can be repeated (default: {', '.join(COMPARED)})")  # fmt: skip
     add("--seeds", type=options.count, default=30, metavar="N", help="runs of each (default: 30)")
     add("--episodes", type=options.count, default=5000, metavar="N", help="default: 5000")
-    add("--sweep", action="append", default=[], metavar="NAME=A,B", help="vary a learning option")
+    add("--sweep", action="append", default=[], metavar="NAME=A,B", help="vary an option or a rule")
     add("--csv", action=options.Once, type=Path, metavar="FILE", help="write a row for each run")
     add(
         "--plot",
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> None:
             [name for given in arguments.algorithms for name in given.split(",")],
             seeds=arguments.seeds,
             episodes=arguments.episodes,
-            sweep=_parse_sweeps(arguments.sweep),
+            sweep=options.parse_sweeps(arguments.sweep),
             heuristic=arguments.heuristic or saved_heuristic,
             workers=arguments.workers,
             progress=show,
@@ -78,17 +78,6 @@ def run(arguments: Namespace) -> None:
             _print_json(found)
         else:
             _print(found)
-
-
-def _parse_sweeps(texts: list[str]) -> dict[str, list[str]]:
-    """The values given for one name add up."""
-    sweeps: dict[str, list[str]] = {}
-    for text in texts:
-        name, _, values = text.partition("=")
-        if not values:
-            raise InputError(f"a sweep is written like lambda=0,0.5,0.9, not {text!r}")
-        sweeps.setdefault(name, []).extend(values.split(","))
-    return sweeps
 
 
 def _print_json(found: Comparison) -> None:

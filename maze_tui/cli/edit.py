@@ -9,6 +9,7 @@ from maze_tui.maze.bundled import bundled
 from maze_tui.maze.draft import blank_maze
 from maze_tui.maze.grid import parse_size
 from maze_tui.maze.library import load_maze
+from maze_tui.maze.rules import parse_rules
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def run(arguments: Namespace) -> None:
         maze = load_maze(source, *options.overrides_from(arguments), draft=True)
     else:
         maze = blank_maze(*parse_size(arguments.size))
+        maze = replace(maze, rules=maze.rules.changed(parse_rules(arguments.rules)))
         if source:
             check_writable(path := with_home(source))
             maze = replace(maze, name=path.stem, path=path)

@@ -19,6 +19,7 @@ from maze_tui.maze.formats.alphabets import parse_legend
 from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
 from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import Overrides, load_maze, locate
+from maze_tui.maze.rules import ALL_RULES, parse_rules
 
 
 class Once(Action):
@@ -42,6 +43,14 @@ def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: st
         "--start", action=Once, metavar="R,C", help="start here, counting from 0,0 at the top left"
     )
     group.add_argument("--goal", action=Once, metavar="R,C", help="put the goal here")
+    group.add_argument(
+        "--rule",
+        dest="rules",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"replace a rule, such as slip=0.2; can be repeated. Rules: {', '.join(ALL_RULES)}",
+    )
 
 
 def declare_options(parser: ArgumentParser, options: Iterable[Option], title: str) -> None:
@@ -119,7 +128,7 @@ def learning_options(arguments: Namespace) -> dict[str, object]:
 def overrides_from(arguments: Namespace) -> Overrides:
     start, goal = (parse_cell(text) if text else None for text in (arguments.start, arguments.goal))
     legend = {k: v for text in arguments.legend or () for k, v in parse_legend(text).items()}
-    return Overrides(legend or None, start, goal)
+    return Overrides(legend or None, start, goal, parse_rules(arguments.rules))
 
 
 def maze_from(arguments: Namespace) -> Maze:
@@ -148,6 +157,18 @@ def run_from(arguments: Namespace) -> Run:
 def saved_run(arguments: Namespace, options: dict[str, object] | None = None) -> Run | None:
     if arguments.maze == "-" or not is_saved_run(path := locate(arguments.maze)):
         return None
-    if any(overrides_from(arguments)):
+    legend, start, goal, rules = overrides_from(arguments)
+    if legend or start or goal:
         raise InputError("--legend, --start and --goal do not apply to a saved run")
-    return resume_run(path, options or {})
+    return resume_run(path, options or {}, rules)
+
+
+def parse_sweeps(texts: Iterable[str]) -> dict[str, list[str]]:
+    """The values given for one name add up."""
+    sweeps: dict[str, list[str]] = {}
+    for text in texts:
+        name, _, values = text.partition("=")
+        if not values:
+            raise InputError(f"a sweep is written like lambda=0,0.5,0.9, not {text!r}")
+        sweeps.setdefault(name, []).extend(values.split(","))
+    return sweeps

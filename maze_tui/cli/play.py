@@ -38,9 +38,16 @@ def run(arguments: Namespace) -> None:
 
 def _game(arguments: Namespace) -> Level | Match | None:
     if arguments.maze and is_level(path := locate(arguments.maze)):
+        if any(options.overrides_from(arguments)):
+            raise InputError("a level is played as it is written, so maze options do not apply")
         return load_level(path)
     if not (arguments.maze or arguments.seed):
+        if arguments.rules:
+            raise InputError("--rule needs a maze, or a --seed to make one from")
         return None
-    maze = options.maze_from(arguments) if arguments.maze else fresh_maze(arguments.seed)
+    if arguments.maze:
+        maze = options.maze_from(arguments)
+    else:
+        maze = fresh_maze(arguments.seed).with_rules(options.overrides_from(arguments).rules)
     settings = Settings.for_maze(maze, with_code_loaded(options.learning_options(arguments)))
     return Match(maze, settings, arguments.episodes, heuristic_for(maze, arguments.heuristic))

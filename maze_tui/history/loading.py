@@ -54,11 +54,15 @@ def load_run(path: Path, code: object = None) -> Run:
             raise InputError(f"{path}: not a saved run, or a damaged one ({error})") from None
 
 
-def resume_run(path: Path, options: Mapping[str, object]) -> Run:
-    """A saved run, with options that take effect from its last step."""
+def resume_run(
+    path: Path, options: Mapping[str, object], rules: Mapping[str, object] | None = None
+) -> Run:
+    """A saved run, with options and rules that take effect from its last step."""
     options = with_code_loaded(options)
     run = load_run(path, options.get("algorithm"))
     run.change(**options)
+    if (maze := run.maze.with_rules(rules)).rules != run.maze.rules:
+        run.edit(maze)
     return run
 
 

@@ -116,6 +116,12 @@ class Maze:
     def with_cells(self, cells: Cells) -> "Maze":
         return replace(self, cells=cells)
 
+    def with_rules(self, rules: Mapping[str, object] | None) -> "Maze":
+        """With some of its rules replaced, so that it is no longer what its file says."""
+        if not rules:
+            return self
+        return replace(self, rules=self.rules.changed(rules), overridden=True)
+
     def __str__(self) -> str:
         symbols = np.array([*SYMBOLS, *(tile.symbol for tile in self.tiles)])
         return "\n".join(symbols[self.cells].view(f"U{self.cols}").ravel().tolist())

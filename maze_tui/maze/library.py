@@ -1,6 +1,7 @@
 """Finding, opening and saving maze files, the bundled ones among them."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,7 @@ class Overrides(NamedTuple):
     legend: Legend | None = None
     start: Cell | None = None
     goal: Cell | None = None
+    rules: Mapping[str, object] | None = None
 
 
 def locate(source: str | Path) -> Path:
@@ -49,11 +51,12 @@ def load_maze(
     legend: Legend | None = None,
     start: Cell | None = None,
     goal: Cell | None = None,
+    rules: Mapping[str, object] | None = None,
     draft: bool = False,
 ) -> Maze:
     path = locate(source)
     label = str(source) if is_bundled(path) else str(path)
-    return read_maze(read_bytes(path), label, path, legend, start, goal, draft)
+    return read_maze(read_bytes(path), label, path, legend, start, goal, rules, draft)
 
 
 def changed_on_disk(maze: Maze) -> bool:

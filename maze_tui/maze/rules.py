@@ -1,6 +1,6 @@
 """What a move pays and how the world pushes the agent about."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +25,7 @@ RULE_OPTIONS = by_name(
 WIND = Option(
     "wind", "Wind", "Cells of lift for each column, such as 0 1 2 0.", (-9, 9), whole=True
 )
+ALL_RULES = RULE_OPTIONS | {"wind": WIND}
 TILE_KIND = Option("kind", "Kind", "What the tile acts as.", words=("floor", "goal", "trap"))
 TILE_REWARD = Option("reward", "Reward", "What entering the tile pays.", REWARD_BOUNDS)
 
@@ -44,9 +45,28 @@ class Rules:
     def changed(self, options: Mapping[str, object]) -> "Rules":
         fields: dict[str, Any] = {}
         for name, value in options.items():
-            option = find_option(RULE_OPTIONS | {"wind": WIND}, name)
+            option = find_option(ALL_RULES, name, "rule")
             fields[option.name] = parse_wind(value) if option is WIND else option.parse(value)
         return replace(self, **fields)
+
+
+def parse_rules(texts: Iterable[str]) -> dict[str, object]:
+    """From texts such as `slip=0.2`. Of two for one rule, the later counts."""
+    rules: dict[str, object] = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"a rule is written like slip=0.2, not {text[:40]!r}")
+        name = find_option(ALL_RULES, name, "rule").name
+        rules[name] = getattr(Rules().changed({name: value}), name)
+    return rules
+
+
+def spell_rule(value: object) -> str:
+    """As `--rule` takes it."""
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return str(value).removesuffix(".0")
 
 
 def parse_wind(value: object) -> tuple[int, ...]:

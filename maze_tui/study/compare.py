@@ -1,38 +1,33 @@
 """Several ways of learning, each over many seeds, on all cores."""
 
-import math
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
-from itertools import islice, product
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
-from maze_tui.algorithms import BASELINE, COMPARED
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, finish, part_of
-from maze_tui.base.options import Option, spelled_plainly
-from maze_tui.engine.algorithm import loaded
+from maze_tui.base.options import Option
 from maze_tui.engine.greedy import greedy_outcome
-from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.settings import Settings
 from maze_tui.history.replay import DivergedError
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import earning
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError
+from maze_tui.study.entrants import Entrant
 from maze_tui.study.judge import fair_epsilon, judge
 from maze_tui.study.performance import best_possible, greedy_policy
 from maze_tui.study.results import Comparison, MeanCurve, Result, Trial
 
 CURVE_POINTS = 500
-MOST_ENTRANTS, MOST_RUNS = 1000, 1_000_000
+MOST_RUNS = 1_000_000
 SEEDS = Option("seeds", "", "", (1, MOST_RUNS), whole=True)
 EPISODES = Option("episodes", "", "", (1, 1e9), whole=True)
 WORKERS = Option("workers", "", "", (1, 1024), whole=True)
@@ -40,45 +35,6 @@ WORKERS = Option("workers", "", "", (1, 1024), whole=True)
 RUNS_AHEAD = 16
 # So many are over, interpreted, before compiled code could be loaded.
 FEW_EPISODES = 500
-
-
-class Entrant(NamedTuple):
-    label: str
-    settings: Settings
-    heuristic: Heuristic | None = None
-
-
-def entrants(
-    maze: Maze,
-    algorithms: Sequence[object] = (),
-    sweep: Mapping[str, Iterable[object]] | None = None,
-    heuristic: Heuristic | None = None,
-    options: Mapping[str, object] | None = None,
-) -> list[Entrant]:
-    """Every algorithm with every swept value, without and with the user's heuristic."""
-    swept: dict[str, list[object]] = {}
-    for name, values in (sweep or {}).items():
-        given = [values] if isinstance(values, str) else islice(values, MOST_ENTRANTS + 1)
-        swept.setdefault("lambda" if name == "lam" else spelled_plainly(name), []).extend(given)
-    if not all(swept.values()):
-        raise InputError("a sweep needs at least one value")
-    names = [loaded(each) for each in (*algorithms, *swept.pop("algorithm", ()))]
-    base = Settings().knowing(*names).on_maze(maze).changed(options or {})
-    # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
-    names = names or ([BASELINE] if heuristic else [base.algorithm] if swept else [*COMPARED])
-    if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
-        raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
-    found = {}
-    for chosen, *values in product(names, *swept.values()):
-        settings = base.changed({"algorithm": chosen, **dict(zip(swept, values, strict=True))})
-        varied = [f"{key}={settings.options()[key]}".removesuffix(".0") for key in swept]
-        label = " ".join([settings.algorithm, *varied])
-        found[label] = Entrant(label, settings)
-        if heuristic:
-            found[f"{label} + {heuristic.name}"] = Entrant(
-                f"{label} + {heuristic.name}", settings, heuristic
-            )
-    return list(found.values())
 
 
 def comparing(
@@ -92,10 +48,10 @@ def comparing(
         )
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = WORKERS.parse(workers) if workers else usable or 1
-    trials = _Trials(maze, episodes, is_bulk=seeds * episodes > FEW_EPISODES)
+    trials = _Trials(episodes, is_bulk=seeds * episodes > FEW_EPISODES)
     results = []
     for each in learners:
-        best = yield from part_of(best_possible(maze, each.settings.max_steps), 0, 100)
+        best = yield from part_of(best_possible(each.maze, each.settings.max_steps), 0, 100)
         results.append(Result(each.label, each.settings, [], MeanCurve(len(trials.marks)), best))
     with ThreadPoolExecutor(threads) as pool:
         submitted = (
@@ -123,16 +79,16 @@ def comparing(
 
 
 class _Trials:
-    def __init__(self, maze: Maze, episodes: int, is_bulk: bool) -> None:
-        self.maze, self.episodes, self.is_bulk = maze, episodes, is_bulk
+    def __init__(self, episodes: int, is_bulk: bool) -> None:
+        self.episodes, self.is_bulk = episodes, is_bulk
         self.marks = np.unique(np.linspace(0, self.episodes, CURVE_POINTS + 1).round().astype(int))
         self.cancelled = threading.Event()
         self.episodes_done = 0
-        self._solutions: dict[tuple[float, float], Solution | None] = {}
+        self._solutions: dict[tuple[Maze, float, float], Solution | None] = {}
         self._solving = threading.Lock()
 
     def trial(self, entrant: Entrant, offset: int) -> tuple[Trial, Floats]:
-        run = Run(self.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
+        run = Run(entrant.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
         if self.is_bulk:
             run.learner.compile()
         counted = 0
@@ -145,8 +101,8 @@ class _Trials:
                 )
         learner, results = run.learner, run.results
         diverged = learner.position.diverged
-        solution = self._solution(run.settings.gamma, fair_epsilon(learner))
-        job = earning(self.maze, greedy_policy(learner), run.settings.max_steps)
+        solution = self._solution(run.maze, run.settings.gamma, fair_epsilon(learner))
+        job = earning(run.maze, greedy_policy(learner), run.settings.max_steps)
         earned = finish(job, self._check)
         episodes, totals = np.append(0, results["episode"]), np.append(0, results["total"])
         trial = Trial(
@@ -167,15 +123,14 @@ class _Trials:
         # A run that diverged keeps the total that it had.
         return trial, np.interp(self.marks, episodes, totals)
 
-    def _solution(self, gamma: float, epsilon: float) -> Solution | None:
+    def _solution(self, maze: Maze, gamma: float, epsilon: float) -> Solution | None:
+        question = maze, gamma, epsilon
         with self._solving:
-            if (gamma, epsilon) not in self._solutions:
-                self._solutions[gamma, epsilon] = None
+            if question not in self._solutions:
+                self._solutions[question] = None
                 with suppress(UnsolvableError):
-                    self._solutions[gamma, epsilon] = finish(
-                        solving(self.maze, gamma, epsilon), self._check
-                    )
-            return self._solutions[gamma, epsilon]
+                    self._solutions[question] = finish(solving(*question), self._check)
+            return self._solutions[question]
 
     def _check(self, _share: float = 0) -> None:
         if self.cancelled.is_set():

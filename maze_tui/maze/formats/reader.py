@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +31,7 @@ def read_maze(
     legend: Legend | None = None,
     start: Cell | None = None,
     goal: Cell | None = None,
+    rules: Mapping[str, object] | None = None,
     draft: bool = False,
 ) -> Maze:
     """`label` names the file in messages. A `draft` is for the editor and need not be solvable."""
@@ -40,7 +42,7 @@ def read_maze(
             path=path,
             file_digest=digest_of(data),
             overridden=bool(legend or start or goal),
-        )
+        ).with_rules(rules)
         if not (draft or np.isin(maze.kinds, (START, GOAL)).any()):
             start, goal, how, inside_out = choose_start_and_goal(maze)
             if inside_out and ZERO_IS_FLOOR in maze.notes:
@@ -196,6 +198,8 @@ def _with_start_and_goal(maze: Maze, start: Cell | None, goal: Cell | None) -> M
 
 
 def _flaw_error(cause: str, cell: Cell | None, maze: Maze, grid: SymbolGrid) -> FileError:
+    if not cell and maze.goals:
+        return FileError(cause)
     if not cell:
         advice = f"{cause}. Mark one with G or give --goal ROW,COL"
         return SymbolError(advice, grid.place(maze.starts[0]), _legend_used(maze, grid))

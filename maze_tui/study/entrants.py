@@ -1,0 +1,128 @@
+"""Who takes part in a comparison or a race: a label, a maze, settings and any heuristic."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from maze_tui.algorithms import BASELINE, CHALLENGER, COMPARED, RIVALS
+from maze_tui.base.errors import InputError
+from maze_tui.base.options import spelled_plainly
+from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.settings import Settings
+from maze_tui.history.run import Run, check_learnable
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.rules import ALL_RULES, Rules, spell_rule
+
+MOST_ENTRANTS = 1000
+
+Sweep = Mapping[str, Iterable[object]]
+
+
+class Entrant(NamedTuple):
+    label: str
+    maze: Maze
+    settings: Settings
+    heuristic: Heuristic | None = None
+
+    def start(self) -> Run:
+        return Run(self.maze, self.settings, self.heuristic)
+
+
+def entrants(
+    maze: Maze,
+    algorithms: Sequence[object] = (),
+    sweep: Sweep | None = None,
+    heuristic: Heuristic | None = None,
+    options: Mapping[str, object] | None = None,
+) -> list[Entrant]:
+    """Every algorithm with every swept value, without and with the user's heuristic."""
+    swept = _swept_values(algorithms, sweep)
+    names = swept.pop("algorithm", [])
+    field = _Field(maze, names, options or {})
+    # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
+    if not names:
+        names = [BASELINE] if heuristic else [field.algorithm] if swept else [*COMPARED]
+    if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
+        raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
+    found = []
+    for name, *values in product(names, *swept.values()):
+        found.append(field.entrant(name, dict(zip(swept, values, strict=True))))
+        if heuristic:
+            label = f"{found[-1].label} + {heuristic.name}"
+            found.append(found[-1]._replace(label=label, heuristic=heuristic))
+    return list({each.label: each for each in found}.values())
+
+
+def racers(
+    maze: Maze,
+    algorithms: Sequence[object],
+    sweep: Sweep,
+    heuristic: Heuristic | None,
+    options: Mapping[str, object],
+) -> list[Entrant]:
+    """The left and the right side. Each sweep gives a value to each, and the heuristic is right."""
+    swept = _swept_values(algorithms, sweep)
+    names = swept.pop("algorithm", [])
+    for name, values in swept.items():
+        if len(values) != 2:
+            raise InputError(f"a race has two sides, so give two values for {name}")
+    if len(names) > 2:
+        raise InputError("a race has two sides, so give two algorithms at most")
+    field = _Field(maze, names, options)
+    names = names or [field.algorithm]
+    if len(names) == 1 and not swept:
+        return against_a_rival(field.entrant(names[0], {})._replace(heuristic=heuristic))
+    left, right = (
+        field.entrant(names[side], {name: values[side] for name, values in swept.items()})
+        for side in (0, -1)
+    )
+    return [left, right._replace(heuristic=heuristic)]
+
+
+def against_a_rival(own: Entrant) -> list[Entrant]:
+    """A learner, and the one that it is usually measured against. The older idea goes left."""
+    if own.heuristic:
+        return [own._replace(heuristic=None), own]
+    algorithm = own.settings.algorithm
+    name = CHALLENGER if algorithm == BASELINE else RIVALS.get(algorithm, BASELINE)
+    rival = Entrant(name, own.maze, own.settings.changed({"algorithm": name}))
+    return [own, rival] if algorithm in (BASELINE, "sarsa") else [rival, own]
+
+
+def _swept_values(algorithms: Sequence[object], sweep: Sweep | None) -> dict[str, list[object]]:
+    swept: dict[str, list[object]] = {}
+    for name, values in (sweep or {}).items():
+        given = [values] if isinstance(values, str) else islice(values, MOST_ENTRANTS + 1)
+        swept.setdefault("lambda" if name == "lam" else spelled_plainly(name), []).extend(given)
+    if not all(swept.values()):
+        raise InputError("a sweep needs at least one value")
+    names = [*algorithms, *swept.get("algorithm", ())]
+    return swept | {"algorithm": [loaded(each) for each in names]}
+
+
+class _Field:
+    """What the entrants have in common. Those with the same rules share one maze."""
+
+    def __init__(self, maze: Maze, names: Sequence[object], options: Mapping[str, object]) -> None:
+        self._maze, self._options, self._blank = maze, options, Settings().knowing(*names)
+        self._tasks: dict[Rules, tuple[Maze, Settings]] = {}
+        self.algorithm = self._task({})[1].algorithm
+
+    def entrant(self, algorithm: object, values: Mapping[str, object]) -> Entrant:
+        # An option of the user's algorithm keeps its name, even if a rule has it too.
+        rules = {n: v for n, v in values.items() if n in ALL_RULES.keys() - self._blank.declared}
+        options = {name: value for name, value in values.items() if name not in rules}
+        maze, settings = self._task(rules)
+        settings = settings.changed({"algorithm": algorithm, **options})
+        known = vars(maze.rules) | settings.options()
+        varied = [f"{name}={spell_rule(known[name])}" for name in values]
+        return Entrant(" ".join([settings.algorithm, *varied]), maze, settings)
+
+    def _task(self, rules: Mapping[str, object]) -> tuple[Maze, Settings]:
+        maze = self._maze.with_rules(rules)
+        if maze.rules not in self._tasks:
+            check_learnable(maze)
+            self._tasks[maze.rules] = maze, self._blank.on_maze(maze).changed(self._options)
+        return self._tasks[maze.rules]

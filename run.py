@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
     else:
-        install("gym,plot")
+        install("gym")
         command = [str(PYTHON), "-m", "maze_tui", *arguments]
     if os.name == "nt":  # There, exec would return to the shell at once.
         sys.exit(subprocess.call(command))

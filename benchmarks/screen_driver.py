@@ -13,6 +13,8 @@ import maze_tui as mt
 from maze_tui.ui import launch
 from maze_tui.ui.app import MazeApp
 
+DIALOGS = {"help": "question_mark", "settings": "s", "algorithm": "a", "breakpoints": "X"}
+DIALOGS |= {"steps": "l", "why": "w", "open": "o", "race": "R", "game": "p", "picture": "P"}
 paints = []
 
 
@@ -20,44 +22,79 @@ def press(app, key):
     app.post_message(events.Key(key, key if len(key) == 1 else None))
 
 
-async def answer_time(app, key):
-    """Then wait for any work that the key began."""
+def is_busy(app):
+    screen = app.screen
+    session = getattr(screen, "session", None)
+    if session and (session.worker.has_commands or session.frame.status.label):
+        return True
+    return hasattr(screen, "busy_label") and bool(screen.busy_label())
+
+
+async def answer_time(app, key, to_another_screen=False):
+    """To the paint that shows the result, or that says that long work has begun."""
+    screen = app.screen
+    while getattr(screen, "animated", False):  # Its paints would be taken for the answer.
+        await asyncio.sleep(0.02)
     began, count = time.perf_counter(), len(paints)
     press(app, key)
-    while len(paints) == count and time.perf_counter() < began + 2:
+
+    def answers():
+        return [
+            at
+            for at, shown, busy in paints[count:]
+            if not to_another_screen or busy or shown is not screen
+        ]
+
+    while not answers() and time.perf_counter() < began + 2:
         await asyncio.sleep(0.001)
-    took = (paints[count] if len(paints) > count else time.perf_counter()) - began
+    took = [*answers(), time.perf_counter()][0] - began
     await asyncio.sleep(0.15)
-    while hasattr(app.screen, "busy_label") and app.screen.busy_label():
+    while is_busy(app):
         await asyncio.sleep(0.05)
     return took
 
 
 async def holding(app, key):
-    """How long the last of sixty presses, at thirty a second, waits to be painted."""
+    """How long after the last of sixty presses, at thirty a second, its step is on screen."""
+    screen = app.screen
+    goal = screen.frame.run.position.steps + (60 if key == "n" else -60)
     for _ in range(60):
-        press(app, key)
         await asyncio.sleep(1 / 30)
-    return await answer_time(app, key)
+        press(app, key)
+    began = time.perf_counter()
+    while screen.frame.run.position.steps != goal:
+        await asyncio.sleep(0.001)
+    count = len(paints)
+    while len(paints) == count and time.perf_counter() < began + 2:
+        await asyncio.sleep(0.001)
+    return time.perf_counter() - began
+
+
+async def running(app):
+    """Paints and steps a second."""
+    await asyncio.sleep(1)
+    began, count, steps = time.perf_counter(), len(paints), app.screen.frame.run.position.steps
+    await asyncio.sleep(3)
+    elapsed, taken = time.perf_counter() - began, app.screen.frame.run.position.steps - steps
+    return (len(paints) - count) / elapsed, taken / elapsed
 
 
 async def drive(pilot):
     app = pilot.app
     await asyncio.sleep(1)
     screen, found, keys = app.screen, {}, {}
-    while not screen.oracle.verdict:
+    while not screen.frame.run.verdict:
         await asyncio.sleep(0.1)
     press(app, "f")
-    await asyncio.sleep(1)
-    began, count, steps = time.perf_counter(), len(paints), screen.run.steps
-    await asyncio.sleep(3)
-    elapsed = time.perf_counter() - began
-    found["paints"], found["rate"] = (
-        (len(paints) - count) / elapsed,
-        (screen.run.steps - steps) / elapsed,
-    )
-    keys["pause"] = await answer_time(app, "space")
-    await asyncio.sleep(0.5)
+    found["paints"], found["rate"] = await running(app)
+    press(app, "v")
+    found["triangle paints"], found["triangle rate"] = await running(app)
+    for key in ("f", *["minus"] * 3, *["plus"] * 4):
+        press(app, key)
+    found["motion paints"], _ = await running(app)
+    press(app, "V")
+    press(app, "space")
+    await asyncio.sleep(4)
     cpu = time.process_time()
     await asyncio.sleep(3)
     found["idle"] = (time.process_time() - cpu) / 3
@@ -66,33 +103,19 @@ async def drive(pilot):
     keys["n held down"], keys["b held down"] = await holding(app, "n"), await holding(app, "b")
     while "view: policy" not in keys:
         took = await answer_time(app, "v")
-        keys[f"view: {screen.view.name}"] = took
-    for name, key in {
-        "zoom out": "z",
-        "zoom in": "Z",
-        "chart": "c",
-        "cursor": "up",
-        "inside": "i",
-        "leave": "i",
-    }.items():
+        keys[f"view: {screen.frame.view.title}"] = took
+    others = {"zoom out": "z", "zoom in": "Z", "chart": "c", "cursor": "up", "inside": "i"}
+    for name, key in (others | {"leave": "i", "maze alone": "M", "panels": "M"}).items():
         keys[name] = await answer_time(app, key)
-    dialogs = {
-        "help": "question_mark",
-        "settings": "s",
-        "steps": "l",
-        "why": "w",
-        "open": "o",
-        "race": "R",
-        "game": "p",
-    }
-    for name, key in dialogs.items():
-        keys[name] = await answer_time(app, key)
+    for name, key in DIALOGS.items():
+        keys[name] = await answer_time(app, key, to_another_screen=True)
         await asyncio.sleep(0.3)
         while app.screen is not screen:
-            await answer_time(app, "escape")
-    keys["editor"] = await answer_time(app, "e")
+            keys[f"{name}, closing"] = await answer_time(app, "escape")
+    keys["editor"] = await answer_time(app, "e", to_another_screen=True)
     await asyncio.sleep(0.5)
-    keys["paint"] = median([await answer_time(app, "space") for _ in range(4)])
+    keys["paint"] = median([await answer_time(app, "space") for _ in range(5)])
+    keys["apply the edit"] = await answer_time(app, "enter", to_another_screen=True)
     Path(sys.argv[2]).write_text(json.dumps(found | {"keys": keys}))
     app.exit()
 
@@ -101,7 +124,8 @@ class Timed(MazeApp):
     def _display(self, screen, renderable):
         super()._display(screen, renderable)
         if renderable is not None and not self._batch_count:
-            paints.append(time.perf_counter())
+            says_so = hasattr(screen, "header") and "esc stops" in screen.header.render_line(0).text
+            paints.append((time.perf_counter(), screen, says_so))
 
     def run(self):
         return super().run(auto_pilot=drive)

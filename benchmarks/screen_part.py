@@ -64,12 +64,12 @@ def measure(seed):
         found = json.loads(Path(f"{side}.json").read_text())
         run = mt.train(maze, steps=10**7)
         headless = 5e7 / seconds(lambda run=run: run.train(steps=5 * 10**7))
-        report(f"{side}x{side} flat out, paints a second", f"{found['paints']:.1f}", "25")
-        report(
-            f"{side}x{side} flat out, share of the headless speed",
-            f"{found['rate'] / headless:.0%}",
-            "50%",
-        )
+        for name, key in (("flat out", ""), ("flat out with triangles", "triangle ")):
+            report(f"{side}x{side} {name}, paints a second", f"{found[f'{key}paints']:.1f}", "25")
+            share = found[f"{key}rate"] / headless
+            report(f"{side}x{side} {name}, share of the headless speed", f"{share:.0%}", "50%")
+        moving = f"{found['motion paints']:.1f}"
+        report(f"{side}x{side} with triangles and motion, paints a second", moving, "25")
         report(f"{side}x{side} paused, share of a core", f"{found['idle']:.1%}", "2%")
         columns.append(found["keys"])
     print("From a key to the next paint (target 50 ms):")

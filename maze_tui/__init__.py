@@ -21,6 +21,7 @@ __all__ = [  # noqa: F405
     "Step",
     "advise",
     "compare",
+    "draw",
     "evaluate",
     "generate",
     "load",

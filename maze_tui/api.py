@@ -11,6 +11,7 @@ from maze_tui.engine.records import Step as Step
 from maze_tui.engine.settings import Settings as Settings
 from maze_tui.history import saving
 from maze_tui.history.loading import resume_run
+from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run as Run
 from maze_tui.history.run import check_learnable, new_run
 from maze_tui.maze.formats.alphabets import parse_legend
@@ -117,6 +118,24 @@ def compare(
         names.append(options.pop("algorithm"))
     learners = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
     return finish(comparing(maze, learners, seeds, episodes, workers), progress)
+
+
+def draw(
+    what: MazeLike | Run | Solution,
+    path: str | Path,
+    *,
+    view: str | None = None,
+    at: int | str | None = None,
+    dark: bool = False,
+    progress: Progress = None,
+) -> None:
+    """Write a picture as .png, .svg or .pdf, or the learning as a .gif."""
+    from maze_tui.pictures.drawing import drawing
+
+    if isinstance(what, str | Path):
+        what = load_run(what) if saving.is_saved_run(Path(what)) else load(what)
+    moment = None if at is None else Moment.parse(at)
+    finish(drawing(what, Path(path), view, moment, dark), progress)
 
 
 def save(what: Run | Maze, path: str | Path) -> None:

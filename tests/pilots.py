@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from textual._wait import SLEEP_GRANULARITY, wait_for_idle
 
 from maze_tui.ui.app import MazeApp
-from maze_tui.ui.screens.framed import Framed
+from maze_tui.ui.base_screen import BaseScreen
 
 # Pilot waits up to a second for the process to fall idle, which it never does while learning runs.
 wait_for_idle.__defaults__ = (SLEEP_GRANULARITY, 0.03)
@@ -38,18 +38,39 @@ class User:
         await self.settle()
 
     async def settle(self):
-        def idle():
-            screen = self.app.screen
-            if not isinstance(screen, Framed):
-                return True
-            return not (screen.errand.busy or screen.busy_label())
+        # Twice, since a frame can show that the maze needs another, for a new window.
+        for _ in range(2):
+            await self.pilot.pause()
+            await self.until(self._is_idle)
+            if isinstance(self.app.screen, BaseScreen):
+                self.app.screen.draw_frame()
+        await self.pilot.pause()
 
-        await self.pilot.pause()
-        await self.until(idle)
-        if isinstance(self.app.screen, Framed):
-            self.app.screen._frame()
-            self.app.screen._frame()
-        await self.pilot.pause()
+    async def at_rest(self):
+        """Wait also for what is worked out in the background, and for any motion to end."""
+
+        def has_judged(session):
+            publisher = session.publisher
+            jobs = [job for o in publisher.observers for job in (o.exact.job, o.assessor.judging)]
+            return publisher.is_compiled and not any(job.busy for job in jobs)
+
+        for screen in self.app.screen_stack:
+            if session := getattr(screen, "session", None):
+                await self.settle()
+                await self.until(lambda s=session: s.submit(lambda: has_judged(s)).result())
+        await self.until(lambda: not getattr(self.app.screen, "animated", False))
+        await self.settle()
+
+    def _is_idle(self):
+        for screen in self.app.screen_stack:
+            if session := getattr(screen, "session", None):
+                worker = session.worker
+                if worker.has_commands or worker.label or session.frame.status.label:
+                    return False
+        screen = self.app.screen
+        return not (
+            isinstance(screen, BaseScreen) and (screen.background.busy or screen.busy_label())
+        )
 
     async def until(self, condition):
         deadline = time.monotonic() + 40

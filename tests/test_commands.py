@@ -137,7 +137,7 @@ def test_compare_with_its_files(cli, as_json):
     rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
     assert len(rows) == 9 and rows[0]["maze"] == "'=m" and "<svg" in Path("c.svg").read_text()
     text = cli("compare", "cliff", *options, "--sweep", "alpha=0.1,0.5")[1]
-    assert "sarsa alpha=0.1" in text and "never" in text and "3/3" in text
+    assert "sarsa alpha=0.1" in text and "n/a" in text and "Break-even is" not in text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ import maze_tui as mt
 from maze_tui.base.jobs import finish
 from maze_tui.game.attempts import attempting
 from maze_tui.game.level import load_level
-from maze_tui.ui.commands import commands_of
 from maze_tui.ui.screens.watch import WatchScreen
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,7 +55,7 @@ def test_the_walk_through_has_the_right_numbers():
 
 def test_every_key_of_the_main_screen_is_documented():
     text = (ROOT / "docs/keys.md").read_text(encoding="utf-8")
-    keys = [b.key_display for _, group in commands_of(WatchScreen(mt.start("tiny"))) for b in group]
+    keys = [each.key_display for group in WatchScreen.KEY_GROUPS for each in group.listed]
     assert [key for key in keys if f"`{key}`" not in text and "arrows" not in key] == []
 
 

@@ -25,16 +25,16 @@ async def test_painting_undoing_resizing_and_saving():
         saved = mt.load("mine.toml")
         assert (str(saved), saved.rules.goal, screen.unsaved) == ("S#..\n....\nT.G.", 7, False)
         await user.press("enter")
-        assert str(user.app.screen.run.maze) == str(saved)
+        assert str(user.app.screen.debugger.run.maze) == str(saved)
 
 
 async def test_a_drag_paints_an_unbroken_line_that_undoes_at_once():
     screen = EditorScreen(blank_maze(3, 6))
     async with using(screen) as user:
-        view, port = screen.maze_view, screen.maze_view.viewport
-        y = port.y + int(port.zoom.height) + 1
+        view = screen.maze_view
+        y = view.margins[1] + int(view.cell_size.height) + 1
         for kind, col in ((events.MouseDown, 0), (events.MouseMove, 4)):
-            x = port.x + 1 + col * port.zoom.width
+            x = view.margins[0] + 1 + col * view.cell_size.width
             user.app.post_message(kind(None, x, view.box.y + y, 0, 0, 1, False, False, False))
         await user.pilot.pause(0.1)
         await user.settle()
@@ -65,13 +65,13 @@ async def test_only_a_file_of_ours_is_saved_in_place():
 
 async def test_an_edit_during_training_keeps_what_was_learned_and_rewinds():
     screen = WatchScreen(mt.train(maze_of(".....\nS...G\n....."), steps=500), paused=True)
-    learned = screen.run.q
+    learned = screen.debugger.run.q
     async with using(screen) as user:
         await user.press("e", "space", "escape")
         assert "The maze has changes" in user.text
         await user.press("enter")
-        assert (screen.run.q == learned).all() and "maze edited" in user.prose
+        assert (screen.debugger.run.q == learned).all() and "maze edited" in user.prose
         await user.press("g", *"3000", "enter")
-        assert greedy_outcome(screen.run.learner)[0] == 6
+        assert greedy_outcome(screen.debugger.run.learner)[0] == 6
         await user.press("g", *"499", "enter", "q")
-        assert "#" not in str(screen.run.maze) and "not saved" in user.text
+        assert "#" not in str(screen.debugger.run.maze) and "not saved" in user.text

@@ -59,7 +59,10 @@ async def test_playing_the_first_two_levels_from_the_menu():
         await user.press(*["right"] * 7, "enter")
         assert "Perfect" in user.text
         await user.press("D")
-        assert isinstance(user.app.screen, WatchScreen) and user.app.screen.run.episodes == 600
+        assert (
+            isinstance(user.app.screen, WatchScreen)
+            and user.app.screen.debugger.run.episodes == 600
+        )
         await user.press("escape", "escape", "escape")
         assert "6 of 24 stars" in user.text
 

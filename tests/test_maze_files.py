@@ -180,7 +180,7 @@ def test_files_as_people_write_them(text, expected):
         ('grid = """\nS.\n!G\n"""', "line 3, column 1: unknown symbol '!'"),
         (
             'grid = "SG"\n[rules]\n  gaol = 3',
-            "line 3, column 3: unknown setting 'gaol'. Did you mean 'goal'",
+            "line 3, column 3: unknown rule 'gaol'. Did you mean 'goal'",
         ),
         ('grid = "SG"\n[rules]\nslip = nan', "line 3, column 1: slip must be a number from 0 to 1"),
         ('grid = "SG"\n[rules]\nwind = [1]', "line 3, column 1: wind needs 2 numbers"),

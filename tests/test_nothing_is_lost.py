@@ -26,6 +26,7 @@ from maze_tui.base.chart import Series, draw_chart
 from maze_tui.base.compile_cache import fingerprint
 from maze_tui.game.attempts import Progress
 from maze_tui.history import export
+from maze_tui.ui.controls.mazes import Mazes
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
@@ -252,9 +253,10 @@ def test_a_second_copy_of_the_game_never_lowers_a_score():
 
 def test_a_chart_stays_level_until_the_reward_comes():
     series = Series(np.array([0, 1]), np.array([0.0, 1.0]), Style())
-    rows = draw_chart([series], [], 40, 8, Style(), "episode").lines[:6]
-    assert all(not "".join(part.text for part in row)[4:-1].strip() for row in rows)
-    assert rows[0][-1].text.strip()
+    *rows, zero, _ = draw_chart([series], [], 40, 8, Style(), "episode").lines
+    texts = ["".join(part.text for part in row)[4:] for row in rows]
+    rises = {len(text) - len(text.lstrip()) for text in texts if text.strip()}
+    assert len(rises) == 1 and rises.pop() > 12 and "0┼" in zero[0].text
 
 
 def test_compiled_code_is_told_apart_by_distant_constants():
@@ -315,9 +317,12 @@ async def test_a_restart_and_a_new_future_can_be_undone():
     screen = WatchScreen(run.train(steps=100), paused=True)
     async with using(screen) as user:
         await user.press("r", "r", "shift+u")
-        assert screen.run is run and run.steps == 200
+        assert screen.debugger.run is run and run.steps == 200
         await user.press("g", *"50", "enter", "F", "enter", "U")
-        assert screen.run.navigator.furthest == 200 and screen.run.seek(150).settings.alpha == 0.9
+        assert (
+            screen.debugger.run.navigator.furthest == 200
+            and screen.debugger.run.seek(150).settings.alpha == 0.9
+        )
 
 
 async def test_keys_do_not_cancel_an_export(monkeypatch):
@@ -330,7 +335,7 @@ async def test_keys_do_not_cancel_an_export(monkeypatch):
 
     monkeypatch.setattr(export, "writing_q", slowly)
     screen = WatchScreen(mt.train("tiny", steps=100), paused=True)
-    expected = screen.run.q[0, 0, 1]
+    expected = screen.debugger.run.q[0, 0, 1]
     async with using(screen) as user:
         await user.press("E", "down", "enter")
         await user.pilot.press("enter", "N", "r", "space", "escape")
@@ -355,9 +360,9 @@ async def test_odd_files_odd_keys_and_faults_leave_the_run_alone(monkeypatch):
             user.app.simulate_key(key)
         await user.press("pageup", "escape", "add", "add", "subtract")
         assert "Speed: 50/s" in user.prose and not user.app.faults
-        monkeypatch.setattr(WatchScreen, "action_info", lambda _: 1 / 0)
+        monkeypatch.setattr(Mazes, "action_info", lambda _: 1 / 0)
         await user.press("I", "n")
-        assert "ZeroDivisionError" in user.prose and screen.run.steps == 101
+        assert "ZeroDivisionError" in user.prose and screen.debugger.run.steps == 101
         user.app.faults.clear()
 
 

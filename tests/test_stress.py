@@ -20,7 +20,7 @@ from maze_tui.ui.screens.watch import WatchScreen
 EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "70"))
 ARROWS = ["up", "right", "down", "left"]
 KEYS = [
-    *"UnNbBrvVzZciuwglxXasFoLmeISERpthDAd0125",
+    *"UnNbBrvVzZciuwglxXasFoLmeISERpthDAdMWPy0125",
     *["space", "enter", "escape"] * 5,
     *ARROWS * 3,
     *(f"shift+{arrow}" for arrow in ARROWS),
@@ -32,7 +32,9 @@ SCREENS = {
     "watch": lambda: WatchScreen(mt.start("paper")),
     "small watch": lambda: WatchScreen(mt.start("four-by-three", algorithm="hasarsa-map")),
     "stuck watch": lambda: WatchScreen(mt.train("cup", max_steps=9, episodes=50)),
-    "race": lambda: RaceScreen(RaceScreen.runs_for(mt.start("two-goals"))),
+    "race": lambda: RaceScreen(
+        [mt.start("two-goals", algorithm=name) for name in ("sarsa", "hasarsa")]
+    ),
     "editor": lambda: EditorScreen(mt.load("windy")),
     "menu": MenuScreen,
     "match": lambda: MatchScreen(Match(fresh_maze(1), mt.Settings(max_steps=6), 2)),
@@ -55,7 +57,8 @@ async def test_nothing_crashes_and_runs_equal_their_replay(name):
         assert user.app.is_running
         for each in user.app.screen_stack:
             if isinstance(each, WatchScreen | RaceScreen):
-                each.pause()
-                for run in each.runs:
+                each.session.pause()
+                each.session.close(wait=True)
+                for run in each.session.runs:
                     if not run.position.diverged:
                         assert_same_state(run, straight_replay(run))

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import maze_tui as mt
-from maze_tui.base.chart import round_ticks
+from maze_tui.base.axis import even_axis
 from maze_tui.base.text import in_column, number, squeezed
 from maze_tui.study.judge import fair_epsilon, judge
 from maze_tui.study.results import student_t
@@ -74,5 +76,12 @@ def test_numbers_in_a_table_never_touch():
 
 
 def test_ticks_are_round():
-    assert round_ticks(-230, 1010, 4) == [0, 500, 1000]
-    assert np.allclose(round_ticks(0.01, 0.07, 4), [0.02, 0.04, 0.06])
+    assert even_axis(-230, 1010, 8, 2).ticks() == {1: 0, 4: 500, 7: 1000}
+    assert even_axis(0, 48, 51, 8, whole=True).ticks() == {n: n for n in range(0, 51, 10)}
+
+
+@given(st.floats(-1e9, 1e9), st.floats(0, 1e9), st.integers(1, 60), st.integers(1, 9))
+def test_an_axis_holds_its_range_with_ticks_evenly_apart(low, span, cells, closest):
+    axis = even_axis(low, low + span, cells, closest)
+    assert axis.value(-0.501) <= low and low + span <= axis.value(cells - 0.499)
+    assert set(np.diff(list(axis.ticks()))) <= {axis.spacing}

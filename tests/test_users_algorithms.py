@@ -180,16 +180,16 @@ async def test_the_app_explains_races_and_reloads_it():
         await user.press("i", "s")
         assert "Curiosity" in user.text and "trace decay" not in user.text
         await user.press("escape", "R")
-        assert user.app.screen.racers[1].settings.algorithm == "mine.py"
+        assert user.app.screen.session.runs[1].settings.algorithm == "mine.py"
         await user.press("escape")
-        before = screen.run
+        before = screen.debugger.run
         write("x = (")
         await user.press("L")
-        assert screen.run is before and "SyntaxError" in user.prose
+        assert screen.debugger.run is before and "SyntaxError" in user.prose
         write("x = 1 / (5 - my.step)")
         await user.press("L")
         await user.sees("ZeroDivisionError")
-        assert screen.run.steps == 4
+        assert screen.debugger.run.steps == 4
 
 
 async def test_the_app_shows_a_saved_run_without_running_its_file():
@@ -198,5 +198,5 @@ async def test_the_app_shows_a_saved_run_without_running_its_file():
     screen = WatchScreen(mt.load_run("r.npz"), paused=True)
     async with using(screen) as user:
         await user.press("n", "b", "r", "L", "a", "enter", "s", "enter", "v", "w", "space")
-        assert "--algorithm mine.py" in user.prose and screen.run.steps == 50
+        assert "--algorithm mine.py" in user.prose and screen.debugger.run.steps == 50
     assert not Path("ran").exists()

@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import assert_same_state, maze_of
+from PIL import Image
 from pilots import using
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.text import number
-from maze_tui.ui.app import Display
+from maze_tui.engine.formulas import spell
+from maze_tui.ui.base_app import Display
 from maze_tui.ui.screens.watch import WatchScreen
-from maze_tui.ui.views import VIEWS
+from maze_tui.views.catalogue import VIEWS
 
 
 def paused(maze="tiny", steps=0, **options):
@@ -23,35 +25,35 @@ def paused(maze="tiny", steps=0, **options):
 async def test_it_starts_running_and_speed_does_not_change_the_run():
     screen = WatchScreen(mt.start("paper"))
     async with using(screen) as user:
-        await user.until(lambda: screen.run.steps > 2)
-        await user.press("plus", "plus", "minus")
-        await user.sees("50/s")
+        await user.until(lambda: screen.frame.run.position.steps > 0)
+        await user.press(*["minus"] * 4, *["plus"] * 5, "minus")
+        await user.sees("▸ 50/s")
         await user.press("f")
-        await user.until(lambda: screen.run.steps > 300_000)
+        await user.until(lambda: screen.frame.run.position.steps > 300_000)
         await user.press("space")
         assert "paused" in user.text
-        assert_same_state(screen.run, mt.train("paper", steps=screen.run.steps))
+        assert_same_state(screen.debugger.run, mt.train("paper", steps=screen.debugger.run.steps))
 
 
 async def test_stepping_forwards_and_backwards():
     screen = paused()
     async with using(screen) as user:
         await user.press("n", "n", "b")
-        assert screen.run.steps == 1 and "step 1 of 2" in user.text
+        assert screen.debugger.run.steps == 1 and "step 1 of 2" in user.text
         await user.press("N", "N")
-        ends = screen.run.results["end_step"].tolist()
-        assert screen.run.steps == ends[1]
+        ends = screen.debugger.run.results["end_step"].tolist()
+        assert screen.debugger.run.steps == ends[1]
         await user.press("B")
-        assert screen.run.steps == ends[0]
+        assert screen.debugger.run.steps == ends[0]
         await user.press("r")
-        assert screen.run.steps == 0 and not screen.run.q.any()
+        assert screen.debugger.run.steps == 0 and not screen.debugger.run.q.any()
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 55)])
 async def test_the_panels_show_the_records_numbers(size):
     screen = paused("paper", 5000)
     async with using(screen, size) as user:
-        step, text = screen.run.last, user.text
+        step, text = screen.debugger.run.last, user.text
         for title in (
             "Q-values at (",
             "Decision at",
@@ -61,7 +63,11 @@ async def test_the_panels_show_the_records_numbers(size):
             "quit",
         ):
             assert title in text
-        for value in (*screen.run.q[screen.run.cell], abs(step.delta), step.q_after):
+        for value in (
+            *screen.debugger.run.q[screen.debugger.run.cell],
+            abs(step.delta),
+            step.q_after,
+        ):
             assert number(value) in text
         assert f"drew {step.decision.draw:.2f}" in text and "85%" in text
 
@@ -72,16 +78,14 @@ async def test_views_charts_zoom_and_theme():
         await user.sees("arrives 100%")
         seen = set()
         for view in VIEWS:
-            assert view.name in user.text
+            assert f"view: {view.title}" in user.text
             seen.add(tuple(screen.maze_view.render_line(y) for y in range(1, 19)).__repr__())
             await user.press("v")
         assert len(seen) == len(VIEWS)
         await user.press("V", "c")
-        assert "Q error" in user.text and "Reward per episode" in user.text
+        assert "Q error" in user.text and "Steps" in user.text
         await user.press("c", "Z", "t")
-        assert (
-            "Steps per episode" in user.text and "overview" in user.text and not user.app.look.dark
-        )
+        assert "Cumulative" in user.text and "zooms out" in user.text and not user.app.palette.dark
         await user.press("z", "z", "z")
         assert "▀" in user.text
 
@@ -91,8 +95,8 @@ async def test_the_cursor_by_keys_and_mouse():
     async with using(screen) as user:
         await user.press("right", "right", "down")
         assert "Q-values at (1, 1)" in user.text and "A wall" in user.text
-        port = screen.maze_view.viewport
-        await user.pilot.click(screen.maze_view, (port.x + 2 * port.zoom.width + 1, port.y + 1))
+        (x, y), size = screen.maze_view.margins, screen.maze_view.cell_size
+        await user.pilot.click(screen.maze_view, (x + 2 * size.width + 1, y + 1))
         await user.sees("Q-values at (0, 2)")
         await user.press("escape")
         assert "Q-values at (0, 0)" in user.text
@@ -110,9 +114,9 @@ async def test_help_palette_and_key_bar():
         await user.sees("key: n")
         await user.until(lambda: "Finish the episode" not in user.text)
         await user.press("enter")
-        await user.until(lambda: screen.run.steps == 1)
+        await user.until(lambda: screen.debugger.run.steps == 1)
         await user.pilot.click(screen.key_bar, (user.text.splitlines()[-1].index("step"), 0))
-        await user.until(lambda: screen.run.steps == 2)
+        await user.until(lambda: screen.debugger.run.steps == 2)
 
 
 @pytest.mark.parametrize("key", ["q", "ctrl+c"])
@@ -140,9 +144,9 @@ async def test_walking_through_a_step_in_the_algorithms_order(algorithm):
     async with using(screen) as user:
         await user.press("i")
         lit = []
-        while screen.run.steps == 201:
+        while screen.debugger.run.steps == 201:
             lit.append(
-                screen.update_panel.render_line(0).text
+                screen.inside_panel.render_line(0).text
                 + user.prose.split("Inside")[1].split("▸ ")[1][:12]
             )
             await user.press("n")
@@ -162,7 +166,7 @@ async def test_walking_through_a_step_in_the_algorithms_order(algorithm):
 async def test_q_changes_only_at_the_update_phase():
     screen = WatchScreen(mt.start(maze_of("SG"), algorithm="sarsa", alpha=0.5), paused=True)
     async with using(screen) as user:
-        screen.run.force("right")
+        screen.debugger.run.force("right")
         await user.press("i", "n", "n")
         assert "5.000" not in screen.q_panel.render_line(3).text
         await user.press("n")
@@ -175,14 +179,14 @@ async def test_going_to_a_step_an_episode_a_point_of_the_chart_and_a_listed_step
         await user.press("g")
         await user.type("500")
         await user.press("enter")
-        assert screen.run.steps == 500
+        assert screen.debugger.run.steps == 500
         await user.press("l", "up", "up", "enter")
-        assert screen.run.steps == 498
+        assert screen.debugger.run.steps == 498
         await user.press("g", "down", "9", "enter")
-        assert screen.run.episodes == 8
-        await user.pilot.click(screen.chart, (screen.chart.box.width - 3, 2))
+        assert screen.debugger.run.episodes == 8
+        await user.pilot.click(screen.charts[0], (screen.charts[0].box.width - 3, 2))
         await user.settle()
-        assert screen.run.episodes == len(screen.run.log.upto()) > 8
+        assert screen.debugger.run.episodes == len(screen.debugger.run.log.upto()) > 8
 
 
 async def test_breakpoints():
@@ -190,10 +194,10 @@ async def test_breakpoints():
     async with using(screen) as user:
         await user.press("right", "right", "x", "escape", "right_square_bracket")
         await user.sees("Stopped on entering (0, 1)")
-        first = screen.run.steps
-        assert screen.run.cell == (0, 1)
+        first = screen.debugger.run.steps
+        assert screen.debugger.run.cell == (0, 1)
         await user.press("X", "down", "right", "enter", "g", *"300", "enter", "left_square_bracket")
-        assert first < screen.run.steps < 300 and "Stopped on the goal" in user.prose
+        assert first < screen.debugger.run.steps < 300 and "Stopped on the goal" in user.prose
         assert "⊗" in user.text
 
 
@@ -201,12 +205,12 @@ async def test_why_jumps_to_the_update():
     screen = paused(steps=400)
     async with using(screen) as user:
         await user.press("up", "w")
-        cell = screen.cursor
+        cell = screen.frame.cursor
         assert f"Why {cell}" in user.text and "by trace" in user.text
-        largest = user.app.screen.story.largest[0]
+        largest = user.app.screen.history.largest[0]
         await user.press("enter")
-        assert screen.run.steps == largest.step
-        assert screen.run.q[cell][mt.ACTIONS.index(largest.action)] == largest.after
+        assert screen.debugger.run.steps == largest.step
+        assert screen.debugger.run.q[cell][mt.ACTIONS.index(largest.action)] == largest.after
 
 
 async def test_what_if():
@@ -215,12 +219,15 @@ async def test_what_if():
         await user.press("s", "down", "7", "enter")
         assert "epsilon must be a number from 0 to 1" in user.text
         await user.press("backspace", "1", "enter", "a", "home", "enter")
-        assert (screen.run.settings.epsilon, screen.run.settings.algorithm) == (1, "q-learning")
+        assert (screen.debugger.run.settings.epsilon, screen.debugger.run.settings.algorithm) == (
+            1,
+            "q-learning",
+        )
         await user.press("shift+left", "F", "down", "enter")
-        assert screen.run.last.forced and screen.run.last.action == "right"
+        assert screen.debugger.run.last.forced and screen.debugger.run.last.action == "right"
         await user.press("b", "b", "b", "shift+up")
         assert "A new future starts here" in user.prose
-        assert [str(event) for event in screen.run.timeline.events] == ["forced up"]
+        assert [str(event) for event in screen.debugger.run.timeline.events] == ["forced up"]
 
 
 async def test_saving_asks_before_replacing_and_a_saved_run_has_its_past():
@@ -233,9 +240,9 @@ async def test_saving_asks_before_replacing_and_a_saved_run_has_its_past():
         await user.press("ctrl+s", "enter", "down", "enter", "r", "o")
         await user.type("tiny.n")
         await user.press("enter")
-        assert screen.run.steps == 101 and "δ" in user.text
+        assert screen.debugger.run.steps == 101 and "δ" in user.text
         await user.press("b")
-        assert_same_state(screen.run, mt.train("tiny", steps=100))
+        assert_same_state(screen.debugger.run, mt.train("tiny", steps=100))
 
 
 async def test_exports():
@@ -247,9 +254,9 @@ async def test_exports():
         list(csv.DictReader(Path(f"tiny-{what}.csv").read_text().splitlines()))
         for what in ("steps", "q", "episodes")
     )
-    assert len(steps) == 100 and float(steps[-1]["delta"]) == screen.run.last.delta
-    assert float(table[0]["q_right"]) == screen.run.q[0, 0, 1]
-    assert float(episodes[-1]["total_reward"]) == screen.run.results["total"][-1]
+    assert len(steps) == 100 and float(steps[-1]["delta"]) == screen.debugger.run.last.delta
+    assert float(table[0]["q_right"]) == screen.debugger.run.q[0, 0, 1]
+    assert float(episodes[-1]["total_reward"]) == screen.debugger.run.results["total"][-1]
 
 
 async def test_opening_browsing_reloading_and_generating():
@@ -264,19 +271,22 @@ async def test_opening_browsing_reloading_and_generating():
         await user.press("enter", "enter")
         await user.sees("unknown symbol '?'")
         await user.press("down", "right", "enter")
-        assert str(screen.run.maze) == "S#.\n..G" and "a[b]=1" in user.text
-        running = screen.run
+        assert str(screen.debugger.run.maze) == "S#.\n..G" and "a[b]=1" in user.text
+        running = screen.debugger.run
         path.write_text("S#G")
         await user.sees("file has changed")
         await user.press("L")
-        assert screen.run is running and "cannot be reached" in user.prose
+        assert screen.debugger.run is running and "cannot be reached" in user.prose
         path.write_text("S?..\n...G")
         await user.press("L")
-        assert screen.run.maze.cols == 4
+        assert screen.debugger.run.maze.cols == 4
         await user.press("o")
         assert "Recent" in user.text
         await user.press("escape", "m", "right", "down", *"9x9", "enter")
-        assert screen.run.maze.name.startswith("corridor") and screen.run.maze.rows == 9
+        assert (
+            screen.debugger.run.maze.name.startswith("corridor")
+            and screen.debugger.run.maze.rows == 9
+        )
 
 
 async def test_names_stay_text():
@@ -290,15 +300,11 @@ async def test_names_stay_text():
 async def test_a_large_maze_follows_the_agent_and_has_an_overview():
     screen = paused(mt.generate("rooms", "300x300"), 300)
     async with using(screen) as user:
-        assert (
-            screen.maze_view.viewport.top > 0
-            and "◉"
-            in screen.maze_view.render_line(
-                1 + screen.maze_view.viewport.spot(screen.run.cell)[0]
-            ).text
-        )
+        window = screen.maze_view.window
+        row = 1 + window.spot(screen.debugger.run.cell)[0]
+        assert window.top > 0 and "◉" in screen.maze_view.render_line(row).text
         await user.press("z")
-        assert screen.maze_view.viewport.top == 0 and "1:5" in user.text
+        assert screen.maze_view.window.top == 0 and "1:5" in user.text
 
 
 async def test_a_stall_and_a_runaway_are_explained():
@@ -307,14 +313,14 @@ async def test_a_stall_and_a_runaway_are_explained():
         await user.sees("A applies that")
         assert "cut at 5 steps" in user.prose
         await user.press("A")
-        assert user.app.screen.run.settings.max_steps > 100
+        assert user.app.screen.debugger.run.settings.max_steps > 100
         await user.until(lambda: "Stuck" not in user.prose and "arrives" in user.text)
-        assert mt.evaluate(user.app.screen.run).arrival_chance >= 0.9
+        assert mt.evaluate(user.app.screen.debugger.run).arrival_chance >= 0.9
     screen = paused("paper", algorithm="sarsa-lambda", alpha=1, gamma=1, lam=1)
     async with using(screen) as user:
         await user.press("f")
         await user.sees("Lower alpha")
-        assert not screen.playing and np.isfinite(screen.run.q).all()
+        assert not screen.session.is_playing and np.isfinite(screen.debugger.run.q).all()
 
 
 async def test_the_race():
@@ -322,17 +328,118 @@ async def test_the_race():
         await user.press("R", "f")
         race = user.app.screen
         await user.sees("times sooner")
-        for run, algorithm in zip(race.racers, ("sarsa-lambda", "hasarsa"), strict=True):
+        for run, algorithm in zip(race.session.runs, ("sarsa-lambda", "hasarsa"), strict=True):
             assert_same_state(
-                run, mt.train("paper", algorithm=algorithm, steps=race.racers[0].steps)
+                run, mt.train("paper", algorithm=algorithm, steps=race.session.runs[0].steps)
             )
-        steps = race.racers[0].steps
+        steps = race.session.runs[0].steps
         await user.press("n", "n", "b")
-        assert [run.steps for run in race.racers] == [steps + 1] * 2
+        assert [run.steps for run in race.session.runs] == [steps + 1] * 2
         await user.press("left", "a", "home", "enter", "right", "s", "down", "0", "enter")
-        assert [(r.settings.algorithm, r.settings.epsilon) for r in race.racers] == [
+        assert [(r.settings.algorithm, r.settings.epsilon) for r in race.session.runs] == [
             ("q-learning", 0.2),
             ("hasarsa", 0),
         ]
         await user.press("escape")
         assert isinstance(user.app.screen, WatchScreen)
+
+
+async def test_the_first_screen_explains_itself_and_offers_the_main_things():
+    async with using(WatchScreen(mt.start("paper")), (80, 24)) as user:
+        await user.sees("than expected")
+        for words in ("▸ auto", "Q-values", "Decision", "Update", "Cumulative reward"):
+            assert words in user.text
+        assert all(
+            each in user.text.splitlines()[-1] for each in ("inside", "race", "play", "open")
+        )
+        await user.press("plus")
+        assert "auto" not in user.text
+
+
+async def test_the_four_panels_stay_beside_a_wide_maze_and_give_way_to_one_key():
+    async with using(paused("cliff", 3000), (80, 24)) as user:
+        panels = ("Q-values", "Decision", "Update", "Cumulative reward")
+        assert all(title in user.text for title in panels) and user.text.count("−100 ") == 10
+        await user.press("M")
+        assert not any(title in user.text for title in panels)
+        await user.press("escape")
+        assert "Decision" in user.text
+
+
+async def test_the_best_action_has_the_longest_bar_when_all_are_negative():
+    screen = paused("cliff", 3000)
+    async with using(screen) as user:
+        bars = [screen.q_panel.render_line(2 + action).text.count("━") for action in range(4)]
+        q = screen.frame.run.inspected.q
+        assert q.max() < 0 and bars[q.argmax()] == max(bars) > 0 == bars[q.argmin()]
+
+
+async def test_inside_a_step_the_decision_stays_and_the_line_shows_what_it_reads():
+    screen = paused("cliff", 339)
+    async with using(screen, (80, 24)) as user:
+        choice = screen.debugger.run.learner.decision
+        await user.press("i")
+        assert f"drew {choice.draw:.2f}" in user.text
+        await user.press("n", "n")
+        step = screen.debugger.run.last
+        assert f"Q(s,a) {spell(step.q_before)}" in user.text and "reads" in user.text
+        assert f"writes δ {spell(step.delta)}" in user.text
+
+
+async def test_a_reward_is_seen_to_run_back():
+    screen = paused(steps=34)
+    async with using(screen) as user:
+        await user.pilot.press("n")
+        await user.until(lambda: screen.maze_view.is_in_motion)
+        await user.at_rest()
+        assert "The credit runs back to" in user.prose and not screen.maze_view.is_in_motion
+
+
+async def test_a_saved_run_reopens_with_its_view_cursor_and_breakpoints():
+    async with using(paused(steps=100)) as user:
+        await user.press("v", "v", "up", "x", "ctrl+s", "enter")
+        await user.sees("Saved")
+        before = user.app.screen.frame
+    async with using(WatchScreen(mt.load_run("tiny.npz"), paused=True)) as user:
+        assert "⊗" in user.text
+        after = user.app.screen.frame
+        assert (after.view.name, after.cursor) == ("traces", before.cursor)
+        assert after.breakpoints == before.breakpoints != ()
+
+
+async def test_the_command_the_worked_example_and_the_picture():
+    screen = paused(steps=35)
+    async with using(screen, (80, 24)) as user:
+        await user.press("y")
+        assert user.app.clipboard == "maze-tui tiny --at 35" == user.app.parting_lines[0]
+        await user.press("W", "enter")
+        await user.sees("Wrote")
+        await user.press("P", "enter")
+        await user.sees("Saved screen-1.png")
+        await user.press("shift+up", "y")
+        assert "save it" in user.text
+        await user.press("enter")
+        await user.sees("maze-tui tiny.npz --at 36")
+    example = Path("tiny-step-35.md").read_text(encoding="utf-8")
+    for line in (
+        "| δ ← R − Q(s,a) | δ = 10 − 0 = +10.000 |",
+        "| (2, 2) | down | 0.450 | −0.500 | 1.750 |",
+        "    maze-tui tiny --at 35",
+    ):
+        assert line in example.splitlines()
+    assert Image.open("screen-1.png").size == (80 * 12, 24 * 24)
+
+
+async def test_the_race_starts_from_the_learner_on_screen_and_has_arrows_at_100x30():
+    async with using(paused("paper", algorithm="q-lambda", alpha=0.3), (100, 30)) as user:
+        await user.press("R", "x", *"30", "enter")
+        race = user.app.screen
+        await user.until(lambda: [run.position.episodes for run in race.frame.runs] == [30, 30])
+        await user.press("g", "down", *"11", "enter")
+        assert [
+            (r.settings.algorithm, r.settings.alpha, r.episodes) for r in race.session.runs
+        ] == [
+            ("sarsa-lambda", 0.3, 10),
+            ("q-lambda", 0.3, 10),
+        ]
+        assert all(view.cell_size[:2] == (2, 1) and view.window.rows == 20 for view in race.views)

@@ -13,5 +13,5 @@ DEFAULT = "hasarsa-map"
 # The paper's comparison: the learner with no heuristic, and the one with.
 BASELINE, CHALLENGER = "sarsa-lambda", "hasarsa"
 COMPARED = (BASELINE, CHALLENGER, DEFAULT)
-# Whom a learner meets in a race, if not the baseline.
-RIVALS = {"sarsa": "q-learning", "q-learning": "sarsa", "expected-sarsa": "sarsa"}
+# A learner races in the first of these pairs that it is in, or else against the baseline.
+RIVALS = ((BASELINE, CHALLENGER), ("sarsa", "q-learning"), ("sarsa", "expected-sarsa"))

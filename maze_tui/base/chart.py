@@ -1,6 +1,5 @@
 """Line charts in braille, with round ticks, bands and marks, for the screen and for commands."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,10 +9,11 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from maze_tui.base.arrays import Flags, Floats, Ints
+from maze_tui.base.arrays import Flags, Floats, Ints, Records
+from maze_tui.base.axis import Axis, even_axis
 from maze_tui.base.text import brief
 
-_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _BRAILLE = np.array([" ", *map(chr, range(0x2801, 0x2900))], object)
 
 
@@ -38,107 +38,145 @@ class Mark(NamedTuple):
     style: Style
 
 
+class Level(NamedTuple):
+    """A horizontal line to measure the series against."""
+
+    y: float
+    label: str
+    style: Style
+
+
 @dataclass(frozen=True)
 class Chart:
     lines: list[list[Segment]]
     left: int = 0
-    width: int = 1
-    x_max: float = 0
+    x_axis: Axis | None = None
 
     def x_at(self, column: int) -> float:
-        return min(1, max(0, (column - self.left) / max(1, self.width - 1))) * self.x_max
-
-
-def round_ticks(low: float, high: float, most: int) -> list[float]:
-    """Multiples of 1, 2 or 5 times a power of ten that lie in a range."""
-    rough = (high - low) / max(1, most)
-    power = 10.0 ** math.floor(math.log10(rough))
-    gap = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-    return [index * gap for index in range(math.ceil(low / gap), math.floor(high / gap + 1e-9) + 1)]
+        return self.x_axis.value(max(0, column - self.left)) if self.x_axis else 0
 
 
 def draw_chart(
-    series: Sequence[Series], marks: Sequence[Mark], width: int, height: int, axes: Style, unit: str
+    series: Sequence[Series],
+    marks: Sequence[Mark],
+    width: int,
+    height: int,
+    axes: Style,
+    unit: str | None,
+    levels: Sequence[Level] = (),
+    floor: float | None = None,
 ) -> Chart:
-    """`unit` names the x axis. Later series are drawn over earlier ones."""
+    """`unit` names the x axis, which is left out if there is none. Later series lie on top.
+
+    The y axis takes in 0, unless it is to begin at a `floor`. Lower values are drawn on that.
+    """
     series = [each for each in series if len(each.x)]
-    rows = height - 1
-    if rows < 1 or width < 16:
+    rows = height - bool(unit)
+    if rows < 1 or width < 12:
         return Chart([])
-    x_max = max([1.0, *(float(each.x[-1]) for each in series)])
-    values = np.concatenate([[0.0], *(v for s in series for v in (s.y, *(s.band or ())[:2]))])
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    high = high if high - low > 1e-300 else 1.0
-
-    def dot_row(y: Floats) -> Ints:
-        return np.rint((high - y) / (high - low) * (4 * rows - 1)).astype(np.int64)
-
-    def text_row(y: float) -> int:
-        return round((high - y) / (high - low) * (4 * rows - 1)) // 4
-
-    ticks = round_ticks(low, high, max(2, min(rows - 1, rows // 3 + 2)))
-    labels = {text_row(y): brief(y) for y in ticks} | {text_row(0): "0"}
-    if len(labels) == 1:
-        labels = {0: brief(float(f"{high:.2g}")), rows - 1: brief(float(f"{low:.2g}"))} | labels
-    left = max(3, *map(len, labels.values())) + 1
-    cols = width - left
-    text = np.full((height, width), " ", object)
-    paint = np.zeros((height, width), np.int64)
-    styles = [axes]
-    text[:rows, left - 1] = "│"
-    text[text_row(0), left:] = _BRAILLE[_DOT_BITS[dot_row(np.zeros(1))[0] % 4, 0]]
-    for row, label in labels.items():
-        text[row, :left] = list(f"{label:>{left - 1}}┤")
-
-    edges = np.linspace(0, x_max, 2 * cols + 1)
-    shade = np.zeros((height, width), np.int64)
-    shades = [Style.null()]
+    shown = [each for one in series for each in (one.y, *(one.band or ())[:2])]
+    values = np.concatenate([[floor or 0.0], [level.y for level in levels], *shown])
+    low = float(np.nanmin(values)) if floor is None else floor
+    y_axis = even_axis(low, float(np.nanmax(values)), rows, 1 if rows < 6 else 2)
+    sheet = _Sheet(width, height, y_axis, axes)
+    last = max([1.0, *(float(each.x[-1]) for each in series)])
+    x_axis = even_axis(0, last, width - sheet.left, min(8, width // 3), whole=True)
+    for level in levels:
+        sheet.draw_level(level)
     for each in series:
-        if each.band:
-            bottom, top = (_held(edges[1::2], each.x, edge) for edge in each.band[:2])
-            inside = _between(
-                dot_row(np.nan_to_num(top)) // 4, dot_row(np.nan_to_num(bottom)) // 4, rows
-            )
-            shade[:rows, left:][inside & (top - bottom > (high - low) / rows / 2)] = len(shades)
-            shades.append(each.band[2])
-        least, most = _extremes(each, edges)
-        drawn = np.isfinite(least)
-        lit = _between(
-            dot_row(np.where(drawn, most, 0)), dot_row(np.where(drawn, least, 0)), 4 * rows
-        )
-        cells = ((lit & drawn).reshape(rows, 4, cols, 2) * _DOT_BITS[:, None]).sum(axis=(1, 3))
-        text[:rows, left:][cells > 0] = each.glyph or _BRAILLE[cells[cells > 0]]
-        paint[:rows, left:][cells > 0] = len(styles)
-        styles.append(each.style)
-
-    def write(row: int, x: float, label: str, centred: bool = False) -> slice:
-        column = left + min(cols - 1, int(x / x_max * cols)) - (len(label) // 2 if centred else 0)
-        column = max(left, min(column, width - len(label)))
-        span = slice(column, min(width, column + len(label)))
-        text[row, span] = list(label[: span.stop - column])
-        return span
-
-    whole_ticks = [x for x in round_ticks(0, x_max, max(1, cols // 10)) if x == round(x)]
-    for x in whole_ticks:
-        if x / x_max * cols + 4 < cols - len(unit):
-            write(rows, x, brief(x), centred=True)
-    write(rows, x_max, unit)
+        sheet.draw_series(each, x_axis)
+    for level in levels:
+        if 4 * len(level.label) <= x_axis.cells:
+            sheet.write(sheet.row_of(level.y), 0, level.label, level.style)
+    if unit:
+        sheet.draw_x_ticks(x_axis, unit)
     for mark in marks:
-        row = rows if mark.y is None else min(rows - 1, max(0, text_row(mark.y)))
-        fits = mark.x / x_max * cols + len(mark.text) <= cols
-        paint[row, write(row, mark.x, mark.text if fits else mark.text[0])] = len(styles)
-        styles.append(mark.style)
+        sheet.draw_mark(mark, x_axis)
+    return Chart(sheet.lines(), sheet.left, x_axis)
 
-    lines = []
-    for characters, keys in zip(text.tolist(), (paint * len(shades) + shade).tolist(), strict=True):
-        line, column = [], 0
-        for key, run in groupby(keys):
-            end = column + len(list(run))
-            style = styles[key // len(shades)] + shades[key % len(shades)]
-            line.append(Segment("".join(characters[column:end]), style))
-            column = end
-        lines.append(line)
-    return Chart(lines, left, cols, x_max)
+
+class _Sheet:
+    """A chart's characters, each with the number of its style and of its background."""
+
+    def __init__(self, width: int, height: int, y_axis: Axis, axes: Style) -> None:
+        self.y_axis, self.rows = y_axis, y_axis.cells
+        self.text = np.full((height, width), " ", object)
+        self.ink, self.shade = np.zeros((2, height, width), np.int64)
+        self.inks, self.shades = [axes], [Style.null()]
+        labels = {self.rows - 1 - cell: brief(y) for cell, y in y_axis.ticks().items()}
+        self.left = min(width - 4, max([2, *map(len, labels.values())]) + 1)
+        self.text[: self.rows, self.left - 1] = "│"
+        for row, label in labels.items():
+            self.text[row, : self.left] = list(f"{label:>{self.left - 1}}┤"[-self.left :])
+            if label == "0":
+                self.text[row, self.left - 1 :] = "─"
+                self.text[row, self.left - 1] = "┼"
+
+    def write(self, row: int, column: int, text: str, style: Style | None = None) -> None:
+        width = self.text.shape[1]
+        column = max(self.left, min(column, width - len(text)))
+        self.text[row, column : column + len(text)] = list(text[: width - column])
+        if style:
+            self.ink[row, column : column + len(text)] = len(self.inks)
+            self.inks.append(style)
+
+    def draw_level(self, level: Level) -> None:
+        row, room = self.row_of(level.y), self.text.shape[1] - self.left
+        dashes = _BRAILLE[DOT_BITS[self._dot_rows(np.array([level.y]))[0] % 4, 0]]
+        self.write(row, self.left, dashes * room, level.style)
+
+    def row_of(self, y: float) -> int:
+        return self.rows - 1 - self.y_axis.cell(y)
+
+    def draw_series(self, series: Series, x_axis: Axis) -> None:
+        rows, area = self.rows, np.s_[: self.rows, self.left :]
+        edges = (np.arange(2 * x_axis.cells + 1) / 2 - 0.5) * x_axis.per_cell
+        if series.band:
+            bottom, top = (_held(edges[1::2], series.x, edge) for edge in series.band[:2])
+            inside = _between(self._dot_rows(top) // 4, self._dot_rows(bottom) // 4, rows)
+            self.shade[area][inside & (top - bottom > self.y_axis.per_cell / 2)] = len(self.shades)
+            self.shades.append(series.band[2])
+        least, most = _extremes(series, edges)
+        lit = _between(self._dot_rows(most), self._dot_rows(least), 4 * rows) & np.isfinite(least)
+        drawn = (characters := braille(lit)) != " "
+        self.text[area][drawn] = series.glyph or characters[drawn]
+        self.ink[area][drawn] = len(self.inks)
+        self.inks.append(series.style)
+
+    def draw_x_ticks(self, x_axis: Axis, unit: str) -> None:
+        for cell, x in x_axis.ticks().items():
+            if cell + len(brief(x)) // 2 + 2 < x_axis.cells - len(unit):
+                self.write(self.rows, self.left + cell - len(brief(x)) // 2, brief(x))
+        self.write(self.rows, self.text.shape[1], unit)
+
+    def draw_mark(self, mark: Mark, x_axis: Axis) -> None:
+        row = len(self.text) - 1 if mark.y is None else self.row_of(mark.y)
+        cell = x_axis.cell(mark.x)
+        fits = cell + len(mark.text) <= x_axis.cells
+        self.write(row, self.left + cell, mark.text if fits else mark.text[0], mark.style)
+
+    def _dot_rows(self, y: Floats) -> Ints:
+        return 4 * self.rows - 1 - self.y_axis.dots(np.nan_to_num(y), 4)
+
+    def lines(self) -> list[list[Segment]]:
+        count, lines = len(self.shades), []
+        keys = (self.ink * count + self.shade).tolist()
+        for characters, row in zip(self.text.tolist(), keys, strict=True):
+            line, column = [], 0
+            for key, run in groupby(row):
+                end = column + len(list(run))
+                style = self.inks[key // count] + self.shades[key % count]
+                line.append(Segment("".join(characters[column:end]), style))
+                column = end
+            lines.append(line)
+        return lines
+
+
+def braille(dots: Flags) -> Records:
+    """A character for each four rows of two dots."""
+    bits = dots.reshape(len(dots) // 4, 4, -1, 2) * DOT_BITS[:, None]
+    characters: Records = _BRAILLE[bits.sum(axis=(1, 3))]
+    return characters
 
 
 def _held(at: Floats, x: Floats | Ints, y: Floats) -> Floats:

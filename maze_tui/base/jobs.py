@@ -34,3 +34,9 @@ def part_of(job: Job[T], index: int, count: int) -> Job[T]:
         return result
     finally:
         job.close()
+
+
+def as_job(work: Callable[[], T]) -> Job[T]:
+    """Work that cannot be sliced."""
+    yield 0.0
+    return work()

@@ -16,12 +16,12 @@ from maze_tui import api
 from maze_tui.algorithms import COMPARED
 from maze_tui.base.chart import Mark, Series, draw_chart
 from maze_tui.base.errors import InputError
+from maze_tui.base.figures import PLOT
 from maze_tui.base.files import check_writable, real_path
 from maze_tui.base.text import amount, counted, printable
 from maze_tui.cli import options
 from maze_tui.cli.output import Outputs, print_json, progress_bar
 from maze_tui.study.performance import figure, percent
-from maze_tui.study.plot import check_plot
 from maze_tui.study.results import COMPARISON_TABLE, Comparison
 
 COLOURS = ("#4da3ff", "#ff9f43", "#2ec4a0", "#d980fa", "#e6c229", "#ff6b81")
@@ -42,7 +42,7 @@ def declare(parser: ArgumentParser) -> None:
         action=options.Once,
         type=Path,
         metavar="FILE",
-        help="draw the curves as .png or .svg",
+        help="draw the curves as .png, .svg or .pdf",
     )
     add("--workers", type=options.count, metavar="N", help="cores to use (default: all)")
     options.declare_json(parser)
@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> None:
         if arguments.plot and real_path(arguments.csv) == real_path(arguments.plot):
             raise InputError("--csv and --plot name the same file")
     if arguments.plot:
-        check_plot(arguments.plot)
+        check_writable(arguments.plot, PLOT)
     maze, saved_heuristic = options.maze_and_heuristic_from(arguments)
     with progress_bar("Comparing") as show:
         found = api.compare(
@@ -109,28 +109,31 @@ def _print(found: Comparison) -> None:
     ):
         table.add_column(heading, justify="right", no_wrap=True)
     series, marks = [], []
-    for result, colour, glyph in zip(found.results, cycle(COLOURS), cycle(GLYPHS)):
+    next_best = [*(result.best for result in found.results[1:]), None]
+    for result, following, colour, glyph in zip(
+        found.results, next_best, cycle(COLOURS), cycle(GLYPHS)
+    ):
         style, figures, (mean, low, high) = Style(color=colour), result.summary(), result.band()
         shade = blend_rgb(Color.parse(colour).get_truecolor(), ColorTriplet(30, 30, 30), 0.7)
         band = (low, high, Style(bgcolor=shade.hex))
         if plain:
             series += [Series(found.marks, edge, style, glyph=".") for edge in (low, high)]
         series.append(Series(found.marks, mean, style, band, glyph if plain else ""))
-        even, wrong = result.break_even_episode, figures["wrong_arrows"]
+        even = result.break_even_episode if result.can_break_even else None
+        wrong, never = figures["wrong_arrows"], f"{figures['never_broke_even']}/{found.seeds}"
+        breaking = (amount(even) if even else "never", never)
         marks += [Mark(even, 0, "◊", style + Style(bold=True))] if even else []
         table.add_row(
             Text(f"{glyph if plain else '━'} {printable(result.label)}", style),
-            amount(even) if even else "never",
-            f"{figures['never_broke_even']}/{found.seeds}",
+            *(breaking if result.can_break_even else ("n/a", "n/a")),
             f"{figures['steps']:,.0f}",
             amount(round(figures["lowest_total"], 1)),
             f"{figures['final_return']:.2f}".replace("-", "−"),
             *_earnings(figures["arrival_chance"], figures["expected_return"]),
             "n/a" if wrong is None else f"{wrong:.0%}",
         )
-    for best in dict.fromkeys(result.best for result in found.results):
-        if best:
-            table.add_row("  best possible", *[""] * 5, *_earnings(*best), "", style="dim")
+        if result.best and result.best != following:
+            table.add_row("  best possible", *[""] * 5, *_earnings(*result.best), "", style="dim")
     title = (
         f"{printable(found.maze.name)}: cumulative reward, mean of {counted(found.seeds, 'seed')}"
     )
@@ -143,9 +146,9 @@ def _print(found: Comparison) -> None:
         console.print()
     console.print()
     console.print(table)
-    console.print(
-        "◊ Break-even is the median episode; 'never' counts the runs with none.", style="dim"
-    )
+    if any(result.can_break_even for result in found.results):
+        key = "◊ Break-even is the median episode; 'never' counts the runs with none."
+        console.print(key, style="dim")
     for result in found.results:
         if diverged := result.summary()["diverged"]:
             console.print(

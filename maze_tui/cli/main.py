@@ -16,6 +16,8 @@ from maze_tui.base.text import printable
 
 COMMANDS = {
     "watch": "Watch and debug learning on the screen (the default)",
+    "race": "Watch two learners side by side",
+    "draw": "Write a picture of a maze or a run, or its learning as a GIF",
     "train": "Train with no screen",
     "show": "Print a maze and how it was read",
     "list": "List the bundled mazes",
@@ -24,7 +26,7 @@ COMMANDS = {
     "generate": "Make a random maze",
     "solve": "Find the exact values and the best policy",
     "compare": "Compare algorithms over many seeds",
-    "play": "Race the learner yourself, or play the levels",
+    "play": "Play against the learner yourself, or play the levels",
     "check": "Diagnose your own implementation of an algorithm",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

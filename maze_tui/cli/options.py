@@ -2,14 +2,15 @@
 
 import sys
 from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from maze_tui.algorithms import NAMES
 from maze_tui.base.errors import InputError
+from maze_tui.base.files import with_home
 from maze_tui.base.options import Option
-from maze_tui.engine.algorithm import loaded
+from maze_tui.engine.algorithm import loaded, names_a_file
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import ALGORITHM, Settings
 from maze_tui.history.loading import resume_run
@@ -20,6 +21,8 @@ from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
 from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import Overrides, load_maze, locate
 from maze_tui.maze.rules import ALL_RULES, parse_rules
+from maze_tui.session.launch_options import LaunchOptions
+from maze_tui.views.catalogue import VIEW_NAMES
 
 
 class Once(Action):
@@ -103,6 +106,18 @@ def declare_breakpoints(parser: ArgumentParser) -> None:
     )
 
 
+def declare_moment(parser: ArgumentParser, repeated: bool = False) -> None:
+    parser.add_argument(
+        "--at",
+        action="append" if repeated else Once,
+        metavar="STEP",
+        help="this step, or with episode=N the start of that episode",
+    )
+    parser.add_argument(
+        "--view", action=Once, metavar="NAME", help=f"one of: {', '.join(VIEW_NAMES)}"
+    )
+
+
 def declare_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
@@ -154,13 +169,27 @@ def run_from(arguments: Namespace) -> Run:
     return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic)
 
 
+def launch_options(arguments: Namespace, algorithms: Sequence[str | None]) -> LaunchOptions:
+    """What the app needs in order to load the same files again."""
+    if arguments.maze == "-":
+        raise InputError("the app needs the keyboard, so it cannot read a maze from standard input")
+    own = next((with_home(name) for name in algorithms if name and names_a_file(name)), None)
+    saved = locate(arguments.maze) if names_a_run(arguments) else None
+    given = learning_options(arguments), overrides_from(arguments)
+    return LaunchOptions(*given, arguments.heuristic, own, saved)
+
+
+def names_a_run(arguments: Namespace) -> bool:
+    return arguments.maze != "-" and is_saved_run(locate(arguments.maze))
+
+
 def saved_run(arguments: Namespace, options: dict[str, object] | None = None) -> Run | None:
-    if arguments.maze == "-" or not is_saved_run(path := locate(arguments.maze)):
+    if not names_a_run(arguments):
         return None
     legend, start, goal, rules = overrides_from(arguments)
     if legend or start or goal:
         raise InputError("--legend, --start and --goal do not apply to a saved run")
-    return resume_run(path, options or {}, rules)
+    return resume_run(locate(arguments.maze), options or {}, rules)
 
 
 def parse_sweeps(texts: Iterable[str]) -> dict[str, list[str]]:

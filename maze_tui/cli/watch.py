@@ -2,31 +2,32 @@
 
 from argparse import ArgumentParser, Namespace
 
-from maze_tui.base.errors import InputError
-from maze_tui.base.files import with_home
 from maze_tui.cli import options
-from maze_tui.engine.algorithm import names_a_file
+from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.breakpoints import parse_all
+from maze_tui.history.moments import Moment
+from maze_tui.history.run import Run
 from maze_tui.maze.formats.alphabets import SymbolError, spell_legend
+from maze_tui.maze.grid import parse_cell
+from maze_tui.views.catalogue import view_named
 
 
 def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser, what="a maze file, a bundled maze or a saved run (default: paper)")
     parser.add_argument("--paused", action="store_true", help="wait before the first step")
+    options.declare_moment(parser)
+    parser.add_argument("--cursor", action=options.Once, metavar="R,C", help="inspect this cell")
     options.declare_display(parser)
     options.declare_breakpoints(parser)
     options.declare_learning(parser)
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.maze == "-":
-        raise InputError("the app needs the keyboard, so it cannot read a maze from standard input")
+    launch_options = options.launch_options(arguments, [arguments.algorithm])
+    at = None if arguments.at is None else Moment.parse(arguments.at)
     from maze_tui.ui import launch
 
     display = launch.Display(arguments.ascii, arguments.light)
-    given = options.learning_options(arguments)
-    own = with_home(arguments.algorithm) if names_a_file(arguments.algorithm) else None
-    wishes = launch.Wishes(given, options.overrides_from(arguments), arguments.heuristic, own)
     try:
         opened = options.run_from(arguments)
     except SymbolError as error:
@@ -34,5 +35,19 @@ def run(arguments: Namespace) -> None:
             raise
         arguments.legend = [spell_legend(legend)]
         return run(arguments)
-    breakpoints = parse_all(arguments.breakpoints, opened.maze)
-    launch.watch_run(opened, arguments.paused, display, breakpoints, wishes)
+    if at:
+        opened.settings.method.require_code()
+    opened.bookmark = _bookmark(arguments, opened)
+    launch.watch_run(opened, arguments.paused, display, launch_options, at)
+
+
+def _bookmark(arguments: Namespace, opened: Run) -> Bookmark:
+    """An option beats what was saved with the run."""
+    view, cursor, breakpoints = opened.bookmark
+    if arguments.view is not None:
+        view = view_named(arguments.view).name
+    if arguments.cursor is not None:
+        cursor = opened.maze.cell(opened.maze.state(parse_cell(arguments.cursor)))
+    return Bookmark(
+        view, cursor, tuple(parse_all(arguments.breakpoints, opened.maze)) or breakpoints
+    )

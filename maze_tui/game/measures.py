@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags
 from maze_tui.base.text import amount
 from maze_tui.engine.greedy import greedy_moves, greedy_outcome
 from maze_tui.history.run import Run
+from maze_tui.maze.grid import Maze
 from maze_tui.maze.world import TRAPPED
 
 # A cell counts as lit once its best Q is this share of the goal's reward.
@@ -29,13 +29,13 @@ class Measure(NamedTuple):
         return f"{value:.0%}" if self.share else amount(round(value, 2 if abs(value) < 100 else 0))
 
 
-def lit_cells(run: Run) -> Flags:
-    lit: Flags = run.learner.q.max(axis=-1).ravel() >= LIT * abs(run.maze.rules.goal)
-    return lit
+def least_lit(maze: Maze) -> float:
+    return LIT * abs(maze.rules.goal)
 
 
 def _route_lit(run: Run) -> float:
-    return float(lit_cells(run)[run.learner.world.to_goal > 0].mean())
+    lit = run.learner.q.max(axis=-1).ravel() >= least_lit(run.maze)
+    return float(lit[run.learner.world.to_goal > 0].mean())
 
 
 def _greedy_path(run: Run) -> float:

@@ -50,6 +50,12 @@ class Breakpoint:
             raise InputError(f"the breakpoint {kind} takes no value")
         return cls(kind)
 
+    def spelled(self) -> str:
+        """The inverse of `parse`."""
+        if self.cell:
+            return "{}={},{}".format(self.kind, *self.cell)
+        return f"{self.kind}={self.value!r}" if self.kind in ("delta", "episode") else self.kind
+
     def __str__(self) -> str:
         if self.cell:
             return (

@@ -19,6 +19,7 @@ from maze_tui.engine.learner import RECENT_EPISODES, own_key
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.engine.snapshot import Snapshot
+from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.episodes import MAX_ROWS
 from maze_tui.history.run import Run
 from maze_tui.history.saving import FORMAT_VERSION, MEMORY
@@ -126,6 +127,7 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     run.navigator.apply_due_events()
     run.log.extend(_array(archive, "episodes", EPISODE_ROW, MAX_ROWS))
     run.log.stride = max(1, min(2**40, int(meta["episode_stride"])))
+    run.bookmark = Bookmark.read(meta.get("bookmark", {}), mazes[0])
     return run
 
 

@@ -10,11 +10,13 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.jobs import finish
+from maze_tui.base.notebook import ShownAsPicture
 from maze_tui.engine.heuristic import Heuristic, HeuristicLike, heuristic_for
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.position import Position
 from maze_tui.engine.records import Step
 from maze_tui.engine.settings import FIXED_AT_START, Settings, with_code_loaded
+from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.episodes import EpisodeLog
 from maze_tui.history.navigator import Navigator
 from maze_tui.history.replay import FOREVER, DivergedError
@@ -23,7 +25,9 @@ from maze_tui.maze.grid import ACTIONS, Cell, Maze
 from maze_tui.maze.world import flaw
 
 
-class Run:
+class Run(ShownAsPicture):
+    bookmark = Bookmark()
+
     def __init__(
         self,
         maze: Maze,
@@ -42,6 +46,7 @@ class Run:
         """A run at the same step with the same past, which can go its own way."""
         other = object.__new__(Run)
         other.origin, other.navigator = self.origin, copy(self.navigator)
+        other.bookmark = self.bookmark
         return other
 
     def without_past(self) -> "Run":

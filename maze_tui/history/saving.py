@@ -77,6 +77,7 @@ def _arrays_of(run: Run) -> dict[str, Records]:
         "events": [_describe_event(each, mazes) for each in events],
         "events_applied": run.navigator.events_applied,
         "episode_stride": run.log.stride,
+        "bookmark": run.bookmark.described(),
     }
     encoded = np.array(json.dumps(meta, default=spelled).encode())
     return arrays | {"format_version": np.array(FORMAT_VERSION, np.int64), "meta": encoded}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.errors import InputError
+from maze_tui.base.notebook import ShownAsPicture
 from maze_tui.maze.rules import Rules, Tile
 
 Cell = tuple[int, int]
@@ -24,7 +25,7 @@ MAX_SIDE = 1024
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Maze:
+class Maze(ShownAsPicture):
     """`cells` holds FLOOR to TRAP, and from 5 upwards the maze's own `tiles`."""
 
     cells: Cells
@@ -79,7 +80,7 @@ class Maze:
         return self._find(TRAP)
 
     def _find(self, kind: int) -> list[Cell]:
-        return [(row, col) for row, col in np.argwhere(self.kinds == kind).tolist()]
+        return cells_where(self.kinds == kind)
 
     @cached_property
     def goal_distance(self) -> Ints:
@@ -95,6 +96,13 @@ class Maze:
     def rewards_by_code(self) -> list[float]:
         rules, own = self.rules, (tile.reward for tile in self.tiles)
         return [rules.step, rules.wall, rules.step, rules.goal, rules.trap, *own]
+
+    @cached_property
+    def can_break_even(self) -> bool:
+        """Break-even means something only where there are both losses and gains."""
+        present = np.flatnonzero(np.bincount(self.cells.ravel()))
+        rewards = [self.rules.wall, *(self.rewards_by_code[code] for code in present)]
+        return min(rewards) < 0 < max(rewards)
 
     @property
     def assumptions(self) -> str:
@@ -125,6 +133,10 @@ class Maze:
     def __str__(self) -> str:
         symbols = np.array([*SYMBOLS, *(tile.symbol for tile in self.tiles)])
         return "\n".join(symbols[self.cells].view(f"U{self.cols}").ravel().tolist())
+
+
+def cells_where(flags: Flags) -> list[Cell]:
+    return [(row, col) for row, col in np.argwhere(flags).tolist()]
 
 
 def manhattan_to(targets: Flags) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.jobs import Job, part_of
+from maze_tui.base.notebook import ShownAsPicture
 from maze_tui.maze.grid import WALL, Maze
 from maze_tui.maze.transitions import Transitions, has_any, transitions_of
 from maze_tui.maze.value_iteration import UnsolvableError, iterating
@@ -22,7 +23,7 @@ MOST_RESTART_STATES = 2**21
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(ShownAsPicture):
     """The best ε-greedy policy's values. Goals and traps that end an episode are worth 0.
 
     Walls are NaN, and at γ 1 so are cells that are sealed off or that lose for ever.

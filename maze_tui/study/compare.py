@@ -52,7 +52,8 @@ def comparing(
     results = []
     for each in learners:
         best = yield from part_of(best_possible(each.maze, each.settings.max_steps), 0, 100)
-        results.append(Result(each.label, each.settings, [], MeanCurve(len(trials.marks)), best))
+        mean = MeanCurve(len(trials.marks))
+        results.append(Result(each.label, each.settings, [], mean, best, each.maze.can_break_even))
     with ThreadPoolExecutor(threads) as pool:
         submitted = (
             (result, pool.submit(trials.trial, entrant, offset))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from maze_tui.algorithms import BASELINE, CHALLENGER, COMPARED, RIVALS
+from maze_tui.algorithms import BASELINE, COMPARED, RIVALS
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import spelled_plainly
 from maze_tui.engine.algorithm import loaded
@@ -82,13 +82,12 @@ def racers(
 
 
 def against_a_rival(own: Entrant) -> list[Entrant]:
-    """A learner, and the one that it is usually measured against. The older idea goes left."""
+    """A learner, and the one that it is usually measured against."""
     if own.heuristic:
         return [own._replace(heuristic=None), own]
     algorithm = own.settings.algorithm
-    name = CHALLENGER if algorithm == BASELINE else RIVALS.get(algorithm, BASELINE)
-    rival = Entrant(name, own.maze, own.settings.changed({"algorithm": name}))
-    return [own, rival] if algorithm in (BASELINE, "sarsa") else [rival, own]
+    pair = next((pair for pair in RIVALS if algorithm in pair), (BASELINE, algorithm))
+    return [Entrant(name, own.maze, own.settings.changed({"algorithm": name})) for name in pair]
 
 
 def _swept_values(algorithms: Sequence[object], sweep: Sweep | None) -> dict[str, list[object]]:

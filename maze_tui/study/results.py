@@ -5,16 +5,22 @@ import math
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from statistics import NormalDist, fmean, median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.figures import PLOT, save_figure
 from maze_tui.base.files import FileKind, atomic_write, begins_with
-from maze_tui.base.text import inert
+from maze_tui.base.notebook import ShownAsPicture
+from maze_tui.base.text import inert, printable
 from maze_tui.engine.settings import Settings
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import Earnings
+from maze_tui.study.plot import Curve, curves_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 COMPARISON_TABLE = FileKind("the table of a comparison", begins_with("maze,algorithm,label,"))
 
@@ -66,6 +72,7 @@ class Result:
     curve: MeanCurve = field(repr=False, compare=False)
     # The most that any policy can earn within these settings' `max_steps`.
     best: Earnings | None = None
+    can_break_even: bool = True
 
     @property
     def break_even_episode(self) -> float | None:
@@ -109,7 +116,7 @@ def student_t(degrees: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(ShownAsPicture):
     maze: Maze
     seeds: int
     episodes: int
@@ -125,8 +132,17 @@ class Comparison:
                 names = inert(self.maze.name), result.settings.algorithm, inert(result.label)
                 writer.writerows([*names, *trial.figures().values()] for trial in result.trials)
 
-    def plot(self, path: str | Path) -> None:
-        """The curves as PNG or SVG. Needs the `plot` extra."""
-        from maze_tui.study.plot import save_plot
+    def figure(self) -> "Figure":
+        curves = []
+        for result in self.results:
+            label, even = printable(result.label), None
+            if result.can_break_even:
+                even = result.break_even_episode
+                label += f": break-even {f'{even:,.0f}' if even else 'never'}"
+            curves.append(Curve(label, self.marks, *result.band(), even))
+        title = f"{printable(self.maze.name)}: mean of {self.seeds} seeds, with 95% bands"
+        return curves_figure(title, curves)
 
-        save_plot(self, Path(path))
+    def plot(self, path: str | Path) -> None:
+        """The curves as PNG, SVG or PDF."""
+        save_figure(self.figure(), Path(path), PLOT)

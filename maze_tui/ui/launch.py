@@ -14,16 +14,17 @@ from textual.screen import Screen
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal
 from maze_tui.base.text import printable
-from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
-from maze_tui.ui.app import Display as Display
+from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.ui.app import MazeApp
+from maze_tui.ui.base_app import Display as Display
+from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.rescue import rescue
-from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.screens.watch import WatchScreen
-from maze_tui.ui.wishes import Wishes as Wishes
+from maze_tui.views.catalogue import View
 
 if TYPE_CHECKING:
     from maze_tui.game.level import Level
@@ -43,13 +44,27 @@ def watch_run(
     run: Run,
     paused: bool = False,
     display: Display | None = None,
-    breakpoints: Sequence[Breakpoint] = (),
-    wishes: Wishes | None = None,
+    options: LaunchOptions | None = None,
+    at: Moment | None = None,
 ) -> Run:
-    screen = WatchScreen(run, paused or run.steps > 0, breakpoints, wishes)
+    screen = WatchScreen(run, paused or run.steps > 0, options, at)
     _run(lambda: screen, display)
-    with screen.driver.held():
-        return screen.run
+    screen.session.close(wait=True)
+    return screen.debugger.bookmarked()
+
+
+def race(
+    runs: Sequence[Run],
+    display: Display,
+    options: LaunchOptions,
+    view: View,
+    at: Sequence[Moment],
+    last_episode: int | None,
+    paused: bool,
+) -> None:
+    from maze_tui.ui.screens.race import RaceScreen
+
+    _run(lambda: RaceScreen(runs, options, view, at, last_episode, paused), display)
 
 
 def edit_maze(maze: Maze, display: Display) -> None:
@@ -119,9 +134,11 @@ def _settle(app: MazeApp) -> None:
         work = [
             each
             for screen in app.last_screens
-            if isinstance(screen, Framed)
+            if isinstance(screen, BaseScreen)
             for each in screen.unsaved_work(crashed=bool(app.return_code))
         ]
         said = [*rescue(work), *map(explain, app.writes.wait())]
+    for line in dict.fromkeys(app.parting_lines):
+        print(printable(line))
     for sentence in said:
         print(f"maze-tui: {printable(sentence)}", file=sys.stderr)

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from maze_tui.base.ascii import spelled
 from maze_tui.base.text import number
 
-# Text with the name of its style, as `Look.style` takes it.
+# Text with the name of its style, as `Palette.style` takes it.
 Span = tuple[str, str]
 Line = list[Span]
 
@@ -24,11 +24,14 @@ def bold(text: str, ink: str = "text") -> Span:
     return text, f"bold {ink}"
 
 
+def key_name(text: str) -> Span:
+    return text, "bold accent"
+
+
 def signed(value: float, text: str | None = None) -> Span:
     """A number in the colour of its sign."""
-    return number(
-        value, True
-    ) if text is None else text, "good" if value > 0 else "bad" if value < 0 else "text"
+    ink = "good" if value > 0 else "bad" if value < 0 else "text"
+    return text or number(value, signed=True), ink
 
 
 def width_of(spans: Line) -> int:
@@ -56,7 +59,7 @@ def wrap(spans: Line, width: int, indent: str = "") -> list[Line]:
     for text, style in spans:
         for word in re.findall(rf"\S{{1,{max(1, width - len(indent))}}} *| +", text):
             if used > len(indent) and word.strip() and used + cell_len(word.rstrip()) > width:
-                lines.append([(indent, "text")] * bool(indent))
+                lines.append([(indent, "text")])
                 used = len(indent)
             lines[-1].append((word, style))
             used += cell_len(word)

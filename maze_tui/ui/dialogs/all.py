@@ -6,13 +6,14 @@ from maze_tui.ui.dialogs.forms import (
     breakpoint_form,
     generate_form,
     go_to_form,
+    last_episode_form,
     rules_form,
     settings_form,
     single_form,
 )
 from maze_tui.ui.dialogs.legend import legend_form
 from maze_tui.ui.dialogs.open import Open
-from maze_tui.ui.dialogs.reading import changes_in, help_for, maze_facts
+from maze_tui.ui.dialogs.text import changes_in, help_for, maze_facts
 from maze_tui.ui.dialogs.why import Why
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "generate_form",
     "go_to_form",
     "help_for",
+    "last_episode_form",
     "legend_form",
     "maze_facts",
     "rules_form",

@@ -10,15 +10,16 @@ from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, number
 from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.settings import Settings
-from maze_tui.history.run import Run
-from maze_tui.maze.grid import ACTIONS, Cell
+from maze_tui.history.timeline import Event
+from maze_tui.maze.grid import ACTIONS, Maze
 from maze_tui.maze.world import EVENTS
 from maze_tui.ui.dialogs.dialog import Dialog
-from maze_tui.ui.look import ARROWS
+from maze_tui.views.glyphs import ARROWS
 
 # A label, and the answer that choosing it gives. A heading has none.
 Choice = tuple[str, object]
 HEADING = None
+_REMARKS = {"explored": "explored", "truncated": "timeout"}
 
 
 class Choose(Dialog):
@@ -78,27 +79,27 @@ def algorithm_list(settings: Settings) -> Choose:
     return Choose("Algorithm", choices, list(offered).index(settings.algorithm))
 
 
-def action_list(cell: Cell) -> Choose:
+def action_list() -> Choose:
     choices = [(f"{ARROWS[action]} {name}", action) for action, name in enumerate(ACTIONS)]
     return Choose(
-        f"Force the move from {cell}",
+        "Force the next move",
         choices,
         intro="In most terminals, shift and an arrow key does the same.",
     )
 
 
-def step_list(rows: Records, run: Run) -> Choose:
-    width = max(5, len(f"{run.steps:,}"))
-    events = {event.step: event for event in run.timeline.events}
+def step_list(rows: Records, maze: Maze, by_hand: Sequence[Event]) -> Choose:
+    width = max(5, len(f"{rows['step'].max(initial=0):,}"))
+    events = {event.step: event for event in by_hand}
     choices: list[Choice] = []
     for row in rows:
         step = int(row["step"])
         if step - 1 in events:
             choices.append((f"{'▴':>{width}} {events[step - 1]}", HEADING))
-        state, next_state = (run.maze.cell(row[name]) for name in ("state", "next_state"))
+        state, next_state = (maze.cell(row[name]) for name in ("state", "next_state"))
         move = f"{state} {ARROWS[row['action']]} {next_state}"
-        remarks = [EVENTS[row["event"]]] * bool(row["event"]) + ["explored"] * bool(row["explored"])
-        remarks += ["timeout"] * bool(row["truncated"])
+        remarks = [EVENTS[row["event"]]] if row["event"] else []
+        remarks += [word for name, word in _REMARKS.items() if row[name]]
         numbers = f"{amount(row['reward'], True):>6}{number(row['delta'], True):>9}"
         numbers += f"{number(row['q_after']):>9}"
         choices.append((f"{step:>{width},} {move:<20}{numbers}  {' '.join(remarks)}", step))

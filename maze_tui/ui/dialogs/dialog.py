@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from maze_tui.base.text import printable
-from maze_tui.ui.guarded import GuardedScreen
+from maze_tui.ui.base_app import GuardedScreen
 from maze_tui.ui.lines import Line, spell
 
 
@@ -39,11 +39,11 @@ class Dialog(GuardedScreen, ModalScreen[Any]):
 
     def content(self, text: str | Line) -> Content:
         """Never markup, and free of control characters."""
-        look = self.app.look
-        spans = spell([(text, "")] if isinstance(text, str) else text, look.ascii_only)
+        palette = self.app.palette
+        spans = spell([(text, "")] if isinstance(text, str) else text, palette.ascii_only)
 
         def style(name: str) -> str:
-            return " ".join(look.colour.get(word, word) for word in name.split())
+            return " ".join(palette.colour.get(word, word) for word in name.split())
 
         return Content.assemble(*((printable(words), style(name)) for words, name in spans))
 

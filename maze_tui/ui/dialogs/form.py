@@ -31,7 +31,7 @@ class Field(NamedTuple):
         text = str(value).removesuffix(".0")
         if option.bounds is None:
             return cls(option.name, option.label, option.help, text, option.words)
-        expected = f" {option.expected.capitalize()}." * (option.bounds == (0, 1))
+        expected = f" {option.expected.capitalize()}." if option.bounds == (0, 1) else ""
         return cls(option.name, option.label, option.help + expected, text, parse=option.parse)
 
 
@@ -73,7 +73,8 @@ class Form(Dialog):
         finish: Callable[[dict[str, Any]], object],
         intro: str = "",
     ) -> None:
-        moving = "▴▾ field · " * (len(fields) > 1) + "◂▸ choice · " * any(f.words for f in fields)
+        moving = "▴▾ field · " if len(fields) > 1 else ""
+        moving += "◂▸ choice · " if any(field.words for field in fields) else ""
         super().__init__(heading, f"{moving}enter accepts · esc cancels")
         self.fields, self._finish, self._intro = fields, finish, intro
         self._editors: list[Input | Picker] = []

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import FileKind, check_writable, with_home
@@ -12,15 +12,13 @@ from maze_tui.base.options import Option
 from maze_tui.engine.settings import FIXED_AT_START, Settings
 from maze_tui.history import breakpoints as stops
 from maze_tui.history.breakpoints import Breakpoint
-from maze_tui.history.run import Run
+from maze_tui.history.moments import Moment
 from maze_tui.maze.generate import KIND, SEED, TRAPS, generate
 from maze_tui.maze.grid import Cell, Maze, parse_cell, parse_size
 from maze_tui.maze.rules import RULE_OPTIONS, WIND, Rules, parse_wind
+from maze_tui.ui.base_app import BaseApp
 from maze_tui.ui.dialogs.choose import Confirm, offered_algorithms
 from maze_tui.ui.dialogs.form import Field, Form
-
-if TYPE_CHECKING:
-    from maze_tui.ui.screens.framed import Framed
 
 _NUMBER = Option("the number", "", "", (0, 1e15), whole=True)
 
@@ -84,23 +82,25 @@ def generate_form(like: Maze) -> Form:
     return Form("Make a maze", fields, lambda values: partial(generate, **values))
 
 
-def go_to_form(run: Run) -> Form:
-    def whole(text: str) -> object:
-        return _NUMBER.parse(text.replace(",", ""))
+def _whole(text: str) -> object:
+    return _NUMBER.parse(text.replace(",", ""))
 
-    def finish(values: dict[str, Any]) -> tuple[str, int]:
-        given = [(unit, number) for unit, number in values.items() if number is not None]
+
+def go_to_form() -> Form:
+    def finish(values: dict[str, Any]) -> Moment:
+        given = [Moment(unit, number) for unit, number in values.items() if number is not None]
         if len(given) != 1:
             raise InputError("give either a step or an episode")
         return given[0]
 
-    about = f"This is step {run.steps:,}, in episode {run.episodes + 1:,}. "
-    about += "A later one is reached by running on."
-    return Form(
-        "Go to",
-        [Field(u, u.capitalize(), about, parse=_optional(whole)) for u in ("step", "episode")],
-        finish,
-    )
+    about = "An earlier one is reached by going back, and a later one by running on."
+    fields = [Field(u, u.capitalize(), about, parse=_optional(_whole)) for u in ("step", "episode")]
+    return Form("Go to", fields, finish)
+
+
+def last_episode_form(episodes: int | None) -> Form:
+    about = "Each learner stops once it has played so many. With 0, they go on."
+    return single_form("Stop the race", "Episodes", about, str(episodes or 100), _whole)
 
 
 def breakpoint_form(current: Sequence[Breakpoint], maze: Maze, here: Cell) -> Form:
@@ -166,7 +166,7 @@ def breakpoint_form(current: Sequence[Breakpoint], maze: Maze, here: Cell) -> Fo
 
 
 def ask_for_file(
-    screen: "Framed",
+    app: BaseApp,
     heading: str,
     suggestion: str,
     kind: FileKind,
@@ -187,8 +187,8 @@ def ask_for_file(
 
     def named(path: Path) -> None:
         if path.exists():
-            screen.ask(Confirm(f"{path} already exists.", "Replace it"), lambda _: then(path))
+            app.ask(Confirm(f"{path} already exists.", "Replace it"), lambda _: then(path))
         else:
             then(path)
 
-    screen.ask(single_form(heading, "File", f"Relative to {Path.cwd()}", suggestion, parse), named)
+    app.ask(single_form(heading, "File", f"Relative to {Path.cwd()}", suggestion, parse), named)

@@ -12,6 +12,7 @@ from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from maze_tui.base.errors import explain
+from maze_tui.base.jobs import as_job
 from maze_tui.base.text import printable
 from maze_tui.history.loading import load_run
 from maze_tui.history.saving import is_saved_run
@@ -19,8 +20,8 @@ from maze_tui.maze.bundled import bundled
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze
+from maze_tui.session.background_job import BackgroundJob
 from maze_tui.ui.dialogs.dialog import Dialog
-from maze_tui.ui.driver import Driver, as_job
 from maze_tui.ui.lines import bold, dim
 from maze_tui.ui.recent import recent_files
 from maze_tui.ui.widgets.maze_view import MazeView
@@ -58,19 +59,18 @@ class Open(Dialog):
     def __init__(self) -> None:
         super().__init__("Open", "▴▾ choose · enter opens · esc closes", classes="large")
         self.typed = Input(placeholder="Type a name or a path", compact=True, select_on_focus=False)
-        self.options, self.preview = OptionList(), MazeView("preview")
+        self.options, self.preview = OptionList(), MazeView("preview", prefers_overview=True)
         self.about = Panel("about", BARE, padding=0)
-        self.options.can_focus, self.preview.prefers_overview = False, True
-        self.preview.redraw = self.about.redraw = self._draw
+        self.options.can_focus = False
+        self.preview.on_new_size = self.about.on_new_size = self._draw
         self._paths: list[Path | None] = []
         self._shown: Maze | str = ""
-        self._loader = Driver()
+        self._loader = BackgroundJob(self.call_later)
 
     def body(self) -> Iterable[Widget]:
         yield from (self.typed, Horizontal(self.options, self.preview, id="beside"), self.about)
 
     def on_mount(self) -> None:
-        self.set_interval(0.02, self._loader.collect)
         self._list("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -117,9 +117,8 @@ class Open(Dialog):
             self.preview.show(self.preview.wrapped([dim(printable(maze))]))
             self.about.show([])
             return
-        canvas = self.preview.canvas(maze, None)
-        canvas.terrain()
-        self.preview.paint(canvas, [bold(printable(maze.name)), dim(f" {maze.rows}×{maze.cols}")])
+        scene = self.preview.scene_of(maze, None)
+        self.preview.paint(scene, [bold(printable(maze.name)), dim(f" {maze.rows}×{maze.cols}")])
         self.about.show(
             self.about.wrapped([(printable(maze.about or f"Read as {maze.format}."), "text")])
         )
@@ -151,7 +150,8 @@ def _entries(folder: Path, part: str) -> list[tuple[str, Path]]:
         ]
         visible.sort(key=lambda each: (each.name != part, each.is_dir(), each.name.lower()))
         listed = [
-            (each.name + "/" * each.is_dir(), folder / each.name) for each in visible[:MOST_LISTED]
+            (f"{each.name}/" if each.is_dir() else each.name, folder / each.name)
+            for each in visible[:MOST_LISTED]
         ]
     except (OSError, ValueError):
         return []

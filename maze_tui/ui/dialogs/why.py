@@ -11,54 +11,56 @@ from maze_tui.history.why import Update, ValueHistory
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.ui.dialogs.choose import HEADING, Choice, Choose
 from maze_tui.ui.lines import bold
-from maze_tui.ui.look import ARROWS
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import RULE
+from maze_tui.views.glyphs import ARROWS
 
 INKS = ("accent", "good", "bad", "violet")
 LISTED = 6
 
 
 class Why(Choose):
-    def __init__(self, story: ValueHistory) -> None:
+    def __init__(self, history: ValueHistory) -> None:
         choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
-        if story.updates:
-            width = len(f"{story.steps[-1]:,}")
+        if history.updates:
+            width = len(f"{history.steps[-1]:,}")
             choices = [
                 ("Moved them most", HEADING),
-                *(_choice(each, width) for each in story.largest[:LISTED]),
+                *(_choice(each, width) for each in history.largest[:LISTED]),
             ]
             choices += [
                 ("Moved them last", HEADING),
-                *(_choice(each, width) for each in story.latest),
+                *(_choice(each, width) for each in history.latest),
             ]
-        heading = f"Why {story.cell}? {counted(story.updates, 'update')}"
-        super().__init__(heading, choices, int(story.updates > 0), classes="large why")
+        heading = f"Why {history.cell}? {counted(history.updates, 'update')}"
+        super().__init__(heading, choices, int(history.updates > 0), classes="large why")
         self._keys = "enter jumps to the step · esc closes"
-        self.story, self.chart = story, ChartPanel(border=RULE, padding=0)
-        self.chart.redraw = self._plot
+        self.history, self.chart = history, ChartPanel(border=RULE, padding=0)
+        self.chart.on_new_size = self._plot
 
     def body(self) -> Iterable[Widget]:
         yield self.chart
         yield from super().body()
 
     def _plot(self) -> None:
-        story, look = self.story, self.app.look
-        steps, q = story.steps, story.q
+        history, palette = self.history, self.app.palette
+        steps, q = history.steps, history.q
         if (group := len(steps) // (4 * self.chart.inner.width + 1)) > 1:
             # Drawn in full, the noise of one action would hide the other three.
             firsts = np.arange(0, len(steps), group)
             means = np.add.reduceat(q, firsts) / np.diff(firsts, append=len(steps))[:, None]
             steps, q = np.append(steps[firsts], steps[-1]), np.vstack([means, q[-1]])
         series = [
-            Series(steps, q[:, a], look.style(INKS[a]), glyph=ARROWS[a] * (not look.colours))
+            Series(
+                steps, q[:, a], palette.style(INKS[a]), glyph="" if palette.colours else ARROWS[a]
+            )
             for a in range(4)
         ]
         legend = [
-            bold(f"{ARROWS[a]} {name} {number(story.q[-1, a])}  ", INKS[a])
+            bold(f"{ARROWS[a]} {name} {number(history.q[-1, a])}  ", INKS[a])
             for a, name in enumerate(ACTIONS)
         ]
-        self.chart.plot(series, [], legend, unit="step")
+        self.chart.show(self.chart.plotted(series, axis="step"), legend)
 
     def on_chart_panel_picked(self, event: ChartPanel.Picked) -> None:
         self.action_answer(round(event.x))

@@ -1,1 +1,1 @@
-"""What the panels say: plain functions from the record of a step to lines."""
+"""The panels: widgets that each draw one part of a frame, or of a game."""

@@ -7,9 +7,9 @@ from maze_tui.game.level import Stage
 from maze_tui.game.measures import MEASURES
 from maze_tui.game.quiz import Quiz, next_term
 from maze_tui.ui.lines import Line, Span, bold, dim, line
-from maze_tui.ui.look import NO_STAR, STAR
 from maze_tui.ui.panels.update import main_phases, sum_line
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import NO_STAR, STAR
 
 _REMARKS = ("Not yet.", "Passed. Can you do better?", "Close to the best.", "Perfect! n goes on.")
 
@@ -34,7 +34,7 @@ def control_lines(stage: Stage, settings: Settings, chosen_row: int) -> list[Lin
     for row, name in enumerate(stage.choices):
         value = now[name] if isinstance(now[name], str) else amount(now[name])
         picker = f"◂ {value} ▸", "bold paper on accent" if row == chosen_row else "text"
-        unused = dim(" unused" * (not settings.uses(name)))
+        unused = dim("" if settings.uses(name) else " unused")
         lines.append(line(f"{settings.option(name).label:<14}", picker, unused))
     sign = "≤" if stage.less_is_better else "≥"
     marks: Line = []
@@ -55,7 +55,7 @@ def attempt_lines(
         return [line(dim(f"Last try: {figure}. "), enter, dim(" tries again."))]
     if attempt.diverged:
         return [[bold("The values ran away. Try something gentler.", "bad")]]
-    remark = _REMARKS[attempt.stars] + " h gives a hint." * (not attempt.stars and not hinted)
+    remark = _REMARKS[attempt.stars] + ("" if attempt.stars or hinted else " h gives a hint.")
     result = line("Result ", bold(figure), " ", stars_span(attempt.stars))
     return [result, [(remark, "good" if attempt.stars else "bad")]]
 
@@ -77,5 +77,5 @@ def question_lines(stage: Stage, quiz: Quiz, typed: str) -> list[Line]:
     if quiz.answer is None:
         return [*lines, line("Type the new Q: ", (f" {typed}_ ", "bold paper on accent"))]
     words, ink = ("Right!", "good") if quiz.marks[-1] else (f"Not {amount(quiz.answer)}.", "bad")
-    ending = line(" ", stars_span(stage.stars_for(sum(quiz.marks)))) * quiz.over
+    ending = line(" ", stars_span(stage.stars_for(sum(quiz.marks)))) if quiz.over else []
     return [*lines, *map(sum_line, main_phases(step)[:2]), [bold(words, ink), *ending]]

@@ -1,51 +1,59 @@
 """How the next action was chosen."""
 
-import numpy as np
-
 from maze_tui.base.text import amount, in_column
 from maze_tui.engine.records import Decision
 from maze_tui.maze.grid import ACTIONS
+from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, line
-from maze_tui.ui.look import ARROWS
-from maze_tui.ui.moment import Moment
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import ARROWS
 
 
-def show_decision(panel: Panel, moment: Moment) -> None:
-    decision, at = moment.decision, moment.run.position
-    if at.forced:
-        lines = panel.wrapped(
-            line("You forced ", bold(ACTIONS[at.action], "warn"), " as the next move.")
+class DecisionPanel(Panel):
+    def draw(self, run: RunFrame) -> None:
+        decision = run.decision
+        if decision is None or (run.position.forced and not run.inside):
+            self.show(self.wrapped(_undecided(run)), "Decision")
+            return
+        lines = [draw_line(decision), self.fitting(*outcome_lines(decision, run.has_h))]
+        if self.inner.height >= 5:
+            lines += self._table(decision, "Q+H" if run.has_h else "Q")
+        else:
+            chances = [f" {a}{_percent(c)}" for a, c in zip(ARROWS, decision.chances, strict=True)]
+            lines.append([dim("chance"), *_four(decision, chances)])
+        title = f"Decision at {decision.state}"
+        remarks = [""]
+        if not run.inside and (run.step is None or run.step.opening):
+            remarks = ["new episode"]
+        elif run.decision_is_outdated:
+            remarks = ["before the update", "pre-update"]
+        corner = self.fitting(
+            *([dim(each)] for each in remarks), width=self.border_room - len(title)
         )
-        panel.show(lines, "Decision")
-        return
-    if decision is None:
-        panel.show(panel.wrapped(line(f"The next move is {ACTIONS[at.action]}.")), "Decision")
-        return
-    lines = [draw_line(decision), panel.fitting(*outcome_lines(decision, moment.run.learner.has_h))]
-    if panel.inner.height >= 5:
+        self.show(lines, title, corner)
+
+    def _table(self, decision: Decision, score_name: str) -> list[Line]:
+        size = min(10, (self.inner.width - 6) // 4)
         scores = [q + h for q, h in zip(decision.q, decision.h, strict=True)]
-        name = "Q+H" if moment.run.learner.has_h else "Q"
-        size = min(10, (panel.inner.width - 6) // 4)
         table = {
             "": [f"{arrow} {action}" for arrow, action in zip(ARROWS, ACTIONS, strict=True)],
-            name: [in_column(score, size) for score in scores],
+            score_name: [in_column(score, size) for score in scores],
             "chance": [_percent(chance) for chance in decision.chances],
         }
-        for label, texts in table.items():
-            lines.append(
-                [dim(f"{label:<6}"), *_four(decision, [text.rjust(size) for text in texts])]
-            )
-    else:
-        chances = [f" {a}{_percent(c)}" for a, c in zip(ARROWS, decision.chances, strict=True)]
-        lines.append([dim("chance"), *_four(decision, chances)])
-    q, h = moment.values(np.array([moment.run.maze.state(decision.state)]))
-    corner = None
-    if moment.step is None or moment.step.opening:
-        corner = [dim("new episode")]
-    elif (decision.q, decision.h) != (tuple(q[0]), tuple(h[0])):
-        corner = [dim("before the update" if panel.inner.width > 42 else "pre-update")]
-    panel.show(lines, f"Decision at {decision.state}", corner)
+        return [
+            [dim(f"{label:<6}"), *_four(decision, [text.rjust(size) for text in texts])]
+            for label, texts in table.items()
+        ]
+
+
+def _undecided(run: RunFrame) -> Line:
+    if run.inside:
+        step = run.inside.step
+        return line("You forced " if step.forced else "It had chosen ", bold(step.action), ".")
+    action = ACTIONS[run.position.action]
+    if run.position.forced:
+        return line("You forced ", bold(action, "warn"), " as the next move.")
+    return line(f"The next move is {action}.")
 
 
 def draw_line(decision: Decision) -> Line:
@@ -64,7 +72,7 @@ def outcome_lines(decision: Decision, has_h: bool) -> list[Line]:
     """Why that action, in longer words and in shorter."""
     action, score = bold(decision.action, "accent"), "Q+H" if has_h else "Q"
     if decision.explored:
-        lucky = ", and the best anyway" * (decision.best == (decision.action,))
+        lucky = ", and the best anyway" if decision.best == (decision.action,) else ""
         return [line(action, f" at random{lucky}"), line(action, " at random")]
     if decision.overruled:
         by_q = ACTIONS[decision.q.index(max(decision.q))]

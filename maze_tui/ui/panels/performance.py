@@ -1,11 +1,27 @@
-"""What the greedy policy earns, in a line."""
+"""How good the greedy policy is, in a line."""
 
+from maze_tui.base.text import number
+from maze_tui.session.assessor import MOST_CELLS
+from maze_tui.session.frame import RunFrame
 from maze_tui.study.performance import Performance, figure, percent
 from maze_tui.ui.lines import Line, bold, dim, line
+from maze_tui.views.catalogue import View
 
 
-def performance_lines(performance: Performance | None) -> list[Line]:
+def verdict_lines(run: RunFrame, view: View) -> list[Line]:
     """From the longest wording to the shortest."""
+    # These figures judge the table after a whole step, not part of the way through one.
+    if not run.position.steps or run.inside or view.name == "exact":
+        return [[]]
+    verdict, about = run.verdict, "≈" if run.verdict_is_estimate else ""
+    if verdict and view.name == "q-error":
+        return [line(dim("mean "), bold(about + number(verdict.q_error)))]
+    if verdict and (view.name == "wrong-arrows" or run.maze.cells.size > MOST_CELLS):
+        return [line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))]
+    return _performance_lines(run.performance)
+
+
+def _performance_lines(performance: Performance | None) -> list[Line]:
     chance, earned, best_chance, best = performance or (None, None, None, None)
     if chance is None or earned is None:
         return [[]]
@@ -20,6 +36,5 @@ def performance_lines(performance: Performance | None) -> list[Line]:
         line(*arrives, dim(f" (best {most}) · "), *earns, dim(f" (best {highest})")),
         line(*arrives, of_most, dim(" · "), *earns, dim(f" of {highest}")),
         line(*arrives, of_most, " ", *earns, dim(f"/{highest}")),
-        line(*arrives, of_most, " ", bold(figure(earned)), dim(f"/{highest}")),
         line(*arrives, of_most),
     ]

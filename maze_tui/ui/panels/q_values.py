@@ -2,50 +2,75 @@
 
 import numpy as np
 
+from maze_tui.base.arrays import Floats
 from maze_tui.base.text import in_column
-from maze_tui.maze.grid import ACTIONS, KINDS, Cell
-from maze_tui.ui.lines import Line, bold, dim, line
-from maze_tui.ui.look import ARROWS
-from maze_tui.ui.moment import Moment
+from maze_tui.maze.grid import ACTIONS, KINDS
+from maze_tui.session.frame import CellValues, Frame
+from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import ARROWS
+
+NAME_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN, SHORTEST_BAR = 7, 7, 9, 3
+_INKS = {"e": "violet", "exact Q": "dim"}
 
 
-def show_q_values(panel: Panel, moment: Moment, cell: Cell, by_cursor: bool) -> None:
-    run, width = moment.run, panel.inner.width
-    title = line(bold(f"Q-values at {cell}"))
-    corner = line(("esc", "bold accent"), dim(" agent")) if by_cursor else None
-    if not run.maze.standable[cell]:
-        kind = KINDS[run.maze.kinds[cell]]
+class QValuesPanel(Panel):
+    def draw(self, frame: Frame) -> None:
+        values, maze = frame.run.inspected, frame.run.maze
+        place = str(values.cell)
+        titles = f"Q-values at {place}", f"Q-values {place.replace(' ', '')}", "Q-values"
+        title = self.fitting(*([bold(each)] for each in titles), width=self.box.width - 4)
+        corner = line(key_name("esc"), dim(" agent")) if frame.cursor else None
+        if maze.standable[values.cell]:
+            self.show(self._table(values), title, corner)
+            return
+        kind = KINDS[maze.kinds[values.cell]]
         why = "The agent is never here." if kind == "wall" else "No move is made from here."
-        panel.show([[], *panel.wrapped([dim(f"A {kind}. {why}")])], title, corner)
-        return
-    state = np.array([run.maze.state(cell)])
-    (q,), (h,) = moment.values(state)
-    columns = {"Q": q}
-    if run.learner.has_h:
-        columns |= {"H": h, "Q+H": q + h}
-    if run.learner.has_traces:
-        columns["e"] = moment.traces(state)[0]
-    if moment.solution and width >= 8 + 9 * (len(columns) + 1):
-        columns["exact Q"] = moment.solution.q[cell]
-    size = min(9, (width - 7) // len(columns))
-    sizes = dict.fromkeys(columns, size) | {"Q": min(9, width - 7 - size * (len(columns) - 1))}
-    bar_room = width - 9 - sum(sizes.values())
-    scores = q + h
-    lines: list[Line] = [[dim(" " * 7 + "".join(name.rjust(sizes[name]) for name in columns))]]
-    for action, name in enumerate(ACTIONS):
-        best = bool(scores[action] == scores.max() > scores.min())
-        row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if best else "text")]
-        for column, values in columns.items():
-            ink = "violet" if column == "e" else "dim" if column == "exact Q" else "text"
-            text = (
-                in_column(values[action], sizes[column]) if np.isfinite(values[action]) else "none"
-            )
-            row.append(
-                (text.rjust(sizes[column]), f"{'bold ' * best}{ink if values[action] else 'dim'}")
-            )
-        if bar_room >= 4 and scores[action]:
-            length = max(1, round(bar_room * abs(scores[action]) / np.abs(scores).max()))
-            row.append(("  " + "━" * length, "good" if scores[action] > 0 else "bad"))
-        lines.append(row)
-    panel.show(lines, title, corner)
+        self.show([[], *self.wrapped([dim(f"A {kind}. {why}")])], title, corner)
+
+    def _table(self, values: CellValues) -> list[Line]:
+        scores = values.q if values.h is None else values.q + values.h
+        columns, room = self._columns(values, scores), self.inner.width - NAME_WIDTH
+        size = max(NARROWEST_COLUMN, min(WIDEST_COLUMN, (room - SHORTEST_BAR - 1) // len(columns)))
+        spare = room - size * len(columns)
+        # A character that is no use to the bars goes to Q.
+        sizes = dict.fromkeys(columns, size) | {"Q": size + (0 < spare <= SHORTEST_BAR)}
+        bar_room = spare - 1
+        heading = " " * NAME_WIDTH + "".join(name.rjust(sizes[name]) for name in columns)
+        lines: list[Line] = [[dim(heading + ("  above the worst" if bar_room > 16 else ""))]]
+        for action, name in enumerate(ACTIONS):
+            is_best = bool(scores[action] == scores.max() > scores.min())
+            row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if is_best else "text")]
+            for column, each in columns.items():
+                text = (
+                    in_column(each[action], sizes[column]) if np.isfinite(each[action]) else "none"
+                )
+                ink = _INKS.get(column, "text") if each[action] else "dim"
+                row.append((text.rjust(sizes[column]), f"bold {ink}" if is_best else ink))
+            if bar_room >= SHORTEST_BAR:
+                row.append(_bar(scores, action, bar_room))
+            lines.append(row)
+        return lines
+
+    def _columns(self, values: CellValues, scores: Floats) -> dict[str, Floats]:
+        """As many as there is room for."""
+        room = self.inner.width - NAME_WIDTH
+        columns = {"Q": values.q}
+        if values.h is not None:
+            columns |= {"H": values.h, "Q+H": scores}
+        if values.e is not None:
+            columns["e"] = values.e
+        if values.exact_q is not None and room > WIDEST_COLUMN * (len(columns) + 1):
+            columns["exact Q"] = values.exact_q
+        kept = list(columns)[: max(1, room // NARROWEST_COLUMN)]
+        return {name: columns[name] for name in kept}
+
+
+def _bar(scores: Floats, action: int, room: int) -> Span:
+    """From the worst action, so that the best always has the longest."""
+    lead, span = scores[action] - scores.min(), scores.max() - scores.min()
+    if not 0 < lead <= span < np.inf:
+        return "", "text"
+    gap = " " if room < 8 else "  "
+    length = max(1, round((room + 1 - len(gap)) * lead / span))
+    return gap + "━" * length, "good" if lead == span else "dim"

@@ -1,85 +1,101 @@
-"""Charts of how a run has done, episode by episode."""
+"""Charts of how one run has done, or two, episode by episode."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from maze_tui.base.arrays import Floats, Ints, Records
-from maze_tui.base.chart import Mark, Series
+from maze_tui.base.chart import Level, Mark, Series
 from maze_tui.base.text import amount
-from maze_tui.history.run import Run
-from maze_tui.ui.lines import bold, dim, first_that_fits, line, signed
-from maze_tui.ui.look import EVEN, Look
+from maze_tui.session.frame import RunFrame
+from maze_tui.study.performance import figure
+from maze_tui.ui.lines import Line, bold, dim, line, signed, width_of
 from maze_tui.ui.widgets.chart_panel import ChartPanel
+from maze_tui.ui.widgets.panel import BOX
+from maze_tui.views.curves import REWARD, Plot, floor_for
+from maze_tui.views.glyphs import AGENT, BREAK_EVEN
+
+MOST_EVENTS_MARKED = 200
 
 
-class Plot(NamedTuple):
-    title: str
-    # The running total that is drawn, or whose rise in each episode is.
-    column: str
-    cumulative: bool = False
+class Pen(NamedTuple):
+    """How one run's line is drawn. The glyph tells it apart where there is no colour."""
+
+    ink: str
+    glyph: str = ""
+    label: str = ""
 
 
-PLOTS = (
-    Plot("Cumulative reward", "total", cumulative=True),
-    Plot("Reward per episode", "total"),
-    Plot("Steps per episode", "end_step"),
-)
+class RewardChart(ChartPanel):
+    def draw(
+        self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen] = (Pen("accent"),)
+    ) -> None:
+        if not self.display:
+            return
+        style, series, marks = self.palette.style, [], []
+        for run, pen in zip(runs, pens, strict=True):
+            x, y = run.curves.line(plot)
+            if run.future and len(runs) == 1:
+                series.append(Series(*run.future.line(plot), style("border")))
+                marks += [Mark(x[-1], y[-1], AGENT, style("bold accent"))] if len(x) else []
+            series.append(
+                Series(x, y, style(pen.ink), glyph="" if self.palette.colours else pen.glyph)
+            )
+            if plot.cumulative and (even := run.break_even_episode):
+                ink = style(f"bold {pen.ink if pen.label else 'warn'}")
+                marks.append(
+                    Mark(even, 0, f"{BREAK_EVEN} {even:,}" if pen.label else BREAK_EVEN, ink)
+                )
+            for event in run.events[-MOST_EVENTS_MARKED:]:
+                marks.append(Mark(event.episodes, None, "▴", style("bold warn")))
+        drawn = [each.y for each in series if len(each.y)]
+        floor = min(map(floor_for, drawn)) if drawn and plot is REWARD else None
+        bests = {run.best_return for run in runs if plot is REWARD and run.best_return is not None}
+        levels = [Level(best, "best ", style("good")) for best in bests]
+        floor = floor if floor is None else min([floor, *bests])
+
+        title = self.fitting([bold(plot.title)], [bold(plot.short_title)], width=self.box.width - 4)
+        figures = self._figures(plot, runs, pens)
+        corner = self.fitting(*figures, [], width=self.border_room - width_of(title))
+        foot = _latest_event(runs[0])
+        axis: Line | str = "episode"
+        if not corner and self.border == BOX and not foot:
+            foot = self.fitting(*figures)
+        elif not corner:
+            axis = self.fitting(*figures)
+        self.show(self.plotted(series, marks, axis, levels, floor), title, corner, foot)
+
+    def _figures(self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen]) -> list[Line]:
+        """Where the lines have got to, in longer words and in shorter."""
+        ends = [_last_value(run, plot, len(runs) == 1) for run in runs]
+        if len(runs) > 1:
+            keys = ["━" if self.palette.colours else pen.glyph for pen in pens]
+            entries = list(zip(keys, pens, ends, strict=True))
+            named = [bold(f" {key} {pen.label} {end[0]}", pen.ink) for key, pen, end in entries]
+            return [named, [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]]
+        if plot.cumulative:
+            even, total = runs[0].break_even_episode, ends[0]
+            if even:
+                return [[(f"{BREAK_EVEN} break-even {even:,}  ", "warn"), total], [total]]
+            return [[total]]
+        best = runs[0].best_return
+        lately = line(dim("lately "), ends[0])
+        if plot is not REWARD or best is None:
+            return [lately if len(runs[0].curves.rows) else [dim("no episode yet")]]
+        at_best = line(dim("best "), (figure(best), "good"))
+        if not len(runs[0].curves.rows):
+            return [at_best]
+        return [line(*lately, dim(", "), *at_best), line(ends[0], dim(", "), *at_best), lately]
 
 
-def curve(results: Records, plot: Plot, points: int) -> tuple[Ints, Floats]:
-    """At a cost that does not grow with the run. Between points, a value per episode is a mean."""
-    stride = max(1, len(results) // points)
-    picked = np.append(np.arange(stride - 1, len(results) - stride, stride), -1)[: len(results)]
-    x, y = (np.append(0, results[name][picked]) for name in ("episode", plot.column))
+def _last_value(run: RunFrame, plot: Plot, whole_run: bool) -> tuple[str, str]:
+    y = run.curves.line(plot)[1]
     if plot.cumulative:
-        return x, y.astype(float)
-    # Each episode's value lies level over the stretch that leads up to its number.
-    means = np.diff(y) / np.diff(x)
-    return (x, np.append(means, means[-1])) if len(means) else (x[:0], means)
+        total = run.total_reward if whole_run else float(y[-1])
+        return signed(total, amount(round(total, 3), True))
+    return (figure(float(y[-1])), "bold text") if len(y) else dim("none")
 
 
-def curve_so_far(run: Run, plot: Plot, points: int, last_episode: int) -> tuple[Ints, Floats]:
-    """A total includes the episode under way, so that it moves from the very first step."""
-    x, y = curve(run.log.upto(min(last_episode, run.episodes)), plot, points)
-    if plot.cumulative and run.position.episode_steps and last_episode > run.episodes:
-        return np.append(x, run.episodes + 1), np.append(y, run.total_reward)
-    return x, y
-
-
-def even_mark(run: Run, look: Look, ink: str, label: str = "") -> list[Mark]:
-    even = run.break_even_episode
-    return [Mark(even, 0, EVEN + label, look.style(f"bold {ink}"))] if even else []
-
-
-def show_rewards(panel: ChartPanel, run: Run, plot: Plot) -> None:
-    look, points = panel.look, max(16, 2 * panel.inner.width)
-    x, y = curve_so_far(run, plot, points, run.episodes + 1)
-    series = [Series(x, y, look.style("accent"))]
-    marks = [
-        Mark(event.episodes, None, "▴", look.style("bold warn"))
-        for event in run.timeline.events[-200:]
-    ]
-    if len(run.log.upto()) > len(run.results):
-        series.insert(0, Series(*curve(run.log.upto(), plot, points), look.style("border")))
-        marks.append(
-            Mark(x[-1] if len(x) else 0, y[-1] if len(y) else 0, "◉", look.style("bold accent"))
-        )
-    corner = foot = None
-    if plot.cumulative:
-        even = run.break_even_episode
-        marks += even_mark(run, look, "warn")
-        corner = [signed(run.total_reward, amount(run.total_reward, True))]
-        names = (f"{EVEN} break-even {even or 0:,}  ", f"{EVEN}even {even or 0:,} ", "")
-        choices = ([(name * bool(even), "warn"), *corner] for name in names)
-        corner = first_that_fits(panel.box.width - len(plot.title) - 6, *choices)
-    elif run.episodes:
-        latest = run.learner.recent[-1]["reward" if plot.column == "total" else "steps"]
-        corner = [dim(f"last {amount(latest)}")]
-    if run.timeline.events:
-        event = next(
-            (e for e in reversed(run.timeline.events) if e.step <= run.steps),
-            run.timeline.events[0],
-        )
-        foot = line(bold("▴", "warn"), dim(f" step {event.step:,}: {event}"))
-    panel.plot(series, marks, plot.title, corner, foot)
+def _latest_event(run: RunFrame) -> Line:
+    past = [event for event in run.events if event.step <= run.position.steps]
+    for event in past[-1:] or run.events[:1]:
+        return line(bold("▴", "warn"), dim(f" step {event.step:,}: {event}"))
+    return []

@@ -27,18 +27,20 @@ def feedback_on(match: Match, went: Move, action: int) -> Line:
     words, ink = _FEEDBACK[EVENTS[went.event]]
     if match.between_episodes and not ends_episode(went.event):
         words = "Out of moves."
-    slipped = bold("You slipped. " * (went.direction != action), "warn")
-    onward = dim(" Enter goes on." * (match.between_episodes and not match.over))
+    slipped = bold("You slipped. " if went.direction != action else "", "warn")
+    onward = dim(" Enter goes on." if match.between_episodes and not match.over else "")
     return line(slipped, bold(f"{words} ", ink), score_span(went.reward), onward)
 
 
 def show_totals(chart: ChartPanel, match: Match) -> None:
-    look, series = chart.look, []
+    palette, series = chart.palette, []
     for scores, (_, ink, glyph) in zip(match.episode_scores(), _PLAYERS, strict=True):
-        totals, glyph = np.cumsum([0, *scores], dtype=float), glyph * (not look.colours)
-        series.append(Series(np.arange(len(totals)), totals, look.style(ink), glyph=glyph))
-    key = [bold(f"{'━' if look.colours else glyph} {name} ", ink) for name, ink, glyph in _PLAYERS]
-    chart.plot(series[::-1], [], "Cumulative reward", foot=key)
+        totals, glyph = np.cumsum([0, *scores], dtype=float), "" if palette.colours else glyph
+        series.append(Series(np.arange(len(totals)), totals, palette.style(ink), glyph=glyph))
+    key = [
+        bold(f"{'━' if palette.colours else glyph} {name} ", ink) for name, ink, glyph in _PLAYERS
+    ]
+    chart.show(chart.plotted(series[::-1]), "Cumulative reward", foot=key)
 
 
 def show_scores(board: Panel, match: Match, feedback: Line) -> None:
@@ -50,7 +52,7 @@ def show_scores(board: Panel, match: Match, feedback: Line) -> None:
         spans = map(score_span, scores[episodes.start :])
         lines.append([bold(f"{name:<6}", ink), *((text.rjust(6), sign) for text, sign in spans)])
     pays = " ".join(f"{event} {amount(getattr(rules, event), True)}" for event in _FEEDBACK)
-    pushes = ", slippery" * bool(rules.slip) + ", windy" * any(rules.wind)
+    pushes = (", slippery" if rules.slip else "") + (", windy" if any(rules.wind) else "")
     board.show([*lines, *board.wrapped([dim(pays + pushes)])], "Score")
 
 
@@ -63,7 +65,7 @@ def show_result(board: Panel, match: Match, summary: Summary, record: float | No
         verdict = bold(f"The agent wins by {amount(-lead)}.", "bad")
     lines = [[verdict], line("You ", score_span(match.total), ", agent ", score_span(theirs))]
     if summary.best_possible is not None:
-        on_average = dim(" on average" * bool(maze.rules.slip))
+        on_average = dim(" on average" if maze.rules.slip else "")
         lines.append(line("Best possible ", score_span(summary.best_possible), on_average))
     if summary.episodes_to_match:
         needed = bold(counted(summary.episodes_to_match, "episode"))

@@ -9,13 +9,13 @@ from maze_tui.base.text import amount, counted, printable
 from maze_tui.maze.grid import GOAL, KINDS, Maze
 from maze_tui.maze.search import route_from
 from maze_tui.maze.world import flaw, world_of
-from maze_tui.ui import look as looks
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views import glyphs
 
 _FIRST_BRUSH_ROW = 4
 _SWATCHES = [("  ", "text on floor"), ("  ", "dim on wall"), ("S ", "text on floor")]
-_SWATCHES += [(f"{looks.GOAL} ", "bold black on goal"), (f"{looks.TRAP} ", "bold white on trap")]
+_SWATCHES += [(f"{glyphs.GOAL} ", "bold black on goal"), (f"{glyphs.TRAP} ", "bold white on trap")]
 
 
 class Survey(NamedTuple):

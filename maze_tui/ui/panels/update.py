@@ -6,37 +6,44 @@ from maze_tui.base.text import amount, counted, in_column, number
 from maze_tui.engine.formulas import spell
 from maze_tui.engine.records import Change, Phase, Step
 from maze_tui.maze.grid import ACTIONS
-from maze_tui.ui.lines import Line, bold, dim, line, signed
-from maze_tui.ui.look import ARROWS
-from maze_tui.ui.moment import Moment
+from maze_tui.session.frame import RunFrame
+from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import ARROWS
 
-_EVENTS = {"wall": ("bump", "bad"), "trap": ("trap", "bold bad"), "goal": ("goal", "bold warn")}
+_EVENTS = {"wall": (" bump", "bad"), "trap": (" trap", "bold bad"), "goal": (" goal", "bold warn")}
 
 
-def show_update(panel: Panel, moment: Moment) -> None:
-    step, height = moment.step, panel.inner.height
-    if step is None:
-        words = (
-            "Nothing learned yet." if not moment.run.steps else "The saved step is not on record."
-        )
-        offer = [dim(" Press "), bold("n", "accent"), dim(" for one step.")]
-        can_step = moment.run.settings.method.hooks
-        panel.show(panel.wrapped([dim(words), *(offer if can_step else [])]), "Update")
-        return
-    lines, sums = [panel.fitting(*move_lines(step))], main_phases(step)
-    for index, phase in enumerate(sums):
-        if height >= 10:
-            lines += panel.wrapped([dim(phase.formula)], "    ")
-        worked = panel.wrapped(panel.fitting(*tight(sum_line(phase))), "    ")
-        fits = len(lines) + len(worked) + len(sums) - index - 1 <= height
-        lines += worked if fits else [line(bold(name_of(phase)), " = ", *result_of(phase))]
-    others, room = len(step.changes) - 1, height - len(lines) - 2
-    if room >= 2:
-        lines += [[], *change_table(step.changes[:room], panel.inner.width, learns_h(step))]
-    how = " by trace" if moment.run.learner.has_traces else ""
-    corner = line(dim(f"{others:,} more{how} "), bold("u", "accent")) if others else None
-    panel.show(lines, "Update", corner)
+class UpdatePanel(Panel):
+    def draw(self, run: RunFrame) -> None:
+        step, height = run.step, self.inner.height
+        if step is None:
+            self.show(self.wrapped(_no_update(run)), "Update")
+            return
+        sums = main_phases(step)
+        # Short of room, the move is left to the caption.
+        lines = [self.fitting(*move_lines(step))] if height > len(sums) else []
+        for index, phase in enumerate(sums):
+            if height >= 2 * len(sums) + 1:
+                lines += self.wrapped([dim(phase.formula)], "    ")[: 1 + (height >= 10)]
+            worked = self.wrapped(self.fitting(*tight(sum_line(phase))), "    ")
+            to_come = (len(sums) - index - 1) * (2 if height >= 2 * len(sums) + 1 else 1)
+            if len(lines) + len(worked) + to_come > height:
+                worked = [line(bold(name_of(phase)), " = ", *result_of(phase))]
+            lines += worked
+        others, room = len(step.changes) - 1, height - len(lines) - 2
+        if room >= 1:
+            lines += [[], *change_table(step.changes[:room], self.inner.width, learns_h(step))]
+        how = " by trace" if run.has_traces else ""
+        corner = line(dim(f"{others:,} more{how} "), key_name("u")) if others else None
+        self.show(lines, "Update", corner)
+
+
+def _no_update(run: RunFrame) -> Line:
+    words = "The saved step is not on record." if run.position.steps else "Nothing learned yet."
+    if not run.settings.method.hooks:
+        return [dim(words)]
+    return [dim(f"{words} Press "), key_name("n"), dim(" for one step.")]
 
 
 def main_phases(step: Step) -> list[Phase]:
@@ -61,23 +68,26 @@ def tight(spans: Line) -> list[Line]:
 
 def move_lines(step: Step) -> list[Line]:
     """The move and what it paid, in longer words and in shorter."""
-    event = (
-        [(f" {_EVENTS[step.event][0]}", _EVENTS[step.event][1])] if step.event in _EVENTS else []
-    )
-    event += [(" slip", "warn")] * (step.direction != step.action) + [
-        (" timeout", "warn")
-    ] * step.truncated
+    event: Line = []
+    if step.direction != step.action:
+        event.append((" slip", "warn"))
+    if step.event in _EVENTS:
+        event.append(_EVENTS[step.event])
+    if step.truncated:
+        event.append((" timeout", "warn"))
     reward = signed(step.reward, amount(step.reward, True))
-    bonus = [dim(", bonus "), signed(step.bonus)] * bool(step.bonus)
     arrow = ARROWS[ACTIONS.index(step.action)]
     long = line(f"{step.state} ", bold(step.action), f" to {step.next_state}", *event)
     short = line(f"{step.state} {arrow} {step.next_state}".replace(", ", ","), *event)
-    brief_bonus = [(" ", "text"), signed(step.bonus)] * bool(step.bonus)
+
+    def bonus(label: str) -> Line:
+        return [dim(label), signed(step.bonus)] if step.bonus else []
+
     return [
-        [*long, dim(", reward "), reward, *bonus],
-        [*short, dim(" reward "), reward, *bonus],
-        [*short, dim(" r "), reward, *([dim(" bonus"), *brief_bonus] if step.bonus else [])],
-        [*short, dim(" r "), reward, *brief_bonus],
+        [*long, dim(", reward "), reward, *bonus(", bonus ")],
+        [*short, dim(" reward "), reward, *bonus(", bonus ")],
+        [*short, dim(" reward "), reward],
+        [*short, dim(" r "), reward],
     ]
 
 
@@ -110,7 +120,7 @@ def sum_line(phase: Phase) -> Line:
 def change_table(changes: tuple[Change, ...], width: int, with_h: bool) -> list[Line]:
     with_h = with_h and width >= 50
     first = max(len(str(change.state)) for change in changes) + 2
-    names = ["e", "old Q", "new Q", *["old H", "new H"] * with_h]
+    names = ["e", "old Q", "new Q", *(["old H", "new H"] if with_h else [])]
     size = min(11, (width - first) // len(names))
     lines: list[Line] = [[dim("pair".ljust(first) + "".join(name.rjust(size) for name in names))]]
     for change in changes:

@@ -10,10 +10,11 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from maze_tui.base.jobs import as_job
 from maze_tui.base.text import printable
 from maze_tui.history.run import Run, check_learnable
 from maze_tui.maze.draft import Draft, Edited, same_maze
-from maze_tui.maze.grid import FLOOR, KINDS, SYMBOLS, WALL, Cell, Maze, parse_size
+from maze_tui.maze.grid import FLOOR, KINDS, OFFSETS, WALL, Cell, Maze, parse_size
 from maze_tui.maze.library import (
     MAZE_FILE,
     changed_on_disk,
@@ -23,42 +24,47 @@ from maze_tui.maze.library import (
     save_maze,
 )
 from maze_tui.ui import dialogs
-from maze_tui.ui.commands import command, directions
-from maze_tui.ui.driver import as_job
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
 from maze_tui.ui.lines import bold, dim, line, shorten
 from maze_tui.ui.panels.tools import Survey, brush_at, show_tools, survey
 from maze_tui.ui.recent import remember
-from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.scene import Highlight, Marker
 
 RIGHT_BUTTON = 3
+SURVEYED_AT_ONCE = 2500
+EDITING_KEYS = KeyGroup(
+    "Editing",
+    [
+        *directions("", "move", "Move the cursor"),
+        *directions("shift+", "drag", "Paint while moving"),
+        key("p", "pen", "Put the pen down, so that the arrows alone paint, or lift it"),
+        key("space", "paint", "Paint with the brush, or erase what it painted"),
+        key("1", "brush(0)", "Take the floor brush; 2 to 9 take the others", "1-9"),
+        *(key(str(code + 1), f"brush({code})", "") for code in range(1, 9)),
+        key("backspace,delete,full_stop", "erase", "Erase"),
+        key("ctrl+z,b", "undo", "Undo"),
+        key("ctrl+y,n", "redo", "Redo"),
+        key("d", "dimensions", "Change the size"),
+        key("s", "rules", "Change the rules"),
+        key("m", "make", "Make a random maze"),
+        key("ctrl+s,w", "save", "Save"),
+        key("S", "save_as", "Save under another name"),
+        key("enter", "train", "Let the agent learn this maze"),
+    ],
+)
 
 
-class EditorScreen(Framed):
+class EditorScreen(BaseScreen):
     ABOUT = (
         "Paint with the keys or drag with the mouse; the right button erases. "
         "With no start, starts are random."
     )
-    KEY_GROUP = "Editing"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *directions("", "move", "Move the cursor"),
-        *directions("shift+", "drag", "Paint while moving"),
-        command("p", "pen", "Put the pen down, so that the arrows alone paint, or lift it"),
-        command("space", "paint", "Paint with the brush, or erase what it painted"),
-        command("1", "brush(0)", "Take the floor brush; 2 to 9 take the others", "1-9"),
-        *(command(str(code + 1), f"brush({code})", "") for code in range(1, 9)),
-        command("backspace,delete,full_stop", "erase", "Erase"),
-        command("ctrl+z,b", "undo", "Undo"),
-        command("ctrl+y,n", "redo", "Redo"),
-        command("d", "dimensions", "Change the size"),
-        command("s", "rules", "Change the rules"),
-        command("m", "make", "Make a random maze"),
-        command("ctrl+s,w", "save", "Save"),
-        command("S", "save_as", "Save under another name"),
-        command("enter", "train", "Let the agent learn this maze"),
-    ]
+    KEY_GROUPS = EDITING_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, maze: Maze, in_training: bool = False, unsaved: bool = False) -> None:
         super().__init__()
@@ -115,32 +121,34 @@ class EditorScreen(Framed):
 
     def tick(self) -> None:
         maze = self.maze
-        if (not self.survey or self.survey.maze is not maze) and not self.errand.busy:
-            at_once = 0.02 * (maze.cells.size <= 2500)
-            self.errand.start(
-                as_job(lambda: survey(maze)),
-                "",
-                lambda found: setattr(self, "survey", found),
-                at_once,
-            )
-            self.errand.collect()
-            self.touch()
+        if (self.survey and self.survey.maze is maze) or self.background.busy:
+            return
+        if maze.cells.size <= SURVEYED_AT_ONCE:
+            self._keep(survey(maze))
+        else:
+            self.background.start(as_job(lambda: survey(maze)), "", self._keep)
+
+    def _keep(self, found: Survey) -> None:
+        self.survey = found
+        self.redraw()
 
     def draw(self) -> None:
         maze = self.maze
         self.cursor = min(self.cursor[0], maze.rows - 1), min(self.cursor[1], maze.cols - 1)
         found = self.survey if self.survey and self.survey.maze is maze else None
-        canvas = self.maze_view.canvas(maze, self.cursor)
-        floor = canvas.kinds == FLOOR
-        canvas.glyphs[floor], canvas.inks[floor] = "∙" * canvas.look.tinted, "fog"
+        scene = self.maze_view.scene_of(maze, self.cursor)
+        if self.app.palette.has_shades:  # Four tied moves are a dot, which shows where cells are.
+            scene = scene.pointing(np.ones((*scene.terrain.shape, 4), bool))
         if found:
-            on_route = found.route[canvas.states]
-            canvas.glyphs[on_route & floor], canvas.inks[on_route] = "◦", "bold good"
-            canvas.tints[found.cut_off[canvas.states]] = "bad2"
-        canvas.terrain()
-        canvas.mark(self.cursor, "cursor", SYMBOLS[maze.kinds[self.cursor]].strip(".") or "+")
-        legend = line(("◦", "bold good"), dim(" route"))
-        self.maze_view.paint(canvas, line(bold("Maze"), dim(f" at {self.cursor}")), None, legend)
+            route, cut_off = found.route[scene.states], found.cut_off[scene.states]
+            highlights = (
+                Highlight(route, "right", "route", "◦"),
+                Highlight(cut_off, "wrong", "cut off"),
+            )
+            arrows = None if scene.arrows is None else scene.arrows * ~route
+            scene = replace(scene, highlights=highlights, arrows=arrows)
+        title = line(bold("Maze"), dim(f" at {self.cursor}"))
+        self.maze_view.paint(scene.marked(Marker("cursor", self.cursor)), title)
         show_tools(self.tools, maze, self.brush, found)
         title = line(
             bold("Edit"),
@@ -153,22 +161,25 @@ class EditorScreen(Framed):
 
     def _paint(self, cells: Sequence[Cell], code: int, same_stroke: bool = False) -> None:
         self.draft.paint(cells, code, same_stroke)
-        self.touch()
+        self.redraw()
+
+    def _moved(self, direction: int) -> Cell:
+        return self.maze_view.window.moved(self.cursor, OFFSETS[direction], self.maze)
 
     def action_move(self, direction: int) -> None:
         if self.pen_down:
             self.action_drag(direction)
         else:
-            self.cursor = self.maze_view.moved(self.cursor, direction)
-            self.touch()
+            self.cursor = self._moved(direction)
+            self.redraw()
 
     def action_drag(self, direction: int) -> None:
-        before, self.cursor = self.cursor, self.maze_view.moved(self.cursor, direction)
+        before, self.cursor = self.cursor, self._moved(direction)
         self._paint(_between(before, self.cursor), self.brush)
 
     def action_pen(self) -> None:
         self.pen_down = not self.pen_down
-        self.touch()
+        self.redraw()
 
     def action_paint(self) -> None:
         self._paint(
@@ -181,7 +192,7 @@ class EditorScreen(Framed):
     def action_brush(self, code: int) -> None:
         if 0 <= code < len(KINDS) + len(self.maze.tiles):
             self.brush = code
-        self.touch()
+        self.redraw()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self.tools:
@@ -194,31 +205,32 @@ class EditorScreen(Framed):
 
     def action_undo(self) -> None:
         self.draft.undo()
-        self.touch()
+        self.redraw()
 
     def action_redo(self) -> None:
         self.draft.redo()
-        self.touch()
+        self.redraw()
 
     def action_dimensions(self) -> None:
         about = "Rows by columns, up to 1024x1024. The top left corner stays."
         form = dialogs.single_form(
             "Size", "Size", about, f"{self.maze.rows}x{self.maze.cols}", parse_size
         )
-        self.ask(form, lambda size: self.draft.resize(*size))
+        self.app.ask(form, lambda size: self.draft.resize(*size))
 
     def action_rules(self) -> None:
-        self.ask(
+        self.app.ask(
             dialogs.rules_form(self.maze), lambda rules: self.draft.change(self.maze.cells, rules)
         )
 
     def action_make(self) -> None:
         def take(made: Maze) -> None:
             self.draft.change(made.cells, replace(self.maze.rules, wind=()))
+            self.redraw()
 
-        self.ask(
+        self.app.ask(
             dialogs.generate_form(self.maze),
-            lambda recipe: self.errand.start(as_job(recipe), "making", take),
+            lambda recipe: self.background.start(as_job(recipe), "making", take),
         )
 
     def action_save(self) -> None:
@@ -231,17 +243,16 @@ class EditorScreen(Framed):
                 ("Replace it, and lose those changes", lambda: self._write(path)),
             ]
             fact = f"{path} has changed since it was read."
-            self.ask(dialogs.Choose("Save", choices, intro=fact), lambda action: action())
+            self.app.ask(dialogs.Choose("Save", choices, intro=fact), lambda action: action())
         else:
-            with self.acting():
-                self._write(path)
+            self._write(path)
 
     def action_save_as(self) -> None:
         kind = MAZE_FILE._replace(
             suffixes=(".toml",) if needs_toml(self.maze) else (".toml", ".txt")
         )
         dialogs.ask_for_file(
-            self, "Save the maze", f"{file_stem(self.maze)}.toml", kind, self._write
+            self.app, "Save the maze", f"{file_stem(self.maze)}.toml", kind, self._write
         )
 
     def _write(self, path: Path) -> None:
@@ -251,15 +262,24 @@ class EditorScreen(Framed):
         self.say(f"Saved {path}.", "good", 4)
 
     def action_train(self) -> None:
-        with self.acting():
-            check_learnable(self.maze)
-            if self.in_training:
-                self.dismiss(Edited(self.maze, self.unsaved))
-            else:
-                from maze_tui.ui.screens.watch import WatchScreen
+        maze, draft = self.maze, Edited(self.maze, self.unsaved)
 
-                draft = Edited(self.maze, self.unsaved)
-                self.ask(WatchScreen(Run(self.maze), draft=draft), self._take_back)
+        def prepare() -> Run | None:
+            check_learnable(maze)
+            return None if self.in_training else Run(maze)
+
+        def go_on(run: Run | None) -> None:
+            if self.maze is not maze or not self.is_active:  # It was changed meanwhile.
+                return
+            if run:
+                self.app.ask(self.app.debugger_for(run, draft), self._take_back)
+            else:
+                self.dismiss(draft)
+
+        if maze.cells.size <= SURVEYED_AT_ONCE:
+            go_on(prepare())
+        else:
+            self.background.start(as_job(prepare), "checking", go_on)
 
     def _take_back(self, edited: Edited) -> None:
         """The maze may have been edited, and saved, while the agent was learning it."""
@@ -272,7 +292,7 @@ class EditorScreen(Framed):
             self.dismiss(Edited(self.maze, self.unsaved))
             return
         choices = [("Apply them to the run", self.action_train), ("Discard them", self.dismiss)]
-        self.ask(dialogs.Choose("The maze has changes", choices), lambda action: action())
+        self.app.ask(dialogs.Choose("The maze has changes", choices), lambda action: action())
 
 
 def _between(one: Cell, other: Cell) -> list[Cell]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import events
@@ -12,14 +13,14 @@ from textual.geometry import Region
 from maze_tui.base.text import printable
 from maze_tui.game.attempts import Attempt, Progress, attempting
 from maze_tui.game.level import Level, Stage
-from maze_tui.game.measures import PREDICTION, lit_cells
+from maze_tui.game.measures import PREDICTION, least_lit
 from maze_tui.game.quiz import Quiz
 from maze_tui.history.run import Run
-from maze_tui.ui.arrange import split_for
-from maze_tui.ui.commands import command
+from maze_tui.session.session import Session
+from maze_tui.ui import layout
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
 from maze_tui.ui.lines import bold, dim, line, shorten
-from maze_tui.ui.moment import Moment
-from maze_tui.ui.pacing import replaying
 from maze_tui.ui.panels.brief import (
     attempt_lines,
     control_lines,
@@ -27,62 +28,82 @@ from maze_tui.ui.panels.brief import (
     show_brief,
     stars_span,
 )
-from maze_tui.ui.panels.rewards import PLOTS, show_rewards
-from maze_tui.ui.screens.framed import Framed
-from maze_tui.ui.screens.watch import WatchScreen
-from maze_tui.ui.views import VIEWS, draw_view
+from maze_tui.ui.panels.rewards import RewardChart
 from maze_tui.ui.widgets.bars import Hint
-from maze_tui.ui.widgets.chart_panel import ChartPanel
-from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.ui.widgets.run_view import RunView, fit_views
+from maze_tui.views.curves import REWARD, STEPS, TOTAL
 
 REPLAY_SECONDS = 1.5
 # The chart that shows each measure best. Reward per episode suits the rest.
-_PLOT_FOR = {"break_even": 0, "steps": 2, "timeouts": 2}
+_PLOT_FOR = {"break_even": TOTAL, "steps": STEPS, "timeouts": STEPS}
+LEVEL_KEYS = KeyGroup(
+    "The level",
+    [
+        key("enter,space", "try", "Try these settings, or check your answer"),
+        key("left", "turn(-1)", "The setting's previous value"),
+        key("right", "turn(1)", "The setting's next value"),
+        key("up", "row(-1)", "The previous setting"),
+        key("down", "row(1)", "The next setting"),
+        key("h", "hint", "A hint"),
+        key("D", "debug", "Open the run just played in the debugger"),
+        key("n", "next", "The next stage or level"),
+    ],
+)
 
 
-class LevelScreen(Framed):
+class LevelScreen(BaseScreen):
     """Answers True when the player goes on to the next level."""
 
     ABOUT = (
         "Choose settings and try them. Each try is judged on real runs over several seeds, "
         "so luck does not win."
     )
-    KEY_GROUP = "The level"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        command("enter,space", "try", "Try these settings, or check your answer"),
-        command("left", "turn(-1)", "The setting's previous value"),
-        command("right", "turn(1)", "The setting's next value"),
-        command("up", "row(-1)", "The previous setting"),
-        command("down", "row(1)", "The next setting"),
-        command("h", "hint", "A hint"),
-        command("D", "debug", "Open the run just played in the debugger"),
-        command("n", "next", "The next stage or level"),
-    ]
+    KEY_GROUPS = LEVEL_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, level: Level) -> None:
         super().__init__()
         self.level, self.progress = level, Progress()
-        self.maze_view, self.chart, self.brief = MazeView(), ChartPanel("chart"), Panel("brief")
-        self.maze_view.prefers_overview = True
+        self.maze_view, self.chart = RunView(prefers_overview=True), RewardChart("chart")
+        self.brief = Panel("brief")
+        self.session = Session([Run(level.maze, level.stages[0].settings)], self)
         self._begin(0)
+        self.frame = self.session.frame
+
+    def on_mount(self) -> None:
+        self.draw_frame()
+        self.session.open()
+        self.redraw()
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def tick(self) -> None:
+        if (frame := self.session.take_frame()) is not self.frame:
+            self.frame = frame
+            self.redraw()
+
+    @property
+    def animated(self) -> bool:
+        return self.maze_view.is_in_motion or super().animated
 
     def _begin(self, index: int) -> None:
         self.index, self.row, self.typed = index, 0, ""
         self.settings = self.stage.settings
         self.attempt: Attempt | None = None
         self.quiz = Quiz(self.level.maze, self.stage) if self.stage.measure == PREDICTION else None
-        self.driver.cancel()
-        self._displayed = Run(self.level.maze, self.settings)
+        self.session.show_run(self._latest_run())
         self._hinted = False
 
     @property
     def stage(self) -> Stage:
         return self.level.stages[self.index]
 
-    @property
-    def shown_run(self) -> Run:
-        return self.quiz.run if self.quiz else self._displayed
+    def _latest_run(self) -> Run:
+        """A copy of the run just played, or a new one."""
+        played = self.quiz.run if self.quiz else self.attempt.typical if self.attempt else None
+        return copy(played) if played else Run(self.level.maze, self.settings)
 
     @property
     def passed(self) -> bool:
@@ -102,42 +123,41 @@ class LevelScreen(Framed):
         )
         return [
             *doing,
-            *[("n", "next", "next")] * self.passed,
+            *([("n", "next", "next")] if self.passed else []),
             ("h", "hint", "hint"),
             ("D", "debug", "debug"),
         ]
 
     def lay_out(self, body: Region) -> None:
         charted = self.attempt is not None and self.stage.episodes > 1
-        maze_box, below, side = split_for(self.level.maze, body, chart=charted and body.height < 34)
-        if not side:
+        maze_box, side = layout.beside_a_column(self.level.maze, body)
+        below = Region()
+        if body.width < layout.NARROWEST_SIDE + 22:
             maze_box, side = Region(), body
-        if charted and not below and side.height >= 34:
+        if charted and side.height >= 34:
             side, below = side.split_horizontal(20 if side.width < 60 else 17)
-        elif charted and not below and maze_box.height >= 20:
+        elif charted and maze_box.height >= 20:
             maze_box, below = maze_box.split_horizontal(maze_box.height // 2 + 1)
         self.maze_view.place(maze_box)
         self.chart.place(below)
         self.brief.place(self.place_note(side))
 
     def draw(self) -> None:
-        level, stage, run = self.level, self.stage, self.shown_run
+        level, stage, run = self.level, self.stage, self.frame.run
         title = line(bold(shorten(printable(level.maze.name), 40)))
-        part = [dim(f" · stage {self.index + 1} of {len(level.stages)}")] * (len(level.stages) > 1)
+        count = len(level.stages)
+        part = [dim(f" · stage {self.index + 1} of {count}")] if count > 1 else []
         best = line(dim("best "), stars_span(self.progress.stage_stars(level, self.index)))
         self.header.show_ends([title + part, title], [self.busy_label() or best])
-        moment = Moment(run, run.last)
-        canvas = self.maze_view.canvas(level.maze, moment.agent)
-        legend = draw_view(VIEWS[0], moment, canvas)
-        if self.stage.measure == "lit":
-            dark = canvas.open & ~lit_cells(run)[canvas.states]
-            canvas.tints[dark & (canvas.tints != "agent")] = "floor"
-        if self.attempt and not self.driver.busy:
-            canvas.terrain()
-        self.maze_view.paint(
-            canvas, "What a typical run learned" if self.attempt else "Maze", None, legend
-        )
-        show_rewards(self.chart, run, PLOTS[_PLOT_FOR.get(stage.measure, 1)])
+        fit_views(self.session, [self.maze_view], self.frame)
+        if self.maze_view.is_ready_for(run):
+            scene = self.maze_view.in_motion(run, self.frame)
+            if stage.measure == "lit" and scene.values is not None:
+                scene = scene.shaded("best Q", scene.values, scene.values >= least_lit(level.maze))
+            if self.attempt and not self.frame.status.playing:
+                scene = replace(scene, markers=())
+            self.maze_view.paint(scene, "What a typical run learned" if self.attempt else "Maze")
+        self.chart.draw(_PLOT_FOR.get(stage.measure, REWARD), [run])
         if self.quiz:
             rest = question_lines(stage, self.quiz, self.typed)
         else:
@@ -152,27 +172,27 @@ class LevelScreen(Framed):
                 self.typed = self.typed[:-1]
             elif event.character and event.character in "0123456789.,-":
                 self.typed = (self.typed + event.character.replace(",", "."))[:10]
-            self.touch()
+            self.redraw()
 
     def action_try(self) -> None:
-        with self.acting():
-            self._hinted = False
-            if not self.quiz:
-                self.errand.start(
-                    attempting(self.level.maze, self.stage, self.settings), "running", self._judged
-                )
-            elif self.quiz.answer is not None:
-                self.quiz.next_question()
-            elif self.typed:
-                answer, self.typed = self.typed, ""
-                self.quiz.check(answer)
-                if self.quiz.over:
-                    self._note(sum(self.quiz.marks))
+        self._hinted = False
+        self.redraw()
+        if not self.quiz:
+            job = attempting(self.level.maze, self.stage, self.settings)
+            self.background.start(job, "running", self._judged)
+            return
+        if self.quiz.answer is not None:
+            self.quiz.next_question()
+        elif self.typed:
+            answer, self.typed = self.typed, ""
+            self.quiz.check(answer)
+            if self.quiz.over:
+                self._note(sum(self.quiz.marks))
+        self.session.show_run(self._latest_run())
 
     def _judged(self, attempt: Attempt) -> None:
-        self.attempt, self._displayed = attempt, copy(attempt.typical)
-        with self.acting():
-            self.driver.start(replaying(self._displayed, REPLAY_SECONDS), "")
+        self.attempt = attempt
+        self.session.show_run(self._latest_run(), REPLAY_SECONDS)
         self._note(attempt.value)
 
     def _note(self, value: float) -> None:
@@ -189,29 +209,27 @@ class LevelScreen(Framed):
                 else max(0, min(len(values) - 1, index))
             )
             self.settings = self.settings.changed({name: values[index]})
-        self.touch()
+        self.redraw()
 
     def action_row(self, by: int) -> None:
         self.row = (self.row + by) % max(1, len(self.stage.choices))
-        self.touch()
+        self.redraw()
 
     def action_hint(self) -> None:
         self._hinted = not self._hinted
-        self.touch()
+        self.redraw()
 
     def action_debug(self) -> None:
-        played = self.quiz.run if self.quiz else self.attempt.typical if self.attempt else None
-        run = copy(played) if played else Run(self.level.maze, self.settings)
-        self.app.push_screen(WatchScreen(run, paused=True))
+        self.app.push_screen(self.app.debugger_for(self._latest_run()))
 
     def action_next(self) -> None:
         if not self.passed:
             self.say("Earn a star here first.", seconds=2)
         elif self.index + 1 < len(self.level.stages):
-            self.errand.cancel()
+            self.background.cancel()
             self._begin(self.index + 1)
-            self.touch()
-        elif len(self.app.screen_stack) > 2:
+            self.redraw()
+        elif self.can_leave:
             self.dismiss(True)
         else:
             self.say("That was the whole level. q quits.", "good")

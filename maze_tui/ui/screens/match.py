@@ -13,42 +13,50 @@ from maze_tui.game.attempts import Progress
 from maze_tui.game.match import Match, Summary
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.world import EVENTS
+from maze_tui.session.background_job import BackgroundJob
 from maze_tui.ui import dialogs
-from maze_tui.ui import look as looks
-from maze_tui.ui.arrange import side_by_side
-from maze_tui.ui.commands import command, directions
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.layout import two_mazes
 from maze_tui.ui.lines import Line, bold, dim, line, shorten
+from maze_tui.ui.panels.headers import busy_line
 from maze_tui.ui.panels.score import feedback_on, score_span, show_result, show_scores, show_totals
-from maze_tui.ui.screens.framed import Framed
-from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import GOAL
+from maze_tui.views.markers import FLASH_SECONDS, FLASHES
+from maze_tui.views.scene import Marker
 
-FLASH_SECONDS = 0.25
 # A key still held from the last move should not carry on into the next episode.
 BREATHER_SECONDS = 0.4
 _ENDINGS = {"goal": " reached the goal", "trap": " fell into a trap"}
+MATCH_KEYS = KeyGroup(
+    "The match",
+    [
+        *directions("", "move", "Move; w, a, s and d work too", "wdsa"),
+        key("enter,space", "go_on", "Begin the next episode"),
+        key("A", "algorithm", "Play against another learner"),
+        key("r", "restart", "Play this match again"),
+        key("D", "debug", "Open the agent's run in the debugger, once the match is over"),
+    ],
+)
 
 
-class MatchScreen(Framed):
+class MatchScreen(BaseScreen):
     ABOUT = (
         "You and the agent play the same episodes from the same starts. You both know where the "
-        "goal is and finds walls and traps only by meeting them. What you find stays on your map."
+        "goal is, and find walls and traps only by meeting them. What you find stays on your map."
     )
-    KEY_GROUP = "The match"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *directions("", "move", "Move; w, a, s and d work too", "wdsa"),
-        command("enter,space", "go_on", "Begin the next episode"),
-        command("A", "algorithm", "Play against another learner"),
-        command("r", "restart", "Play this match again"),
-        command("D", "debug", "Open the agent's run in the debugger, once the match is over"),
-    ]
+    KEY_GROUPS = MATCH_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, match: Match) -> None:
         super().__init__()
         self.match, self.progress = match, Progress()
+        # While this is busy, the rival's run belongs to its thread.
+        self.catching_up = BackgroundJob(self.call_later)
         self.yours, self.theirs = MazeView("yours"), MazeView("theirs")
         self.board, self.chart = Panel("board"), ChartPanel("chart")
         self.theirs.prefers_overview, self.yours.agent_name = True, "you"
@@ -59,7 +67,7 @@ class MatchScreen(Framed):
         self.summary: Summary | None = None
         self._best_before = self.progress.entries.get(match.key)
         self._feedback: Line = line(
-            f"Find the way to {looks.GOAL} with the arrow keys. Walls and traps are hidden."
+            f"Find the way to {GOAL} with the arrow keys. Walls and traps are hidden."
         )
         self._moved_at = 0.0
 
@@ -83,7 +91,7 @@ class MatchScreen(Framed):
 
     def lay_out(self, body: Region) -> None:
         body, maze = self.place_note(body), self.match.maze
-        left, right, bottom = side_by_side(maze, body, 9, overview=False)
+        left, right, bottom = two_mazes(maze, body, overview=False)
         if (
             left.height < maze.rows + 2 and body.width >= 70
         ):  # Give the player's maze the full height.
@@ -110,11 +118,10 @@ class MatchScreen(Framed):
         )
         event = EVENTS[match.last.event] if match.last else "step"
         flashing = event != "step" and time.monotonic() < self._moved_at + FLASH_SECONDS
-        tint = ("goal" if event == "goal" else "trap") if flashing else "agent"
-        self._draw_maze(
-            self.yours, match.maze.cell(match.state), tint, [bold("You", "accent")], match.total
-        )
-        if not self.driver.busy:
+        cell = match.maze.cell(match.state)
+        flash = [Marker("flash", cell, None, FLASHES[event])] if flashing else []
+        self._draw_maze(self.yours, cell, [bold("You", "accent")], match.total, flash)
+        if not self.catching_up.busy:
             done = rival.last if rival.episodes >= episode else None
             name = line(
                 bold("Agent", "bad"),
@@ -123,7 +130,6 @@ class MatchScreen(Framed):
             self._draw_maze(
                 self.theirs,
                 done.next_state if done else rival.cell,
-                "agent",
                 name,
                 rival.total_reward,
             )
@@ -133,64 +139,65 @@ class MatchScreen(Framed):
         else:
             show_scores(self.board, match, self._feedback)
 
-    def _draw_maze(self, view: MazeView, cell: Cell, tint: str, title: Line, total: float) -> None:
+    def _draw_maze(
+        self, view: MazeView, cell: Cell, title: Line, total: float, flash: Sequence[Marker] = ()
+    ) -> None:
         """Both mazes show only what the player has found, until the match is over."""
-        canvas = view.canvas(self.match.maze, cell)
-        canvas.terrain(None if self.match.over else self.match.known)
-        canvas.mark(cell, tint, looks.AGENT)
-        legend = line(("  " if canvas.look.tinted else "?", "dim on fog"), dim(" unknown")) * (
-            not self.match.over
-        )
-        view.paint(canvas, title, [score_span(total)], legend)
+        scene = view.scene_of(self.match.maze, cell, None if self.match.over else self.match.known)
+        view.paint(scene.marked(*flash, Marker("agent", cell)), title, [score_span(total)])
 
     def action_move(self, action: int) -> None:
         if self.match.between_episodes:
             if time.monotonic() > self._moved_at + BREATHER_SECONDS:
                 self.action_go_on()
             return
-        with self.acting():
-            self._feedback = feedback_on(self.match, self.match.play(action), action)
-            self._moved_at = time.monotonic()
-            if self.match.between_episodes:
-                self.work(
-                    self.match.catching_up(), "the agent is playing", lambda _: self._episode_over()
-                )
+        self._feedback = feedback_on(self.match, self.match.play(action), action)
+        self._moved_at = time.monotonic()
+        if self.match.between_episodes:
+            self.catching_up.start(
+                self.match.catching_up(), "the agent is playing", self._episode_over
+            )
+        self.redraw()
 
-    def _episode_over(self) -> None:
+    def busy_label(self) -> Line:
+        job = self.catching_up
+        return busy_line(job.label, job.progress) if job.busy else super().busy_label()
+
+    def on_unmount(self) -> None:
+        self.catching_up.cancel()
+
+    def _episode_over(self, _: None) -> None:
+        self.redraw()
         match = self.match
         if match.over:
             self.progress.note_best(match.key, match.total)
             self.say(self.progress.trouble)
-            self.errand.start(
-                match.summing_up(), "summing up", lambda summary: setattr(self, "summary", summary)
-            )
+            self.background.start(match.summing_up(), "summing up", self._summed_up)
+
+    def _summed_up(self, summary: Summary) -> None:
+        self.summary = summary
+        self.redraw()
 
     def action_go_on(self) -> None:
-        if self.match.between_episodes and not (self.match.over or self.driver.busy):
+        if self.match.between_episodes and not (self.match.over or self.catching_up.busy):
             self.match.next_episode()
             self._feedback = line("Again. You remember what you found, and so does the agent.")
-            self.touch()
+            self.redraw()
 
     def action_algorithm(self) -> None:
-        self.ask(dialogs.algorithm_list(self.match.rival.settings), self.action_restart)
+        self.app.ask(dialogs.algorithm_list(self.match.rival.settings), self.action_restart)
 
     def action_restart(self, algorithm: object = None) -> None:
         old = self.match
-        with self.acting():
-            self.driver.cancel()
-            self.errand.cancel()
-            self._begin(
-                Match(
-                    old.maze,
-                    old.rival.settings.changed({"algorithm": algorithm}),
-                    old.episodes,
-                    old.rival.heuristic,
-                )
-            )
+        self.catching_up.cancel()
+        self.background.cancel()
+        settings = old.rival.settings.changed({"algorithm": algorithm})
+        self._begin(Match(old.maze, settings, old.episodes, old.rival.heuristic))
+        self.redraw()
 
     def action_debug(self) -> None:
         if self.summary:
-            self.app.push_screen(WatchScreen(copy(self.match.rival), paused=True))
+            self.app.push_screen(self.app.debugger_for(copy(self.match.rival)))
         else:
             self.say(
                 "The debugger would show the walls, so it opens once the match is over.", seconds=3

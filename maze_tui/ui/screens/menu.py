@@ -16,15 +16,24 @@ from maze_tui.game.level import Level, bundled_levels
 from maze_tui.game.match import Match, fresh_maze
 from maze_tui.maze.grid import GOAL, START, Maze
 from maze_tui.ui import dialogs
-from maze_tui.ui.commands import command
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
 from maze_tui.ui.lines import Line, bold, line, shorten
 from maze_tui.ui.panels.brief import stars_span
-from maze_tui.ui.screens.framed import Framed
 from maze_tui.ui.screens.level import LevelScreen
 from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel
+
+MENU_KEYS = KeyGroup(
+    "The menu",
+    [
+        key("up", "move(-1)", "Previous entry"),
+        key("down", "move(1)", "Next entry"),
+        key("enter,space", "start", "Play it"),
+    ],
+)
 
 
 class Entry(NamedTuple):
@@ -40,16 +49,12 @@ def screen_for(what: Level | Match | None) -> Screen[Any]:
     return LevelScreen(what) if isinstance(what, Level) else MatchScreen(what)
 
 
-class MenuScreen(Framed):
+class MenuScreen(BaseScreen):
     ABOUT = (
         "Race a learner through a maze that you cannot see, or learn its ideas one level at a time."
     )
-    KEY_GROUP = "The menu"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        command("up", "move(-1)", "Previous entry"),
-        command("down", "move(1)", "Next entry"),
-        command("enter,space", "start", "Play it"),
-    ]
+    KEY_GROUPS = MENU_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, current: Maze | None = None) -> None:
         super().__init__()
@@ -75,8 +80,7 @@ class MenuScreen(Framed):
             for n, each in enumerate(self.levels, 1)
         ]
         self.chosen = 0
-        self.menu, self.preview = Panel("menu"), MazeView("preview")
-        self.preview.prefers_overview = True
+        self.menu, self.preview = Panel("menu"), MazeView("preview", prefers_overview=True)
         self._rows: dict[int, int] = {}
 
     def panels(self) -> Sequence[Panel]:
@@ -110,7 +114,8 @@ class MenuScreen(Framed):
         for index, entry in enumerate(self.entries):
             if entry.level is self.levels[0]:
                 lines += [[], [bold("Levels")]]
-            lines += [[]] * airy
+            if airy:
+                lines.append([])
             rows[len(lines)] = index
             label = (
                 f" {entry.label}".ljust(self.menu.inner.width - 5),
@@ -128,13 +133,13 @@ class MenuScreen(Framed):
         self.menu.show(lines[first:], "Two ways to play")
         entry = self.entries[self.chosen]
         if maze := entry.maze or self.entries[0].maze:
-            canvas = self.preview.canvas(maze, None)
-            canvas.terrain(None if entry.level else (maze.kinds == GOAL) | (maze.kinds == START))
-            self.preview.paint(canvas, printable(maze.name) if entry.maze else "Your seed")
+            known = None if entry.level else (maze.kinds == GOAL) | (maze.kinds == START)
+            scene = self.preview.scene_of(maze, None, known)
+            self.preview.paint(scene, printable(maze.name) if entry.maze else "Your seed")
 
     def action_move(self, by: int) -> None:
         self.chosen = (self.chosen + by) % len(self.entries)
-        self.touch()
+        self.redraw()
 
     def on_click(self, event: events.Click) -> None:
         row = event.screen_y - self.menu.box.y - self.menu.inner.y
@@ -148,12 +153,12 @@ class MenuScreen(Framed):
 
         entry = self.entries[self.chosen]
         if entry.level:
-            self.ask(LevelScreen(entry.level), self._next_level)
+            self.app.ask(LevelScreen(entry.level), self._next_level)
         elif entry.maze:
             race_on(entry.maze)
             self.entries[0] = self.entries[0]._replace(maze=fresh_maze(secrets.randbelow(10_000)))
         else:
-            self.ask(
+            self.app.ask(
                 dialogs.single_form(
                     "A maze by its seed", "Seed", "Any whole number.", "1", fresh_maze
                 ),

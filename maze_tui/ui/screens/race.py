@@ -1,4 +1,4 @@
-"""Two learners side by side, on the same maze and with the same random numbers."""
+"""Two learners side by side, with the same random numbers."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -6,227 +6,221 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.algorithms import BASELINE, CHALLENGER
-from maze_tui.base.chart import Series
-from maze_tui.base.text import amount, compact, printable
-from maze_tui.engine.algorithm import loaded
+from maze_tui.base.text import compact, printable
+from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
-from maze_tui.ui import dialogs
-from maze_tui.ui.arrange import side_by_side
-from maze_tui.ui.commands import command
-from maze_tui.ui.driver import as_job
-from maze_tui.ui.lines import Line, bold, dim, line, shorten, signed
-from maze_tui.ui.look import EVEN
-from maze_tui.ui.moment import Moment
-from maze_tui.ui.oracle import Oracle
-from maze_tui.ui.pacing import SPEEDS
-from maze_tui.ui.panels.rewards import PLOTS, curve_so_far, even_mark
-from maze_tui.ui.screens.playback import Playback, learner_title
-from maze_tui.ui.views import draw_view, four_values, q_error, wrong_arrows
+from maze_tui.maze.rules import spell_rule
+from maze_tui.session.command_line import command_for
+from maze_tui.session.frame import Frame, RunFrame
+from maze_tui.session.launch_options import LaunchOptions
+from maze_tui.session.pace import Pace
+from maze_tui.session.race import Race, race_speed
+from maze_tui.session.session import Session
+from maze_tui.ui import dialogs, layout
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
+from maze_tui.ui.controls.saving import offer_command
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.lines import bold, dim, line, shorten, width_of
+from maze_tui.ui.panels.headers import learner_title, status_line
+from maze_tui.ui.panels.rewards import Pen, RewardChart
 from maze_tui.ui.widgets.bars import Hint
-from maze_tui.ui.widgets.chart_panel import ChartPanel
-from maze_tui.ui.widgets.maze_view import MazeView
-from maze_tui.ui.widgets.panel import Panel
+from maze_tui.ui.widgets.panel import BOX, RULE, Panel
+from maze_tui.ui.widgets.run_view import RunView, fit_views
+from maze_tui.views.catalogue import VIEWS, View
+from maze_tui.views.glyphs import BREAK_EVEN
 
-INKS = ("accent", "bad")
 SIDES = ("left", "right")
-SHORTEST_CHART = 9
+PENS = (Pen("accent", "o"), Pen("bad", "+"))
+RACE_KEYS = KeyGroup(
+    "The race",
+    [
+        key("left", "side(0)", "Choose the left learner", "left"),
+        key("right", "side(1)", "Choose the right learner", "right"),
+        key("a", "algorithm", "Switch its algorithm"),
+        key("s", "settings", "Change its settings"),
+        key("x,X", "stop_after", "Stop once both have played so many episodes"),
+        key("y", "command", "Copy the command that opens this moment again"),
+        key("L,f5", "reload", "Load your own algorithm's file again"),
+    ],
+)
 
 
-class RaceScreen(Playback):
+class RaceScreen(BaseScreen):
     ABOUT = (
-        "Two learners take the same number of steps in the same maze and meet the same starts. "
-        f"{EVEN} marks break-even: the episode from which a total has stayed above 0."
+        "Two learners take the same number of steps and meet the same starts. "
+        f"{BREAK_EVEN} marks break-even: the episode from which a total has stayed above 0."
     )
-    KEY_GROUP = "The race"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        command("left", "side(0)", "Choose the left learner", "left"),
-        command("right", "side(1)", "Choose the right learner", "right"),
-        command("a", "algorithm", "Switch its algorithm"),
-        command("s", "settings", "Change its settings"),
-        command("L,f5", "reload", "Load your own algorithm's file again"),
-    ]
+    KEY_GROUPS = RACE_KEYS, PLAYBACK_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
-    def __init__(self, runs: list[Run]) -> None:
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        options: LaunchOptions | None = None,
+        view: View = VIEWS[0],
+        at: Sequence[Moment] = (),
+        last_episode: int | None = None,
+        paused: bool = False,
+    ) -> None:
         super().__init__()
-        self.racers, self.side = runs, 1
-        self.views = [MazeView(side) for side in SIDES]
-        self.chart, self.oracles = ChartPanel("chart"), [Oracle(), Oracle()]
-        for view in self.views:
-            view.prefers_overview = True
-        # Large enough a maze needs tens of thousands of steps before there is a winner.
-        self.speed = SPEEDS.index(10_000 if runs[0].maze.cells.size > 150 else 200)
-        # The step at which the race was called.
-        self._called = 0
-
-    @staticmethod
-    def runs_for(run: Run) -> list[Run]:
-        """The baseline against the user's algorithm or heuristic, or else the paper's race."""
-        plain = run.settings.changed({"algorithm": BASELINE})
-        rival = plain if run.heuristic else plain.changed({"algorithm": CHALLENGER})
-        rival = run.settings if run.settings.method.path else rival
-        return [Run(run.maze, plain), Run(run.maze, rival, run.heuristic)]
-
-    @property
-    def runs(self) -> Sequence[Run]:
-        return self.racers
+        self.session = Session(runs, self, Pace(race_speed(runs[0])))
+        self.session.show_view(view)
+        self.session.stop_after(last_episode)
+        self.race, self.playback = Race(self.session), Playback(self, self.session)
+        self.controls = {"playback": self.playback}
+        self.options, self._at, self._begins_paused = options or LaunchOptions(), at, paused
+        self.frame, self.side = self.session.frame, 1
+        self.views = [RunView(side, prefers_overview=True) for side in SIDES]
+        self.charts = RewardChart("chart"), RewardChart("second-chart")
 
     def panels(self) -> Sequence[Panel]:
-        return *self.views, self.chart
-
-    def hints(self) -> list[Hint]:
-        changing = [
-            ("◂▸", "side", f"side({1 - self.side})"),
-            ("a", "learner", "algorithm"),
-            ("s", "settings", "settings"),
-        ]
-        first, *rest = self.playback_hints()
-        return [
-            first,
-            rest[-1],
-            *changing,
-            ("r", "restart", "restart"),
-            *rest[:-1],
-            ("v", "view", "view(1)"),
-            ("c", "chart", "chart"),
-        ]
+        return *self.views, *self.charts
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.play)
+        self.draw_frame()
+        self.session.open()
+        self.redraw()
+        if self._at:
+            self.call_after_refresh(self.session.seek, *self._at)
+        elif not self._begins_paused:
+            self.call_after_refresh(self.session.play)
 
-    def lay_out(self, body: Region) -> None:
-        *boxes, bottom = side_by_side(self.racers[0].maze, body, SHORTEST_CHART)
-        for view, box in zip(self.views, boxes, strict=True):
-            view.place(box)
-        self.chart.place(self.place_note(bottom))
-        self._panels_drawn_at = 0.0
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    @property
+    def animated(self) -> bool:
+        return any(view.is_in_motion for view in self.views) or super().animated
 
     def tick(self) -> None:
-        super().tick()
-        for oracle in self.oracles:
-            if oracle.driver.collect():
-                self.touch()
-        if self.playing and not self._called:
-            with self.driver.held():
-                self._call_the_race()
+        if (frame := self.session.take_frame()) is not self.frame:
+            self.frame = frame
+            self.redraw()
 
-    def _call_the_race(self) -> None:
-        """Pause once, when both have been above 0 for long enough to count."""
-        left, right = (run.break_even_episode for run in self.racers)
-        if (
-            left
-            and right
-            and min(run.episodes for run in self.racers) > 1.3 * max(left, right) + 20
-        ):
-            self.pause()
-            self._called = self.racers[0].steps
-            sooner = self._title(self.racers[right < left])
-            verdict = f"{sooner} broke even {max(left, right) / min(left, right):.1f} times sooner"
-            self.say(
-                f"{verdict if left != right else 'A tie'} with this seed. Space goes on.",
-                "bold warn",
-                0,
-            )
+    def shape(self) -> object:
+        return self.playback.maze_alone
 
-    @staticmethod
-    def _title(run: Run) -> str:
-        return learner_title(run, 10)
+    def lay_out(self, body: Region) -> None:
+        maze = self.frame.run.maze
+        if self.playback.maze_alone:
+            boxes, rest = list(self.place_note(body).split_vertical(body.width // 2)), Region()
+        else:
+            *boxes, rest = layout.race_layout(maze, body)
+            rest = self.place_note(rest)
+        for view, box in zip(self.views, boxes, strict=True):
+            view.place(box)
+        for chart, box in zip(self.charts, layout.two_charts(rest), strict=True):
+            chart.place(box, BOX if rest.height > 8 else RULE)
 
     def draw(self) -> None:
-        maze, steps = self.racers[0].maze, self.racers[0].steps
-        name = line(bold("Race"), dim(" · "), shorten(printable(maze.name), 24))
-        self.header.show_ends(
-            [
-                [
-                    *name,
-                    dim(f" · seed {self.racers[0].settings.seed} · "),
-                    bold(self.view.name, "accent"),
-                ],
-                name,
-            ],
-            [line(dim("step "), f"{steps:,}", dim(" · "), *self.status()), self.status()],
-        )
-        if self.travelling:
-            return
-        for side, (run, view, oracle) in enumerate(
-            zip(self.racers, self.views, self.oracles, strict=True)
-        ):
-            if self.view.draw in (wrong_arrows, q_error):
-                oracle.consult(run.learner, may_solve=True, hurried=self.playing)
-            moment = Moment(run, run.last, solution=oracle.solution)
-            canvas = view.canvas(maze, moment.agent, self.view.draw is four_values)
-            legend = draw_view(self.view, moment, canvas)
-            title = (
-                (self._title(run), f"bold paper on {INKS[side]}")
-                if side == self.side
-                else bold(self._title(run), INKS[side])
-            )
-            view.paint(canvas, [title], [dim(str(run.settings))], legend)
-        if self.panels_due():
-            self._draw_chart()
+        frame = self.frame
+        self._draw_header(frame)
+        fit_views(self.session, self.views, frame)
+        labels = labels_of(frame.runs)
+        for side, (run, view) in enumerate(zip(frame.runs, self.views, strict=True)):
+            ink = PENS[side].ink
+            title = [(labels[side], f"bold paper on {ink}" if side == self.side else f"bold {ink}")]
+            episode = line(dim("episode "), f"{run.position.episodes + 1:,}")
+            short = line(dim("ep "), compact(run.position.episodes + 1))
+            corners = line(dim(f"{run.settings} · "), *episode), episode, short
+            corner = view.fitting(*corners, width=view.border_room - width_of(title))
+            if view.is_ready_for(run):
+                view.paint(view.in_motion(run, frame), title, corner)
+        if self.playback.panels_are_due(frame, [chart.box for chart in self.charts]):
+            pens = [pen._replace(label=label) for pen, label in zip(PENS, labels, strict=True)]
+            for chart, plot in zip(self.charts, self.playback.plots, strict=True):
+                chart.draw(plot, frame.runs, pens)
 
-    def _draw_chart(self) -> None:
-        look, plot = self.app.look, PLOTS[self.plot_index % len(PLOTS)]
-        # Slower episodes mean fewer of them. The chart covers those that both have played.
-        shared = min(run.episodes for run in self.racers) + 1
-        shown = max(shared, *((run.break_even_episode or 0) * 5 // 4 for run in self.racers))
-        if self._called and self._called == self.racers[0].steps:  # Frame the finish.
-            shown = min(shown, 2 * max(run.break_even_episode or 0 for run in self.racers) + 20)
-        series, marks = [], []
-        scores: Line = []
-        for run, ink, glyph in zip(self.racers, INKS, "o+", strict=True):
-            x, y = curve_so_far(run, plot, 2 * self.chart.inner.width + 1, shown)
-            series.append(Series(x, y, look.style(ink), glyph=glyph * (not look.colours)))
-            even = run.break_even_episode
-            marks += even_mark(run, look, ink, f" {even or 0:,}") * plot.cumulative
-            scores.append(bold(f"{'━' if look.colours else glyph} {self._title(run)} ", ink))
-            if len(x):
-                scores += [
-                    signed(y[-1], amount(round(y[-1], 1), True)),
-                    dim(f" at episode {compact(x[-1])}  "),
-                ]
-        self.chart.plot(
-            series, marks, plot.title, [dim(f"{EVEN} break-even")] * plot.cumulative, scores
+    def _draw_header(self, frame: Frame) -> None:
+        run, status = frame.run, self.busy_label() or status_line(frame.status)
+        name = line(bold("Race"), dim(" · "), shorten(printable(run.maze.name), 24))
+        view = line(dim(" · view: "), bold(frame.view.title, "accent"))
+        seed, about = dim(f" · seed {run.settings.seed}"), dim(f" · {frame.view.about}")
+        steps = " and ".join(dict.fromkeys(f"{each.position.steps:,}" for each in frame.runs))
+        until = f"to episode {frame.last_episode:,} · " if frame.last_episode else ""
+        self.header.show_ends(
+            [[*name, seed, *view, about], [*name, seed, *view], name + view, name],
+            [line(dim("step "), steps, dim(f" · {until}"), *status), status],
         )
+
+    def hints(self) -> list[Hint]:
+        return [
+            ("space", "pause" if self.frame.status.playing else "run", "playback.run_or_pause"),
+            ("◂▸", "side", f"side({1 - self.side})"),
+            ("a", "learner", "algorithm"),
+            ("g", "go to", "playback.go_to"),
+            ("x", "stop at", "stop_after"),
+            ("v", "view", "playback.view(1)"),
+            ("s", "settings", "settings"),
+            ("+", "faster", "playback.speed(True)"),
+            ("r", "restart", "restart"),
+            ("n", "step", "playback.step(1)"),
+            ("b", "back", "playback.step(-1)"),
+            ("c", "chart", "playback.chart"),
+        ]
+
+    def on_maze_view_pointed(self, event: RunView.Pointed) -> None:
+        self.action_side(0 if event.view is self.views[0] else 1)
+
+    def on_chart_panel_picked(self, event: RewardChart.Picked) -> None:
+        self.playback.go_to_charted(event.x)
 
     def action_side(self, side: int) -> None:
         self.side = side
-        self.touch()
-
-    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
-        self.action_side(self.views.index(event.view))
+        self.redraw()
 
     def action_algorithm(self) -> None:
-        current = self.racers[self.side].settings
-        self.ask(
-            dialogs.algorithm_list(current), lambda name: self.action_restart({"algorithm": name})
-        )
+        choices = dialogs.algorithm_list(self.frame.runs[self.side].settings)
+        self.app.ask(choices, lambda chosen: self.race.restart(self.side, {"algorithm": chosen}))
 
     def action_settings(self) -> None:
-        form = dialogs.settings_form(
-            self.racers[self.side].settings, f"Settings of the {SIDES[self.side]} learner"
-        )
-        self.ask(form, self.action_restart)
+        heading = f"Settings of the {SIDES[self.side]} learner"
+        form = dialogs.settings_form(self.frame.runs[self.side].first_settings, heading)
+        self.app.ask(form, lambda options: self.race.restart(self.side, options))
+
+    def action_stop_after(self) -> None:
+        self.session.pause()
+        self.app.ask(dialogs.last_episode_form(self.frame.last_episode), self.race.run_until)
+
+    def action_command(self) -> None:
+        def found(command: str | None) -> None:
+            if command:
+                offer_command(self, command)
+            else:
+                self.say("A command can repeat a race only on a maze that is in a file.")
+
+        session = self.session
+        session.pause()
+        session.read(lambda: command_for(session.runs, self.options, session.focus), found)
 
     def action_reload(self) -> None:
-        def reloaded(run: Run) -> Run:
-            settings = run.settings.changed({"algorithm": loaded(run.settings.method.path)})
-            return Run(run.maze, settings, run.heuristic)
+        self.race.reload()
 
-        self.errand.start(as_job(lambda: [*map(reloaded, self.racers)]), "loading", self._start)
+    def action_restart(self) -> None:
+        self.race.restart(self.side, {})
 
-    def action_restart(self, options: dict[str, object] | None = None) -> None:
-        """A new seed is for both, so that the race stays fair."""
-        own = options or {}
-        changes = [own if side == self.side else {"seed": own.get("seed")} for side in (0, 1)]
-        recipes = [
-            (run.maze, run.settings.changed(change), run.heuristic)
-            for run, change in zip(self.racers, changes, strict=True)
-        ]
-        self.prepare(lambda: [Run(*recipe) for recipe in recipes], self._start)
+    def action_back(self) -> None:
+        if self.frame.status.label:
+            self.session.pause()
+        else:
+            super().action_back()
 
-    def _start(self, runs: list[Run]) -> None:
-        with self.acting():
-            self.racers, self._called = runs, 0
-            self.say(None)
-            self.play()
+
+def labels_of(runs: Sequence[RunFrame]) -> list[str]:
+    """Each learner's name, with whatever else sets the two sides apart."""
+    labels = [learner_title(run) for run in runs]
+    values = [
+        vars(run.maze.rules)
+        | {n: v for n, v in run.first_settings.options().items() if run.settings.uses(n)}
+        for run in runs
+    ]
+    for name in values[0]:
+        if name != "algorithm" and values[0][name] != values[1].get(name, values[0][name]):
+            option = runs[0].settings.declared.get(name)
+            word = (option and option.symbol) or name.replace("_", " ")
+            labels = [
+                f"{label} {word} {spell_rule(own[name])}"
+                for label, own in zip(labels, values, strict=True)
+            ]
+    return labels

@@ -6,7 +6,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from maze_tui.base.chart import Chart, Mark, Series, draw_chart
+from maze_tui.base.chart import Chart, Level, Mark, Series, draw_chart
 from maze_tui.ui.lines import Line
 from maze_tui.ui.widgets.panel import Panel
 
@@ -19,20 +19,22 @@ class ChartPanel(Panel):
 
     chart = Chart([])
 
-    def plot(
+    def plotted(
         self,
         series: Sequence[Series],
-        marks: Sequence[Mark],
-        title: Line | str,
-        corner: Line | None = None,
-        foot: Line | None = None,
-        unit: str = "episode",
-    ) -> None:
-        if self.display:
-            self.chart = draw_chart(series, marks, *self.inner.size, self.look.style("dim"), unit)
-            self.show(
-                [Strip(each, self.inner.width) for each in self.chart.lines], title, corner, foot
-            )
+        marks: Sequence[Mark] = (),
+        axis: Line | str = "episode",
+        levels: Sequence[Level] = (),
+        floor: float | None = None,
+    ) -> list[Line | Strip]:
+        """`axis` is the unit of the x axis, or a line to stand in its place."""
+        (width, height), style = self.inner.size, self.palette.style("dim")
+        if isinstance(axis, str):
+            self.chart = draw_chart(series, marks, width, height, style, axis, levels, floor)
+        else:
+            self.chart = draw_chart(series, marks, width, height - 1, style, None, levels, floor)
+        lines: list[Line | Strip] = [Strip(each, width) for each in self.chart.lines]
+        return lines if isinstance(axis, str) else [*lines, axis]
 
     def on_click(self, event: events.Click) -> None:
         if self.chart.lines and event.y >= self.inner.y:

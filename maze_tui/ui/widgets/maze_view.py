@@ -1,22 +1,23 @@
-"""The panel that shows a maze: its zoom, its scrolling, its legend and the mouse."""
+"""The panel that shows a scene: its zoom, its legend and the mouse."""
 
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from maze_tui.maze.grid import OFFSETS, Cell, Maze
-from maze_tui.ui import look as looks
-from maze_tui.ui.lines import Line, dim, first_that_fits, spell
-from maze_tui.ui.widgets.canvas import Canvas, draw_row
-from maze_tui.ui.widgets.panel import Drawn, Panel
-from maze_tui.ui.widgets.viewport import (
-    FOUR_VALUES,
-    ZOOMS,
-    Viewport,
-    Zoom,
-    largest_fit,
-    overview_of,
-)
+from maze_tui.base.arrays import Flags
+from maze_tui.maze.grid import Cell, Maze
+from maze_tui.ui.lines import Line, dim, key_name
+from maze_tui.ui.widgets import cell_size as sizes
+from maze_tui.ui.widgets.canvas import Canvas
+from maze_tui.ui.widgets.cell_size import CellSize, largest_fit, overview_of
+from maze_tui.ui.widgets.legend import legends
+from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import ARROWS
+from maze_tui.views.scene import Scene
+from maze_tui.views.window import Window
+
+# In a maze that is too large to show all its triangles, the cells around the agent have this size.
+TRIANGLES = CellSize(6, 3)
 
 
 class MazeView(Panel):
@@ -27,110 +28,87 @@ class MazeView(Panel):
             super().__init__()
             self.view, self.cell, self.dragged, self.button = view, cell, dragged, button
 
-    def __init__(self, id: str = "maze") -> None:
+    def __init__(self, id: str = "maze", prefers_overview: bool = False) -> None:
         super().__init__(id, padding=0)
-        self.viewport = Viewport()
-        # The user's zoom. With none, the largest that fits.
-        self.chosen: Zoom | None = None
-        self.prefers_overview, self.agent_name = False, "agent"
-        self._shape = (1, 1)
+        self.prefers_overview, self.agent_name = prefers_overview, "agent"
+        self.cell_size, self.window = sizes.SMALLEST, Window(1, 1)
+        # The margins that centre a maze smaller than its panel.
+        self.margins = (0, 0)
+        # The user's zoom, and the size that would show the whole maze.
+        self._chosen: CellSize | None = None
+        self._fit: CellSize | None = None
+        self._shape: tuple[int, ...] = ()
         self._drawn: list[tuple[object, list[Strip]]] = []
 
-    def canvas(self, maze: Maze, focus: Cell | None, four_values: bool = False) -> Canvas:
-        """A blank canvas for the part of the maze around the focus."""
+    def room_for(self, maze: Maze, four_values: bool = False, hurried: bool = False) -> Window:
+        """Chooses the size of the cells, and says how many can be shown.
+
+        An agent that is `hurried` cannot be followed, so a large maze is then shown whole.
+        """
         if maze.cells.shape != self._shape:
-            self._shape, self.chosen = (maze.rows, maze.cols), None
-        width, height = self.inner.width, self.inner.height - any(maze.rules.wind)
-        fit = largest_fit(*self._shape, width, height)
-        overview = overview_of(*self._shape, width, height)
-        zoom = self.chosen or fit or (overview if self.prefers_overview else ZOOMS[0])
-        if four_values and not self.chosen and zoom.width < FOUR_VALUES.width:
-            zoom = FOUR_VALUES
-        self.viewport.zoom = overview if zoom.overview else zoom
-        self.viewport.frame(self._shape, width, height, focus)
-        return Canvas(maze, self.viewport, self.look)
+            self._shape, self._chosen = maze.cells.shape, None
+        width, height = self.inner.size
+        overview = overview_of(maze, width, height)
+        self._fit = largest_fit(maze, width, height)
+        if (self.prefers_overview or hurried) and not self._fit:
+            has_arrows = sizes.NARROW.window_in(maze, width, height)[:2]
+            fits = has_arrows[0] >= maze.rows and has_arrows[1] >= maze.cols
+            self._fit = sizes.NARROW if fits else overview
+        size = self._chosen or self._fit or sizes.SMALLEST
+        has_blocks = self.palette.has_shades and not self.palette.ascii_only
+        if four_values and not self._chosen and size.height < (2 if has_blocks else 3):
+            size = TRIANGLES
+        self.cell_size = overview if size.overview else size
+        return self.cell_size.window_in(maze, width, height)
+
+    def scene_of(self, maze: Maze, focus: Cell | None, known: Flags | None = None) -> Scene:
+        """For a screen with no session: the bare maze, as far as it fits around the focus."""
+        return Scene.of(maze, self.window.resized(self.room_for(maze)).over(maze, focus), known)
 
     def zoom(self, closer: bool) -> None:
-        now = self.viewport.zoom
-        fit = largest_fit(*self._shape, *self.inner.size)
-        ladder = sorted({Zoom(1, 0.5), *ZOOMS[::2], *([fit] if fit else [])})
-        wider = [each for each in ladder if each[:2] > now[:2]]
-        narrower = [each for each in ladder if each[:2] < now[:2]]
-        self.chosen = (wider or ladder[-1:])[0] if closer else (narrower or ladder[:1])[-1]
+        area = self.cell_size._replace(stride=1).area
+        ladder = sorted({*sizes.ZOOM_STEPS, (self._fit or sizes.SMALLEST)._replace(stride=1)})
+        larger, smaller = ([s for s in ladder if sign * s.area > sign * area] for sign in (1, -1))
+        self._chosen = (larger or ladder[-1:])[0] if closer else (smaller or ladder[:1])[-1]
 
-    def moved(self, cursor: Cell, direction: int) -> Cell:
-        """The cursor, one drawn cell further."""
-        stride, (rows, cols) = self.viewport.zoom.stride, self._shape
-        row, col = (at + by * stride for at, by in zip(cursor, OFFSETS[direction], strict=True))
-        return max(0, min(rows - 1, row)), max(0, min(cols - 1, col))
-
-    def paint(
-        self,
-        canvas: Canvas,
-        title: Line | str,
-        corner: Line | None = None,
-        legend: Line | None = None,
-    ) -> None:
-        """`legend` explains the view. What the symbols mean is added where there is room."""
-        viewport, look, width = self.viewport, self.look, self.inner.width
-        margin = self.segments([(" " * viewport.x, "text")])
+    def paint(self, scene: Scene, title: Line | str, corner: Line | None = None) -> None:
+        if not self.display:
+            return
+        size, (width, height) = self.cell_size, self.inner.size
+        self.window, canvas = scene.window, Canvas(scene, size, self.palette)
+        across = scene.window.cols * size.width
+        down = int(scene.window.rows * size.height + 0.5) + sizes.wind_rows(scene.maze)
+        x, y = self.margins = max(0, (width - across + 1) // 2), max(0, (height - down) // 2)
+        margin = self.segments([(" " * x, "text")])
         earlier, self._drawn = self._drawn, []
         for index, row in enumerate(canvas.rows()):
-            key = (row, viewport.zoom, viewport.x, look)
+            key = (row, size, canvas.geometry, x, self.palette)
             if index < len(earlier) and earlier[index][0] == key:
                 self._drawn.append(earlier[index])
             else:
-                length = viewport.x + viewport.cols * viewport.zoom.width
-                self._drawn.append(
-                    (key, [Strip(margin + each, length) for each in draw_row(row, viewport, look)])
-                )
-        lines: list[Drawn] = [[]] * viewport.y
+                strips = [Strip(margin + each, x + across) for each in canvas.lines(row)]
+                self._drawn.append((key, strips))
+        lines: list[Line | Strip] = [[]] * y
         lines += [strip for _, strips in self._drawn for strip in strips]
-        if any(canvas.maze.rules.wind) and not viewport.zoom.overview:
-            lines.append(self._wind(canvas.maze.rules.wind))
-        legend = spell(legend or [], look.ascii_only)
-        options = [
-            [*symbols, *([("  ", "text"), *legend] if legend else [])]
-            for symbols in self._symbols(canvas)
-        ]
-        # Short of room, a ramp gives up its numbers before the symbols give up their names.
-        ramp = [span for span in legend if span[0] == " "]
-        options += [
-            [*self._symbols(canvas)[-1], (" ", "text"), dim("low"), *ramp, dim("high")]
-        ] * bool(ramp)
-        foot = first_that_fits(width - 2, *options, legend or options[-1])
-        self.show(lines, title, self._scroll_note(canvas) or corner, foot)
+        if any(scene.maze.rules.wind) and not size.overview:
+            lines.append(self._wind(scene))
+        legend = self.fitting(*legends(canvas, self.agent_name), width=width - 2)
+        self.show(lines, title, self.zoom_note(scene) or corner, legend)
 
-    def _wind(self, wind: tuple[int, ...]) -> Line:
+    def zoom_note(self, scene: Scene) -> Line:
+        if scene.window.stride > 1:
+            return [dim(f"1:{scene.window.stride}")]
+        if scene.terrain.shape != scene.maze.cells.shape:
+            return [key_name("z"), dim(" zooms out")]
+        return []
+
+    def _wind(self, scene: Scene) -> Line:
         """Under each column, how far it carries the agent."""
-        port = self.viewport
-        lifts = wind[port.left : port.left + port.cols]
-        marks = (f"{looks.ARROWS[0 if lift > 0 else 2]}{abs(lift)}" * bool(lift) for lift in lifts)
-        text = " " * port.x + "".join(f"{mark:^{port.zoom.width}}" for mark in marks)
+        window, width = scene.window, self.cell_size.width
+        lifts = scene.maze.rules.wind[window.left : window.left + window.cols]
+        marks = (f"{ARROWS[0 if lift > 0 else 2]}{abs(lift)}" if lift else "" for lift in lifts)
+        text = " " * self.margins[0] + "".join(f"{mark[-width:]:^{width}}" for mark in marks)
         return [dim("wind"), (text[4:], "accent")] if text[:5].isspace() else [(text, "accent")]
-
-    def _symbols(self, canvas: Canvas) -> list[Line]:
-        wall = "░░" if not self.look.colours or self.look.ascii_only else "  "
-        agent = [(looks.AGENT, "bold paper on agent"), dim(f" {self.agent_name} ")]
-        goal = [(looks.GOAL, "bold black on goal"), dim(" goal ")]
-        trap = [(looks.TRAP, "bold white on trap"), dim(" trap ")] * bool(
-            (canvas.tints == "trap").any()
-        )
-        agent *= bool((canvas.tints == "agent").any())
-        whole = [*agent, *goal, *trap, (wall, "dim on wall"), dim(" wall")]
-        tight = [
-            (text.rstrip() if style == "dim" else text, style)
-            for text, style in [*agent, *goal, *trap][-1:]
-        ]
-        return [whole, [*agent, *goal, *trap][:-1] + tight]
-
-    def _scroll_note(self, canvas: Canvas) -> Line | None:
-        stride = self.viewport.zoom.stride
-        if stride > 1:
-            return [dim(f"1:{stride}")]
-        return (
-            [("z", "bold accent"), dim(" overview")] if canvas.states.shape != self._shape else None
-        )
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._point(event, dragged=False)
@@ -140,5 +118,7 @@ class MazeView(Panel):
             self._point(event, dragged=True)
 
     def _point(self, event: events.MouseEvent, dragged: bool) -> None:
-        if cell := self.viewport.cell_at(event.x - self.inner.x, event.y - self.inner.y):
-            self.post_message(self.Pointed(self, cell, dragged, event.button))
+        x, y = event.offset - self.inner.offset - self.margins
+        row, col = int(y // self.cell_size.height), x // self.cell_size.width
+        if 0 <= row < self.window.rows and 0 <= col < self.window.cols:
+            self.post_message(self.Pointed(self, self.window.cell(row, col), dragged, event.button))

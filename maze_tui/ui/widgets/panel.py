@@ -1,26 +1,33 @@
-"""A box of lines that repaints only those that changed."""
+"""A box of lines that repaints only those that changed.
+
+Five of Textual's bordered `Static` widgets took 19 ms to update, of a frame's 33, and five of these
+7 ms. Its `DataTable` took 9 ms for the sixteen numbers of the Q-values alone.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from maze_tui.ui.lines import Line, first_that_fits, spell, width_of, wrap
-from maze_tui.ui.look import Look
+from maze_tui.ui.base_app import BaseApp
+from maze_tui.ui.lines import Line, bold, first_that_fits, spell, width_of, wrap
+from maze_tui.views.palette import Palette
 
-if TYPE_CHECKING:
-    from maze_tui.ui.app import MazeApp
-
-Drawn = Line | Strip
 # A panel has a whole border, only a rule along its top, or nothing.
 BOX, RULE, BARE = range(3)
 
 
+class _Border(NamedTuple):
+    corners: str
+    left: Line | None
+    right: Line | None
+
+
 class Panel(Widget):
-    app: "MazeApp"
+    app: BaseApp
     ALLOW_SELECT = False
 
     def __init__(self, id: str | None = None, border: int = BOX, padding: int = 1) -> None:
@@ -29,12 +36,13 @@ class Panel(Widget):
         self.border, self.padding = border, padding
         self.box = Region()
         # For a panel that the stylesheet sizes: called when it needs drawing afresh.
-        self.redraw: Callable[[], None] | None = None
+        self.on_new_size: Callable[[], None] | None = None
         self._rows: list[tuple[object, Strip]] = []
+        self._drawn_for: object = None
 
     @property
-    def look(self) -> Look:
-        return self.app.look
+    def palette(self) -> Palette:
+        return self.app.palette
 
     @property
     def inner(self) -> Region:
@@ -45,29 +53,34 @@ class Panel(Widget):
             side, top, max(0, self.box.width - 2 * side), max(0, self.box.height - top - bottom)
         )
 
+    @property
+    def border_room(self) -> int:
+        """For a title and a corner together."""
+        return self.box.width - 6
+
     def place(self, box: Region | None, border: int | None = None) -> None:
         """Put the panel there on its screen, or hide it."""
         box, self.border = box or Region(), self.border if border is None else border
-        self._rows = []
         if box != self.box or not box:
             self.box, self.display = box, box.width > 0 and box.height > 0
             self.styles.offset = box.offset
             self.styles.width, self.styles.height = max(0, box.width), max(0, box.height)
 
     def on_resize(self) -> None:
-        if self.redraw:
-            self.box, self._rows = self.size.region, []
-            self.redraw()
+        if self.on_new_size:
+            self.box = self.size.region
+            self.on_new_size()
 
     def wrapped(self, spans: Line, indent: str = "") -> list[Line]:
-        return wrap(spell(spans, self.look.ascii_only), self.inner.width, indent)
+        return wrap(spell(spans, self.palette.ascii_only), self.inner.width, indent)
 
-    def fitting(self, *choices: Line) -> Line:
-        return first_that_fits(self.inner.width, *(spell(c, self.look.ascii_only) for c in choices))
+    def fitting(self, *choices: Line, width: int | None = None) -> Line:
+        spelled = (spell(each, self.palette.ascii_only) for each in choices)
+        return first_that_fits(self.inner.width if width is None else width, *spelled)
 
     def show(
         self,
-        lines: Sequence[Drawn],
+        lines: Sequence[Line | Strip],
         title: Line | str = "",
         corner: Line | None = None,
         foot: Line | None = None,
@@ -76,17 +89,18 @@ class Panel(Widget):
         if not (self.display and self.box):
             return
         height = self.inner.height
-        wanted: list[object] = [*lines[:height], *[[]] * (height - len(lines))]
+        wanted: list[Line | Strip | _Border] = [*lines[:height], *[[]] * (height - len(lines))]
         if self.border != BARE:
             wanted.insert(
-                0, ("╭╮", [(title, "bold text")] if isinstance(title, str) else title, corner)
+                0, _Border("╭╮", [bold(title)] if isinstance(title, str) else title, corner)
             )
         if self.border == BOX:
-            wanted.append(("╰╯", foot, None))
-        earlier, self._rows = self._rows, []
-        changed = []
+            wanted.append(_Border("╰╯", foot, None))
+        drawn_for = self.box.size, self.border, self.palette
+        earlier = self._rows if drawn_for == self._drawn_for else []
+        self._rows, self._drawn_for, changed = [], drawn_for, []
         for y, content in enumerate(wanted):
-            if y < len(earlier) and (earlier[y][0] is content or earlier[y][0] == content):
+            if y < len(earlier) and _is_same(earlier[y][0], content):
                 self._rows.append(earlier[y])
             else:
                 self._rows.append((content, self._draw(content)))
@@ -95,25 +109,22 @@ class Panel(Widget):
             self.refresh(*changed)
 
     def segments(self, spans: Line) -> list[Segment]:
-        look = self.look
-        return [
-            Segment(text, look.style(name)) for text, name in spell(spans, look.ascii_only) if text
-        ]
+        style, spelled = self.palette.style, spell(spans, self.palette.ascii_only)
+        return [Segment(text, style(name)) for text, name in spelled if text]
 
-    def _draw(self, content: object) -> Strip:
-        if isinstance(content, tuple):
+    def _draw(self, content: Line | Strip | _Border) -> Strip:
+        if isinstance(content, _Border):
             return self._draw_border(*content)
-        assert isinstance(content, list | Strip)
         strip = content if isinstance(content, Strip) else Strip(self.segments(content))
-        strip = strip.adjust_cell_length(self.inner.width, self.look.style("text"))
-        edge, gap = "│" * (self.border == BOX), " " * self.padding
+        strip = strip.adjust_cell_length(self.inner.width, self.palette.style("text"))
+        edge, gap = "│" if self.border == BOX else "", " " * self.padding
         left, right = (self.segments([(side, "border")]) for side in (edge + gap, gap + edge))
         return Strip([*left, *strip, *right], self.box.width)
 
     def _draw_border(self, corners: str, left: Line | None, right: Line | None) -> Strip:
         first, last = list(corners if self.border == BOX else "──")
         left, right = (
-            [(" ", "text"), *spell(spans, self.look.ascii_only), (" ", "text")]
+            [(" ", "text"), *spell(spans, self.palette.ascii_only), (" ", "text")]
             if spans and width_of(spans)
             else []
             for spans in (left, right)
@@ -121,14 +132,15 @@ class Panel(Widget):
         room = self.box.width - 2 - width_of(left)
         right = right if width_of(right) <= room else []
         rule = ("─" * (room - width_of(right)), "border")
-        inside = Strip(self.segments([(first, "border"), *left, rule, *right])).crop(
-            0, self.box.width - 1
-        )
-        return Strip([*inside, *self.segments([(last, "border")])])
+        inside = Strip(self.segments([(first, "border"), *left, rule, *right]))
+        return Strip([*inside.crop(0, self.box.width - 1), *self.segments([(last, "border")])])
 
     def render_line(self, y: int) -> Strip:
-        return (
-            self._rows[y][1]
-            if y < len(self._rows)
-            else Strip.blank(self.size.width, self.look.style("text"))
-        )
+        if y < len(self._rows):
+            return self._rows[y][1]
+        return Strip.blank(self.size.width, self.palette.style("text"))
+
+
+def _is_same(one: object, other: object) -> bool:
+    # Comparing two strips would cost more than painting one.
+    return one is other or (not isinstance(one, Strip) and one == other)

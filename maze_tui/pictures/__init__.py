@@ -1,0 +1,1 @@
+"""Pictures to take away: figures of any view, the learning as a GIF, and screenshots."""

@@ -1,0 +1,96 @@
+"""What a session publishes. A frame holds nothing that a run will change."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from maze_tui.base.arrays import Floats, Records
+from maze_tui.engine.position import Position
+from maze_tui.engine.records import Decision, Step
+from maze_tui.engine.settings import Settings
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.timeline import Event
+from maze_tui.maze.grid import Cell, Maze
+from maze_tui.session.pace import USUAL_SPEED
+from maze_tui.study.advice import Advice
+from maze_tui.study.judge import Verdict
+from maze_tui.study.performance import Performance
+from maze_tui.views.catalogue import View
+from maze_tui.views.curves import Curves
+from maze_tui.views.reader import Inside
+from maze_tui.views.scene import Scene
+
+
+class CellValues(NamedTuple):
+    """For each action. A table that the learner does not have, or that is not known, is None."""
+
+    cell: Cell
+    q: Floats
+    h: Floats | None
+    e: Floats | None
+    exact_q: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class RunFrame:
+    maze: Maze
+    # With ε as far as it has decayed.
+    settings: Settings
+    first_settings: Settings
+    heuristic_name: str
+    has_h: bool
+    has_traces: bool
+    position: Position
+    furthest_step: int
+    events: tuple[Event, ...]
+    step: Step | None
+    inside: Inside | None
+    decision: Decision | None
+    # Whether the values on which the decision was made have been updated since.
+    decision_is_outdated: bool
+    scene: Scene
+    inspected: CellValues
+    total_reward: float
+    # None until then, and also where there was no loss to make up.
+    break_even_episode: int | None
+    recent_episodes: Records
+    curves: Curves
+    future: Curves | None
+    performance: Performance | None
+    best_return: float | None
+    advice: Advice | None
+    verdict: Verdict | None
+    verdict_is_estimate: bool
+
+    @property
+    def cell(self) -> Cell:
+        return self.maze.cell(self.position.state)
+
+
+class Status(NamedTuple):
+    playing: bool = False
+    # Work that is expected to end by itself, and how far it has got.
+    label: str = ""
+    progress: float = 0.0
+    # Steps a second: those asked for, and those lately achieved.
+    speed: float = USUAL_SPEED
+    measured_speed: float = 0.0
+    automatic: bool = False
+    lingering: bool = False
+    compiling: bool = False
+
+    def is_at_most(self, speed: float) -> bool:
+        return not self.playing or self.lingering or self.speed <= speed
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    runs: tuple[RunFrame, ...]
+    status: Status
+    view: View
+    cursor: Cell | None
+    breakpoints: tuple[Breakpoint, ...]
+    last_episode: int | None
+
+    @property
+    def run(self) -> RunFrame:
+        return self.runs[0]

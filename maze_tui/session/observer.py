@@ -1,0 +1,112 @@
+"""Watches one run through a window, and makes its part of each frame."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.history.breakpoints import Breakpoint
+from maze_tui.history.run import Run
+from maze_tui.maze.grid import Cell
+from maze_tui.session.assessor import Assessor
+from maze_tui.session.background_job import Dispatch
+from maze_tui.session.exact_values import ExactValues
+from maze_tui.session.frame import CellValues, RunFrame, Status
+from maze_tui.views import markers
+from maze_tui.views.catalogue import View
+from maze_tui.views.curves import Curves
+from maze_tui.views.reader import Inside, RunReader
+from maze_tui.views.scene import Marker, Scene
+from maze_tui.views.window import Window
+
+# Faster than this, the agent's tail and a window that followed it would only be flicker.
+FASTEST_FOLLOWED = 200
+
+
+class Focus(NamedTuple):
+    """What the user is looking at."""
+
+    view: View
+    cursor: Cell | None = None
+    breakpoints: Sequence[Breakpoint] = ()
+    inside: Inside | None = None
+
+
+class Observer:
+    def __init__(self, dispatch: Dispatch) -> None:
+        self.window = Window(1, 1)
+        self.exact, self.assessor = ExactValues(dispatch), Assessor(dispatch)
+
+    def cancel(self) -> None:
+        self.exact.job.cancel()
+        self.assessor.cancel()
+
+    def frame(self, run: Run, focus: Focus, status: Status, charted: int | None) -> RunFrame:
+        """The charts end at episode `charted`, if one is given."""
+        reader, learner = RunReader(run, focus.inside, self.exact.solution), run.learner
+        had_losses = run.position.lowest < 0
+        return RunFrame(
+            maze=run.maze,
+            settings=run.settings_now,
+            first_settings=run.origin.settings,
+            heuristic_name=run.heuristic.name if run.heuristic else "",
+            has_h=learner.has_h,
+            has_traces=learner.has_traces,
+            position=run.position,
+            furthest_step=run.navigator.furthest,
+            events=tuple(run.timeline.events),
+            step=reader.step,
+            inside=focus.inside,
+            decision=reader.decision,
+            decision_is_outdated=_is_outdated(reader),
+            scene=self._scene(reader, focus, status),
+            inspected=_values_at(reader, focus.cursor or inspected_cell(reader)),
+            total_reward=run.total_reward,
+            break_even_episode=run.break_even_episode if had_losses else None,
+            recent_episodes=learner.recent,
+            curves=Curves.of(run, charted),
+            future=Curves.with_future(run),
+            performance=self.assessor.performance,
+            best_return=self.assessor.best_return,
+            advice=self.assessor.advice,
+            verdict=self.exact.verdict,
+            verdict_is_estimate=self.exact.estimated,
+        )
+
+    def _scene(self, reader: RunReader, focus: Focus, status: Status) -> Scene:
+        maze, is_followed = reader.run.maze, status.is_at_most(FASTEST_FOLLOWED)
+        shown = self.window.over(maze, focus.cursor or (reader.agent if is_followed else None))
+        self.window = shown.resized(self.window)
+        scene = focus.view.scene(reader, Scene.of(maze, shown))
+        if focus.inside:
+            scene = scene.marked(*markers.lit(focus.inside, scene))
+        elif focus.view.has_tail and is_followed:
+            scene = scene.marked(*markers.tail(reader, scene))
+        if is_followed:
+            scene = scene.marked(*markers.slip(reader.step))
+        stops = (Marker("breakpoint", each.cell) for each in focus.breakpoints if each.cell)
+        scene = scene.marked(*stops, markers.agent(reader))
+        return scene.marked(Marker("cursor", focus.cursor)) if focus.cursor else scene
+
+
+def inspected_cell(reader: RunReader) -> Cell:
+    """The agent's, or the one that it left if that is the one being updated."""
+    step, inside = reader.step, reader.inside
+    if step and (step.terminated or (inside and not inside.looks_ahead)):
+        return step.state
+    return reader.agent
+
+
+def _values_at(reader: RunReader, cell: Cell) -> CellValues:
+    learner, states = reader.run.learner, np.array([reader.run.maze.state(cell)])
+    (q,), (h,) = reader.values(states)
+    e = reader.traces(states)[0] if learner.has_traces else None
+    exact_q = reader.solution.q[cell] if reader.solution else None
+    return CellValues(cell, q, h if learner.has_h else None, e, exact_q)
+
+
+def _is_outdated(reader: RunReader) -> bool:
+    if (decision := reader.decision) is None:
+        return False
+    (q,), (h,) = reader.values(np.array([reader.run.maze.state(decision.state)]))
+    return (decision.q, decision.h) != (tuple(q), tuple(h))

@@ -1,0 +1,58 @@
+"""How many steps a second: as the user chooses, or rising by itself until the agent has learned."""
+
+import math
+from bisect import bisect_left, bisect_right
+
+from maze_tui.history.run import Run
+from maze_tui.maze.world import ARRIVED
+
+SPEEDS = (1, 2, 5, 15, 50, 200, 1000, 10_000, 100_000, 1_000_000, math.inf)
+USUAL_SPEED = 15
+# Speeds, each with the seconds that it lasts. The first leave time to read about each step.
+_RISE = (
+    *((0.5, 6.2), (1, 2), (5, 2), (15, 2), (50, 1.5), (200, 1.5)),
+    *((1000, 6), (10_000, 2), (100_000, 2), (1_000_000, math.inf)),
+)
+EPISODES_JUDGED = 20
+STEPS_FOR_A_CELL = 15
+
+
+class Pace:
+    def __init__(self, speed: float = USUAL_SPEED, automatic: bool = False) -> None:
+        self.speed, self.automatic = _RISE[0][0] if automatic else speed, automatic
+        self.has_learned = False
+        # Whether the run is held for a moment, so that what has just happened can be seen.
+        self.lingering = False
+        self._stage, self._seconds = 0, 0.0
+        self._before_flat_out: float = USUAL_SPEED
+
+    def pass_time(self, seconds: float, run: Run) -> None:
+        if not self.automatic or self.has_learned:
+            return
+        self._seconds += seconds
+        if self.speed >= USUAL_SPEED and _has_learned(run):
+            self.has_learned = True
+        elif self._seconds >= _RISE[self._stage][1]:
+            self._stage, self._seconds = self._stage + 1, 0.0
+            self.speed = _RISE[self._stage][0]
+
+    def change(self, faster: bool) -> None:
+        index = bisect_right(SPEEDS, self.speed) if faster else bisect_left(SPEEDS, self.speed) - 1
+        self.speed, self.automatic = SPEEDS[max(0, min(len(SPEEDS) - 1, index))], False
+
+    def toggle_flat_out(self, playing: bool) -> None:
+        if math.isfinite(self.speed):
+            self._before_flat_out, self.speed = max(SPEEDS[0], self.speed), math.inf
+        elif playing:
+            self.speed = self._before_flat_out
+        self.automatic = False
+
+
+def _has_learned(run: Run) -> bool:
+    """Whether values have had time to spread, most episodes arrive, and any losses are made up."""
+    arrivals = (run.learner.recent["event"][-EPISODES_JUDGED:] == ARRIVED).sum()
+    return bool(
+        arrivals >= 0.75 * EPISODES_JUDGED
+        and run.steps >= STEPS_FOR_A_CELL * run.maze.cells.size
+        and (run.break_even_episode or not run.maze.can_break_even)
+    )

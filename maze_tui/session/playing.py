@@ -1,0 +1,96 @@
+"""Letting runs go on at a pace. The pace never changes what they do."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+from maze_tui.base.jobs import Job, finish
+from maze_tui.engine.probe import Probe
+from maze_tui.history.breakpoints import Breakpoint, probe_for
+from maze_tui.history.replay import FOREVER
+from maze_tui.history.run import Run
+from maze_tui.history.searching import hit_in
+from maze_tui.session.pace import USUAL_SPEED, Pace
+from maze_tui.session.worker import IDLE
+from maze_tui.views.markers import motion_seconds
+
+# Time lost to a stall is not made up for beyond this.
+LONGEST_CATCH_UP = 0.1
+FIRST_GOAL_SECONDS = 2.5
+
+
+def playing(
+    runs: Sequence[Run],
+    pace: Pace,
+    breakpoints: Sequence[Breakpoint],
+    last_episode: int,
+    frame_is_due: Callable[[], bool],
+) -> Job[str | None]:
+    """Give every run the same number of steps, until a breakpoint fires or all have had enough.
+
+    A recorded step is slow, so a stretch ends with one only if it may be shown.
+    """
+    probe, pace.lingering = probe_for(breakpoints, runs[0].maze), False
+    owed, then = 0.0 if pace.automatic and not runs[0].steps else 1.0, time.perf_counter()
+    while going := [run for run in runs if run.episodes < last_episode]:
+        leader, now = going[0], time.perf_counter()
+        pace.pass_time(now - then, leader)
+        rate, before = pace.speed, leader.position
+        owed = min(owed + rate * (now - then), 2 + rate * LONGEST_CATCH_UP)
+        owed, then = owed if math.isfinite(rate) else FOREVER, now
+        awaits_goal = pace.automatic and not before.goals
+        until = before.episodes + 1 if awaits_goal else last_episode
+        recorded = _take_steps(leader, owed, rate, until, probe, frame_is_due)
+        taken = leader.steps - before.steps
+        owed -= taken
+        for other in going[1:]:
+            finish(other.navigator.forward(other.steps + taken - recorded, last_episode))
+            if recorded and other.episodes < last_episode:
+                other.step()
+        first_goal = awaits_goal and leader.position.goals > 0
+        for run in going:
+            if probe.hit_step or first_goal or run.episodes == last_episode:
+                yield from run.navigator.recording()
+        if probe.hit_step:
+            return hit_in(leader, breakpoints, probe)
+        step = leader.navigator.record
+        ended = taken and step and step.event in ("goal", "trap")
+        if step and (first_goal or (ended and rate <= USUAL_SPEED and len(runs) == 1)):
+            yield from _lingering(pace, FIRST_GOAL_SECONDS if first_goal else motion_seconds(step))
+            owed, then = 1.0, time.perf_counter()
+        yield IDLE if owed < max(1, rate / 200) and math.isfinite(rate) else 0.0
+    return f"the end of episode {last_episode:,}"
+
+
+def _take_steps(
+    run: Run, owed: float, rate: float, until: int, probe: Probe, frame_is_due: Callable[[], bool]
+) -> bool:
+    """Up to a slice of them. Says whether the last was recorded."""
+    before = run.steps
+    if owed >= 2 and rate > USUAL_SPEED:
+        run.navigator.take_slice(before + int(owed) - 1, until, probe)
+    goes_straight_on = owed - (run.steps - before) > max(2, min(rate / 200, 1e6))
+    if owed < 1 or probe.hit_step or run.episodes >= until:
+        return False
+    if rate > USUAL_SPEED and goes_straight_on and not frame_is_due():
+        return False
+    run.navigator.step(probe)
+    return True
+
+
+def _lingering(pace: Pace, seconds: float) -> Job[None]:
+    """A change of speed ends it."""
+    speed, until = pace.speed, time.perf_counter() + max(seconds, 1 / pace.speed)
+    pace.lingering = True
+    while pace.speed == speed and time.perf_counter() < until:
+        yield IDLE
+    pace.lingering = False
+
+
+def replaying(run: Run, seconds: float) -> Job[None]:
+    """Show the run again from its first step, slowly at first, in about so many seconds."""
+    end, began, share = run.steps, time.perf_counter(), 0.0
+    while share < 1:
+        share = min(1.0, (time.perf_counter() - began) / seconds)
+        yield from run.navigator.seeking(round(end * share**2))
+        yield IDLE

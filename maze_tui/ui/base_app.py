@@ -1,0 +1,122 @@
+"""What widgets, dialogs and screens can ask of the app, without knowing one another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from textual.app import App
+from textual.filter import LineFilter, NoColor
+from textual.message import Message
+from textual.screen import Screen
+from textual.theme import Theme
+
+from maze_tui.base.errors import InputError, explain
+from maze_tui.history.run import Run
+from maze_tui.maze.draft import Edited
+from maze_tui.ui.ascii import AsciiFilter
+from maze_tui.ui.file_writes import FileWrites
+from maze_tui.views.palette import TRUE_COLOUR, Palette, palette_for
+
+_COLOUR_COUNTS = {"truecolor": TRUE_COLOUR, "256": 256}
+
+
+class Display(NamedTuple):
+    ascii_only: bool = False
+    light: bool = False
+
+
+class BaseApp(App[Any]):
+    def __init__(self, display: Display | None = None) -> None:
+        super().__init__()
+        ascii_only, light = display or Display()
+        colours = 0 if self.no_color else _COLOUR_COUNTS.get(self.console.color_system or "", 16)
+        self._palettes = {dark: palette_for(dark, colours, ascii_only) for dark in (True, False)}
+        self._own_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
+        if self.no_color:
+            self._own_filters.append(NoColor())
+        for palette in self._palettes.values():
+            self.register_theme(_theme(palette))
+        self.theme = "maze-light" if light else "maze-dark"
+        self.writes = FileWrites(self._call_and_report)
+        # Exceptions that are no fault of the user's, and that the app has outlived.
+        self.faults: list[Exception] = []
+        # Printed once the terminal is the shell's again.
+        self.parting_lines: list[str] = []
+
+    def debugger_for(self, run: Run, draft: Edited | None = None) -> Screen[Any]:
+        """The main screen, which opens the screens that ask for it."""
+        raise NotImplementedError
+
+    @property
+    def palette(self) -> Palette:
+        return self._palettes[self.theme != "maze-light"]
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # Our colours are all given in full, so Textual's own filters would only cost time.
+        return self._own_filters
+
+    def action_toggle_theme(self) -> None:
+        self.theme = "maze-light" if self.palette.dark else "maze-dark"
+
+    def ask(self, dialog: Screen[Any], then: Callable[[Any], object]) -> None:
+        """`then` is called with the answer, unless the dialog is closed without one."""
+
+        def answered(answer: Any) -> None:
+            if answer is not None:
+                with self.reporting():
+                    then(answer)
+
+        self.push_screen(dialog, answered)
+
+    def report(self, error: Exception) -> None:
+        """A failure becomes a note on the nearest screen that has notes."""
+        if not isinstance(error, InputError | OSError):
+            self.faults = [*self.faults[-9:], error]
+        for screen in reversed(self.screen_stack):
+            if hasattr(screen, "say"):
+                screen.say(explain(error), "bold bad", seconds=0)
+                break
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.report(error)
+
+    def _call_and_report(self, function: Callable[[], object]) -> None:
+        self.call_later(self.reporting()(function))
+
+
+class GuardedScreen(Screen[Any]):
+    """One failed handler does not end the app, and with it the run."""
+
+    app: BaseApp
+
+    async def _dispatch_message(self, message: Message) -> None:
+        # Textual has no public hook for this: it ends the app on any exception in a handler.
+        with self.app.reporting():
+            await super()._dispatch_message(message)
+
+
+def _theme(palette: Palette) -> Theme:
+    colour = palette.colour
+    return Theme(
+        "maze-dark" if palette.dark else "maze-light",
+        primary=colour["accent"],
+        accent=colour["warn"],
+        error=colour["bad"],
+        foreground=colour["text"],
+        background=colour["paper"],
+        surface=colour["paper"],
+        panel=colour["bar"],
+        dark=palette.dark,
+        variables={
+            "text-muted": colour["dim"],
+            "scrollbar": colour["border"],
+            "scrollbar-background": colour["bar"],
+            "block-cursor-foreground": colour["paper"],
+            "block-cursor-text-style": "bold" if palette.colours else "bold reverse underline",
+            "input-cursor-text-style": "none" if palette.colours else "reverse",
+        },
+    )

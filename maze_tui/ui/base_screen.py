@@ -1,0 +1,205 @@
+"""What every screen has: a header, a key bar, notes, a frame loop and the common keys."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.geometry import Region
+
+from maze_tui.base.figures import PICTURE
+from maze_tui.base.jobs import as_job
+from maze_tui.base.text import printable
+from maze_tui.history.run import Run
+from maze_tui.maze.grid import Maze
+from maze_tui.session.background_job import BackgroundJob
+from maze_tui.ui import dialogs
+from maze_tui.ui.base_app import GuardedScreen
+from maze_tui.ui.keys import KeyGroup
+from maze_tui.ui.lines import Line, spell, wrap
+from maze_tui.ui.panels.headers import busy_line
+from maze_tui.ui.widgets.bars import Bar, Hint, KeyBar
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import BARE, Panel
+
+FRAME_SECONDS = 1 / 30
+
+
+class BaseScreen(GuardedScreen):
+    """Handlers change state and call `redraw`. Only the frame loop draws."""
+
+    ABOUT: ClassVar[str] = ""
+    KEY_GROUPS: ClassVar[Sequence[KeyGroup]] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.background = BackgroundJob(self.call_later)
+        self.header, self.key_bar = Bar("header"), KeyBar("keys")
+        self.note_panel = Panel("note", BARE)
+        self.note: Line = []
+        self._note_ends = 0.0
+        self._stale, self._drawn_at = True, 0.0
+        self._arranged_for: object = None
+
+    def panels(self) -> Sequence[Panel]:
+        raise NotImplementedError
+
+    def lay_out(self, body: Region) -> None:
+        """Place the panels, and the note with `place_note`."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def hints(self) -> list[Hint]:
+        raise NotImplementedError
+
+    def shape(self) -> object:
+        """Whatever the arrangement depends on, besides the terminal and the note."""
+        return None
+
+    def tick(self) -> None:
+        """Called before each frame, whether or not it will be drawn."""
+
+    @property
+    def animated(self) -> bool:
+        return bool(self.busy_label())
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether it has a maze with edits that are in no file."""
+        return False
+
+    def unsaved_work(self, crashed: bool) -> list[Maze | Run]:
+        """What would be lost if the app ended now."""
+        return []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, *self.panels(), self.note_panel, self.key_bar)
+
+    def on_mount(self) -> None:
+        self.draw_frame()
+        self.set_interval(FRAME_SECONDS, self.draw_frame)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
+
+    def on_unmount(self) -> None:
+        self.background.cancel()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        """However many keys are waiting, at most one frame is drawn early."""
+        if not self._stale and time.monotonic() - self._drawn_at > FRAME_SECONDS / 4:
+            self.call_later(self.draw_frame)
+        self._stale = True
+
+    def draw_frame(self) -> None:
+        if not (self.is_current and self.key_bar.is_attached):
+            return
+        with self.app.reporting():
+            self.tick()
+            if self.note and 0 < self._note_ends < time.monotonic():
+                self.say(None)
+            if self._stale or (self.animated and time.monotonic() > self._drawn_at + 0.02):
+                self._stale, self._drawn_at = False, time.monotonic()
+                self._draw()
+
+    def _draw(self) -> None:
+        arrangement = self.app.size, self.app.palette, self.shown_note(), self.shape()
+        if arrangement != self._arranged_for:
+            self._arranged_for, (width, height) = arrangement, self.app.size
+            self.header.place(Region(0, 0, width, 1))
+            self.key_bar.place(Region(0, height - 1, width, 1))
+            self.lay_out(Region(0, 1, width, max(0, height - 2)))
+            self.note_panel.show(self.note_panel.wrapped(self.shown_note()))
+        self.draw()
+        leave = [("esc", "back", "back")] if self.can_leave else []
+        always = ("?", "help", "help"), ("q", "quit", "app.quit")
+        self.key_bar.show_hints([*leave, *self.hints(), *always])
+
+    @property
+    def can_leave(self) -> bool:
+        # Textual keeps a screen of its own at the bottom of the stack.
+        return self in self.app.screen_stack[2:]
+
+    def shown_note(self) -> Line:
+        return self.note
+
+    def note_height(self, width: int) -> int:
+        note = spell(self.shown_note(), self.app.palette.ascii_only)
+        return len(wrap(note, max(8, width - 2))) if note else 0
+
+    def place_note(self, region: Region) -> Region:
+        """Put the note along the bottom of a region, and return the rest."""
+        height = min(self.note_height(region.width), region.height)
+        rest, box = region.split_horizontal(region.height - height)
+        self.note_panel.place(box)
+        return rest
+
+    def say(self, note: str | Line | None, ink: str = "warn", seconds: float = 8) -> None:
+        """A note of 0 seconds stays until it is replaced or closed."""
+        self.note = [(printable(note), ink)] if isinstance(note, str) else note or []
+        self.note = [span for span in self.note if span[0]]
+        self._note_ends = seconds and time.monotonic() + seconds
+        self.redraw()
+
+    def report(self, error: Exception) -> None:
+        self.app.report(error)
+
+    def busy_label(self) -> Line:
+        for job in (self.background, *reversed(self.app.writes.under_way)):
+            if job.busy and job.label:
+                return busy_line(job.label, job.progress)
+        return []
+
+    def action_back(self) -> None:
+        if self.background.busy and self.background.label:
+            self.background.cancel()
+            self.say("Stopped.", seconds=2)
+        elif writes := self.app.writes.under_way:
+            question = dialogs.Confirm("A file is still being written.", "Stop, and write nothing")
+            self.app.ask(question, lambda _: writes[-1].cancel())
+        elif self.can_leave:
+            self.leave()
+        else:
+            self.say(None)
+
+    def leave(self) -> None:
+        self.dismiss()
+
+    def action_zoom(self, closer: bool) -> None:
+        for view in self.query(MazeView):
+            view.zoom(closer)
+        self.redraw()
+
+    def action_help(self) -> None:
+        self.app.push_screen(dialogs.help_for(self.ABOUT, self.KEY_GROUPS))
+
+    def action_save_screen(self) -> None:
+        # Textual's own screenshot is SVG alone, and depends on a font from the web.
+        lines = [list(strip) for strip in self._compositor.render_strips()]
+
+        def write(path: Path) -> None:
+            from maze_tui.pictures.screenshot import save_screenshot
+
+            save_screenshot(lines, path)
+
+        def start(path: Path) -> None:
+            done = partial(self.say, f"Saved {path}.", "good")
+            self.app.writes.start(as_job(partial(write, path)), "saving", done)
+
+        kind = PICTURE._replace(suffixes=(".png", ".svg"))
+        dialogs.ask_for_file(
+            self.app, "Save the screen", _unused_name("screen", ".png"), kind, start
+        )
+
+
+def _unused_name(stem: str, suffix: str) -> str:
+    names = (f"{stem}-{number}{suffix}" for number in range(1, 1000))
+    return next((name for name in names if not Path(name).exists()), stem + suffix)

@@ -1,0 +1,65 @@
+"""The line at the top of a screen that shows runs."""
+
+import math
+from dataclasses import replace
+
+from maze_tui.base.text import amount, brief, compact, printable
+from maze_tui.session.frame import Frame, RunFrame, Status
+from maze_tui.ui.lines import Line, bold, dim, line, shorten
+
+
+def learner_title(run: RunFrame) -> str:
+    own = f" + {shorten(printable(run.heuristic_name), 12)}" if run.heuristic_name else ""
+    return run.settings.method.title + own
+
+
+def speed_label(speed: float) -> str:
+    return "flat out" if math.isinf(speed) else f"{brief(speed)}/s"
+
+
+def busy_line(label: str, progress: float) -> Line:
+    return line(bold(f"{label} {progress:.0%}", "warn"), dim(" esc stops"))
+
+
+def status_line(status: Status) -> Line:
+    if status.label:
+        return busy_line(status.label, status.progress)
+    if not status.playing:
+        return [bold("❚❚ paused", "warn")]
+    speed = status.speed
+    if speed > 1000 and status.compiling:
+        return line(bold("▸ compiling", "warn"), dim(" once"))
+    if speed > 1000 and 0 < status.measured_speed < 0.8 * speed:
+        speed = float(f"{status.measured_speed:.2g}")
+    return [bold(f"▸ {'auto ' if status.automatic else ''}{speed_label(speed)}", "good")]
+
+
+def run_headings(run: RunFrame) -> list[Line]:
+    """What is learning where, from the longest wording to the shortest."""
+    settings = run.settings
+    name = bold(shorten(printable(run.maze.name), 24))
+    size = dim(f" {run.maze.rows}×{run.maze.cols}")
+    method = [dim(" · "), bold(learner_title(run), "accent")]
+    values = f" {replace(settings, epsilon=float(f'{settings.epsilon:.3g}'))}"
+    slip = dim(f" · slip {amount(run.maze.rules.slip)}" if run.maze.rules.slip else "")
+    cut = dim(f" · max {amount(settings.max_steps)} steps")
+    return [
+        line(name, size, *method, values, slip, cut),
+        line(name, size, *method, values),
+        line(name, *method, values),
+        line(name, *method),
+    ]
+
+
+def run_progress(frame: Frame, status: Line) -> list[Line]:
+    run = frame.run
+    steps = run.position.steps
+    episode = run.inside.step.episode if run.inside else run.position.episodes + 1
+    past = f" of {run.furthest_step:,}" if run.furthest_step > steps else ""
+    step = line(dim("step "), f"{steps:,}")
+    return [
+        line(dim("episode "), f"{episode:,}", dim(" · "), *step, dim(f"{past} · "), *status),
+        line(dim("ep "), compact(episode), " ", *step, " ", *status),
+        line(*step, " ", *status),
+        status,
+    ]

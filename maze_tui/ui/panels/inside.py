@@ -1,0 +1,140 @@
+"""The lines of the algorithm that ran in a step, with the current one lit and its numbers."""
+
+import numpy as np
+
+from maze_tui.base.text import amount, counted, number
+from maze_tui.engine.formulas import spell
+from maze_tui.engine.journal import Writes
+from maze_tui.engine.records import Phase, Step
+from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.session.frame import RunFrame
+from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
+from maze_tui.ui.panels import update
+from maze_tui.ui.panels.decision import draw_line, outcome_lines
+from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.glyphs import ARROWS
+from maze_tui.views.reader import Inside
+
+
+def code_for(phase: Phase | None, has_h: bool) -> str:
+    if phase is None:
+        return "take a in s, see r and s′"
+    target, formula = phase.sides
+    if phase.decision and formula.startswith("act("):
+        return f"{target} ← ε-greedy on {'Q+H' if has_h else 'Q'} in {formula[4:-1]}"
+    return phase.formula
+
+
+def numbers_for(phase: Phase | None, step: Step, has_h: bool) -> Line:
+    if phase is None:
+        slipped = f", slipping {step.direction}" if step.direction != step.action else ""
+        move = line(f"{step.state} ", bold(step.action), f" to {step.next_state}{slipped}")
+        return line(*move, ", r = ", signed(step.reward, amount(step.reward)))
+    if decision := phase.decision:
+        return [*draw_line(decision), dim("; "), *outcome_lines(decision, has_h)[-1]]
+    target, formula = phase.sides
+    said: Line = []
+    if target in ("a", "a′") and isinstance(phase.result, int):
+        said = [bold(ACTIONS[phase.result])] if 0 <= phase.result < 4 else [dim("s′ is terminal")]
+    elif target and phase.result is not None and (formula != "0" or not phase.writes):
+        said = update.sum_line(phase)
+    changed = [
+        f"{counted(len(each.places), 'value')} of {each.name}"
+        for each in phase.writes
+        if len(each.places) > 1 or not said
+    ]
+    remarks = "; ".join(filter(None, [", ".join(changed), phase.comment]))
+    return [*said, dim(f"  {remarks}" if said else remarks)] if remarks else said
+
+
+class InsidePanel(Panel):
+    def draw(self, run: RunFrame) -> None:
+        if not (inside := run.inside):
+            return
+        step, height = inside.step, self.inner.height
+        lines, lit_until = self._code(inside, run.has_h)
+        if (room := height - len(lines)) >= 2:
+            details = self._reads(inside, run.has_h) + self._writes(inside, run.maze, room)
+            lines += [[], *details] if room > len(details) else details
+        updated = any(phase.updates("Q") or phase.writes_to("Q") for phase in inside.done)
+        corner = line(dim(f"{update.pairs_changed(step)} "), key_name("u")) if updated else None
+        hidden = max(0, min(lit_until + 1, len(lines)) - height)
+        self.show(lines[hidden:], f"Inside step {step.step:,}", corner)
+
+    def _code(self, inside: Inside, has_h: bool) -> tuple[list[Line], int]:
+        """The lines, and where the lit one ends."""
+        step, current, lit_until = inside.step, inside.phases_done, 0
+        phases = [None, *step.phases]
+        roomy = self.inner.height >= 2 * len(phases) + 8
+        lines: list[Line] = []
+        for index, phase in enumerate(phases):
+            code = code_for(phase, has_h)
+            if step.settings.method.is_users:  # A line of their own file is worth finding again.
+                code = f"{(phase and phase.line) or '':>2} {code}"
+            if index == current:
+                lines += self.wrapped([(f"▸ {code} ", "bold black on lit")], "  ")
+            else:
+                lines += self.wrapped(
+                    [(f"  {code}", "dim" if index > current else "text")], "     "
+                )
+            if index == current or (roomy and index < current):
+                numbers = line("   ", *numbers_for(phase, step, has_h))
+                lines += self.wrapped(self.fitting(*update.tight(numbers)), "   ")
+            if index == current:
+                lit_until = len(lines)
+        return lines, lit_until
+
+    def _reads(self, inside: Inside, has_h: bool) -> list[Line]:
+        step, phase = inside.step, inside.phase
+        if phase is None:
+            terms = {"s": str(step.state), "a": step.action}
+        elif decision := phase.decision:
+            scores = map(number, np.add(decision.q, decision.h).tolist())
+            names = (f"{'Q+H' if has_h else 'Q'}{arrow}" for arrow in ARROWS)
+            terms = {"ε": amount(decision.epsilon), **dict(zip(names, scores, strict=True))}
+        else:
+            terms = {name: spell(value) for name, value in phase.terms.items()}
+        return self._listed("reads", terms)
+
+    def _writes(self, inside: Inside, maze: Maze, room: int) -> list[Line]:
+        step, phase = inside.step, inside.phase
+        if phase is None:
+            return self._listed("writes", {"r": amount(step.reward), "s′": str(step.next_state)})
+        lines: list[Line] = []
+        for writes in phase.writes:
+            lines += _written_values(writes, maze, room)
+        if lines:
+            return [
+                [bold("       " if n else "writes ", "violet"), *each]
+                for n, each in enumerate(lines)
+            ]
+        target, result = phase.sides[0], phase.result
+        if not target or result is None:
+            return []
+        if target in ("a", "a′") and isinstance(result, int):
+            return self._listed("writes", {target: ACTIONS[result] if 0 <= result < 4 else "none"})
+        return self._listed("writes", {target: spell(result)})
+
+    def _listed(self, verb: str, terms: dict[str, str]) -> list[Line]:
+        """A term is never broken between two lines."""
+        lines: list[Line] = []
+        for name, value in terms.items():
+            term = self.fitting([dim(f"{name} "), (f"{value}  ", "text")])
+            if not lines or width_of(lines[-1] + term) > self.inner.width + 2:
+                lines.append([bold(f"{'' if lines else verb:<7}", "violet")])
+            lines[-1] += term
+        return lines
+
+
+def _written_values(writes: Writes, maze: Maze, most: int) -> list[Line]:
+    """The largest changes first."""
+    change = np.abs(np.subtract(writes.after, writes.before, dtype=float))
+    lines: list[Line] = []
+    for index in np.argsort(-change, kind="stable")[:most].tolist():
+        place = int(writes.places[index])
+        where = f"[{place}]"
+        if writes.shape == (maze.cells.size, 4):
+            where = f"{maze.cell(place // 4)}{ARROWS[place % 4]}".replace(" ", "")
+        before, after = spell(writes.before[index].item()), spell(writes.after[index].item())
+        lines.append([dim(f"{writes.name}{where} "), (before, "text"), dim(" to "), bold(after)])
+    return lines

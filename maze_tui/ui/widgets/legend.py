@@ -1,0 +1,72 @@
+"""What a scene's symbols and colours mean, in a line."""
+
+import numpy as np
+
+from maze_tui.maze.grid import TRAP, WALL
+from maze_tui.ui.lines import Line, Span, dim
+from maze_tui.ui.widgets.canvas import Canvas
+from maze_tui.views import glyphs
+from maze_tui.views.palette import TINTS, Palette
+from maze_tui.views.scene import UNSEEN
+
+
+def legends(canvas: Canvas, agent_name: str) -> list[Line]:
+    """From the longest to the shortest. What is particular to the view is the last to go."""
+    scene, palette = canvas.scene, canvas.palette
+    kinds = {marker.kind for marker in scene.markers}
+    main = [_entry(palette, glyphs.AGENT, "agent", agent_name)] if "agent" in kinds else []
+    main.append(_entry(palette, glyphs.GOAL, "goal", "goal"))
+    if (scene.terrain == TRAP).any():
+        main.append(_entry(palette, glyphs.TRAP, "trap", "trap"))
+    more = []
+    if (scene.terrain == WALL).any():
+        plain = not palette.colours or palette.ascii_only
+        more.append(_entry(palette, "░" if plain else " ", "wall", "wall"))
+    for colour, name in (("trace", "trace"), ("lit", "the lit line")):
+        if any(marker.colour == colour for marker in scene.markers):
+            more.append(_entry(palette, " ", colour, name))
+    own = [_entry(palette, glyphs.SLIP, "loss", "slip")] if "slip" in kinds else []
+    for each in scene.highlights:
+        if each.where.any():
+            own.append(_entry(palette, each.glyph or " ", each.tint, each.label))
+    if (scene.terrain == UNSEEN).any():
+        own.append(_entry(palette, " " if palette.has_shades else "?", "fog", "unseen"))
+    if scene.remark:
+        own.append([dim(scene.remark)])
+    long, short, bare = (_ramp(canvas, *each) for each in ((8, True), (4, True), (3, False)))
+    choices = (
+        [*main, *more, *own, long],
+        [*main, *more, *own, short],
+        [*main, *more[-1:], *own, short],
+        [*main, *own, short],
+        [*main, *own, bare],
+        [*main[1:], *own, short],
+        [*own, short],
+        [*own, bare],
+        own or [bare],
+    )
+    return [_joined(each, gap) for each in choices for gap in ("  ", " ")]
+
+
+def _entry(palette: Palette, glyph: str, colour: str, name: str) -> Line:
+    return [(glyph, f"bold {palette.ink_on(colour)} on {colour}"), dim(f" {name}")]
+
+
+def _ramp(canvas: Canvas, shades: int, whole_name: bool) -> Line:
+    if (scale := canvas.scene.scale) is None:
+        return []
+    name = f"{scale.name if whole_name else scale.name.split()[-1]} "
+    low, high = (scale.label(end, 5) or scale.label(end, 9) for end in (scale.low, scale.high))
+    if scale.low == scale.high:
+        return [dim(f"{name}all {low}")]
+    if canvas.shows_digits:
+        return [dim(f"{name}1={low} 9={high}")]
+    if not canvas.palette.has_shades:
+        return [dim(f"{name}{low} to {high}")]
+    tints = scale.tints(np.linspace(0, 1, shades)).tolist()
+    swatches: list[Span] = [(" ", f"text on {TINTS[tint]}") for tint in tints]
+    return [dim(f"{name}{low} "), *swatches, dim(f" {high}")]
+
+
+def _joined(entries: list[Line], gap: str) -> Line:
+    return [span for entry in entries if entry for span in (dim(gap), *entry)][1:]

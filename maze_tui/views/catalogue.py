@@ -1,0 +1,185 @@
+"""The views. To add one, write a function that fills in a scene, and add it to VIEWS."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Flags, Floats
+from maze_tui.base.errors import unknown
+from maze_tui.base.text import counted
+from maze_tui.engine.greedy import greedy_route
+from maze_tui.engine.learner import Learner
+from maze_tui.kit import map_model
+from maze_tui.maze.grid import FLOOR, GOAL, TRAP, WALL
+from maze_tui.maze.solver import Solution
+from maze_tui.study.judge import wrongness
+from maze_tui.study.performance import greedy_actions
+from maze_tui.views.reader import RunReader
+from maze_tui.views.scene import UNSEEN, Highlight, Scene, as_bits
+
+_TRAPS_ON_MAP = (map_model.CROSSABLE_TRAP, map_model.DEADLY_TRAP, map_model.RESTART_TRAP)
+
+
+def _greedy(reader: RunReader, scene: Scene) -> tuple[Floats, Flags, Flags]:
+    """Q, the actions with the best Q + H, and the cells in which anything has been learned."""
+    # An overview has no room for arrows, and H can be slow to work out all over a large maze.
+    q, h = reader.values(scene.states, with_h=scene.window.stride == 1)
+    visited = reader.run.learner.visits[scene.states] > 0
+    return q, greedy_actions(q, h), visited | (q != q[..., :1]).any(axis=-1)
+
+
+def policy(reader: RunReader, scene: Scene) -> Scene:
+    q, best, learned = _greedy(reader, scene)
+    return scene.shaded("best Q", q.max(axis=-1), learned).pointing(best)
+
+
+def q_values(reader: RunReader, scene: Scene) -> Scene:
+    q, best, learned = _greedy(reader, scene)
+    return scene.shaded("Q", q, learned).pointing(best)
+
+
+def state_values(reader: RunReader, scene: Scene) -> Scene:
+    q, best, learned = _greedy(reader, scene)
+    epsilon = reader.run.position.epsilon
+    chances = epsilon / 4 + (1 - epsilon) * best / np.maximum(1, best.sum(axis=-1, keepdims=True))
+    return scene.shaded("V", (chances * q).sum(axis=-1), learned)
+
+
+def traces(reader: RunReader, scene: Scene) -> Scene:
+    e = reader.traces(scene.states)
+    largest = e.max(axis=-1, keepdims=True)
+    scene = scene.shaded("e", largest[..., 0], largest[..., 0] > 0, "amount")
+    # Against a scale that ends at the largest, a trace would never be seen to fade.
+    scale = scene.scale and scene.scale._replace(low=0.0, high=max(1.0, scene.scale.high))
+    remark = "" if scale else "no move has a trace just now"
+    return replace(scene.pointing((e == largest) & (e > 0)), scale=scale, remark=remark)
+
+
+def visits(reader: RunReader, scene: Scene) -> Scene:
+    counts = reader.run.learner.visits[scene.states]
+    return scene.shaded("visits", counts.astype(float), counts > 0, "amount")
+
+
+def heuristic(reader: RunReader, scene: Scene) -> Scene:
+    _, h = reader.values(scene.states, with_h=scene.window.stride == 1)
+    best = h == h.max(axis=-1, keepdims=True)
+    return scene.shaded("best H", h.max(axis=-1), np.any(h, axis=-1)).pointing(best)
+
+
+def greedy_path(reader: RunReader, scene: Scene) -> Scene:
+    learner, maze, window = reader.run.learner, scene.maze, scene.window
+    states, actions, end = greedy_route(learner, learner.position.start)
+    rows, cols = np.array(divmod(states, maze.cols)) // window.stride
+    rows, cols = rows - window.top, cols - window.left
+    seen = (rows >= 0) & (rows < window.rows) & (cols >= 0) & (cols < window.cols)
+    arrows = np.zeros(scene.terrain.shape, np.uint8)
+    arrows[rows[seen], cols[seen]] = 1 << actions[seen]
+    if maze.kinds.flat[end] == GOAL:
+        route = Highlight(arrows > 0, "route", f"arrives in {counted(len(states), 'move')}")
+    else:
+        fate = "goes round in a loop" if maze.standable.flat[end] else "ends in a trap"
+        route = Highlight(arrows > 0, "wrong", fate)
+    return replace(scene, arrows=arrows, highlights=(route,))
+
+
+def discovered(reader: RunReader, scene: Scene) -> Scene:
+    learner = reader.run.learner
+    assert learner.learned_map
+    beliefs = learner.learned_map.beliefs[scene.states]
+    terrain = np.full(beliefs.shape, FLOOR, np.uint8)
+    terrain[(beliefs == map_model.UNSEEN) & (learner.visits[scene.states] == 0)] = UNSEEN
+    terrain[beliefs == map_model.BLOCKED] = WALL
+    terrain[np.isin(beliefs, _TRAPS_ON_MAP)] = TRAP
+    terrain[scene.terrain == GOAL] = GOAL
+    arrows = heuristic(reader, scene).arrows
+    return replace(scene, terrain=terrain, arrows=np.where(terrain == FLOOR, arrows, 0))  # type: ignore[arg-type]
+
+
+def exact(reader: RunReader, scene: Scene) -> Scene:
+    assert reader.solution
+    return solved(reader.solution, scene)
+
+
+def solved(solution: Solution, scene: Scene) -> Scene:
+    best = solution.best.reshape(-1, 4)[scene.states]
+    return scene.shaded("exact V", solution.values.ravel()[scene.states], scene.open).pointing(best)
+
+
+def wrong_arrows(reader: RunReader, scene: Scene) -> Scene:
+    learner, solution = reader.run.learner, reader.solution
+    assert solution
+    judged = learner.world.to_goal[scene.states] > 0
+    wrong = judged & (wrongness(learner, solution, scene.states) > 0)
+    better = solution.policy.ravel()[scene.states][..., None] == np.arange(4)
+    highlights = Highlight(judged & ~wrong, "right", "right"), Highlight(wrong, "wrong", "wrong")
+    scene = scene.pointing(_greedy(reader, scene)[1])
+    return replace(scene, corrections=as_bits(better) * wrong, highlights=highlights)
+
+
+def q_error(reader: RunReader, scene: Scene) -> Scene:
+    assert reader.solution
+    q, _ = reader.values(scene.states, with_h=False)
+    error = np.abs(np.nan_to_num(q - reader.solution.q.reshape(-1, 4)[scene.states]))
+    return scene.shaded("error", error.mean(axis=-1), scene.open, descending=True)
+
+
+class View(NamedTuple):
+    title: str
+    about: str
+    fill: Callable[[RunReader, Scene], Scene]
+    # What a learner must have for this view to show anything, and the test of that.
+    needs: str = ""
+    suits: Callable[[Learner], bool] = lambda _: True
+    needs_solution: bool = False
+    # Whether the latest moves are shown on top, fading as their traces do.
+    has_tail: bool = False
+    four_values: bool = False
+
+    @property
+    def name(self) -> str:
+        """As the command line takes it."""
+        return self.title.lower().replace(" ", "-")
+
+    def scene(self, reader: RunReader, bare: Scene) -> Scene:
+        if not self.suits(reader.run.learner):
+            return replace(bare, remark=f"{reader.run.settings.method.title} has no {self.needs}")
+        if self.needs_solution and not reader.solution:
+            return replace(bare, remark="no exact answer yet")
+        return self.fill(reader, bare)
+
+
+VIEWS = (
+    View("policy", "each cell's best move, and its Q", policy, has_tail=True),
+    View("Q-values", "a triangle for each move", q_values, has_tail=True, four_values=True),
+    View(
+        "traces",
+        "each recent move's share of an update",
+        traces,
+        "traces",
+        lambda it: it.has_traces,
+    ),
+    View("V", "each cell's value under the ε-greedy policy", state_values),
+    View("visits", "how often each cell was left", visits),
+    View("H", "the move that the heuristic favours", heuristic, "H", lambda it: it.has_h),
+    View("greedy path", "where the best moves lead from the start", greedy_path),
+    View(
+        "discovered",
+        "the map that the agent has drawn",
+        discovered,
+        "map",
+        lambda it: bool(it.learned_map),
+    ),
+    View("exact", "the true values and best moves", exact, needs_solution=True),
+    View("wrong arrows", "the move taken, then a better one", wrong_arrows, needs_solution=True),
+    View("Q error", "how far Q is from the true values", q_error, needs_solution=True),
+)
+VIEW_NAMES = tuple(view.name for view in VIEWS)
+
+
+def view_named(name: str) -> View:
+    plain = name.strip().lower().replace(" ", "-").replace("_", "-")
+    if plain not in VIEW_NAMES:
+        raise unknown("view", plain, VIEW_NAMES)
+    return VIEWS[VIEW_NAMES.index(plain)]

@@ -1,0 +1,71 @@
+"""How a run has done, episode by episode, as a few hundred points however long it is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints, Records
+from maze_tui.history.run import Run
+
+POINTS = 240
+# A figure per episode is a mean over this share of the episodes so far.
+SMOOTHED_SHARE = 0.12
+
+
+class Plot(NamedTuple):
+    title: str
+    short_title: str
+    # The running total that is drawn, or whose rise in each episode is.
+    column: str
+    cumulative: bool = False
+
+
+TOTAL = Plot("Cumulative reward", "Total reward", "total", cumulative=True)
+REWARD = Plot("Reward per episode", "Per episode", "total")
+STEPS = Plot("Steps per episode", "Steps each", "end_step")
+PLOTS = (TOTAL, REWARD, STEPS)
+
+
+class Curves(NamedTuple):
+    """Rows of the episode log."""
+
+    rows: Records
+    # The total with the episode under way, if there is one.
+    running_total: float | None = None
+
+    @classmethod
+    def of(cls, run: Run, last_episode: int | None = None) -> "Curves":
+        if last_episode is not None and last_episode <= run.episodes:
+            return cls(_sampled(run.log.upto(last_episode)))
+        return cls(_sampled(run.results), run.total_reward if run.position.episode_steps else None)
+
+    @classmethod
+    def with_future(cls, run: Run) -> "Curves | None":
+        """Of a run that has been rewound, as far as it had got."""
+        whole = run.log.upto()
+        return cls(_sampled(whole)) if len(whole) > len(run.results) else None
+
+    def line(self, plot: Plot) -> tuple[Ints, Floats]:
+        x, y = (np.append(0, self.rows[name]) for name in ("episode", plot.column))
+        if plot.cumulative:
+            if self.running_total is None:
+                return x, y.astype(float)
+            return np.append(x, x[-1] + 1), np.append(y, self.running_total)
+        later = np.arange(1, len(x))
+        earlier = np.maximum(0, later - max(1, round(SMOOTHED_SHARE * len(later))))
+        means = (y[later] - y[earlier]) / (x[later] - x[earlier])
+        # Each value lies level over the stretch that leads up to its episode.
+        return (x, np.append(means, means[-1])) if len(means) else (x[:0], means)
+
+
+def floor_for(y: Floats) -> float:
+    """A foot for the axis at which a few dreadful early episodes do not flatten all the rest."""
+    later = y[len(y) // 5 :]
+    reach = max(float(later.max() - later.min()), abs(float(later[-1])))
+    return max(float(y.min()), float(later.min()) - 2 * reach) if reach else float(y.min())
+
+
+def _sampled(rows: Records) -> Records:
+    stride = max(1, len(rows) // POINTS)
+    picked = np.append(np.arange(stride - 1, len(rows) - stride, stride), -1)[: len(rows)]
+    return rows.take(picked)

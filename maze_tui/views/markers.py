@@ -1,0 +1,93 @@
+"""What is drawn over a view: the agent, its fading trace, and what the last step did."""
+
+import numpy as np
+
+from maze_tui.engine.records import Step
+from maze_tui.maze.grid import ACTIONS, OFFSETS
+from maze_tui.views.reader import Inside, RunReader
+from maze_tui.views.scene import Marker, Scene
+
+LONGEST_TAIL = 40
+FAINTEST_TAIL = 0.1
+MOST_LIT = 4000
+FLASH_SECONDS = 0.3
+# A reward runs back along the trace at this pace, or faster if the trace is long.
+SECONDS_FOR_A_CELL, LONGEST_RUN_BACK, AFTERGLOW = 0.09, 1.2, 0.45
+FLASHES = {"wall": "loss", "trap": "trap", "goal": "goal"}
+
+
+def agent(reader: RunReader) -> Marker:
+    return Marker("agent", reader.agent, reader.heading)
+
+
+def slip(step: Step | None) -> list[Marker]:
+    """At the cell that was left, the way that the agent meant to go."""
+    if step is None or step.direction == step.action:
+        return []
+    return [Marker("slip", step.state, ACTIONS.index(step.action))]
+
+
+def tail(reader: RunReader, scene: Scene) -> list[Marker]:
+    step = reader.step
+    if step is None or not reader.run.learner.has_traces:
+        return []
+    if step.terminated or step.truncated:  # The traces were cleared, but the record has them.
+        traced = [(c.state, ACTIONS.index(c.action), c.e) for c in step.changes[:LONGEST_TAIL]]
+    else:
+        e = reader.traces(scene.states).ravel()
+        places = np.flatnonzero(e >= FAINTEST_TAIL)
+        places = places[np.argsort(-e[places], kind="stable")[:LONGEST_TAIL]].tolist()
+        traced = [(scene.maze.cell(scene.states.flat[p // 4]), p % 4, e[p]) for p in places]
+    return [
+        Marker("glow", cell, action, "trace", 0.85 * min(1.0, float(e)) ** 0.7)
+        for cell, action, e in traced
+        if e >= FAINTEST_TAIL
+    ]
+
+
+def lit(inside: Inside, scene: Scene) -> list[Marker]:
+    """The pairs that the lit line of the algorithm writes to, or else the cell that it is about."""
+    step, maze = inside.step, scene.maze
+    written = {
+        (maze.cell(place // 4), place % 4)
+        for writes in (inside.phase.writes if inside.phase else ())
+        if writes.shape == (maze.cells.size, 4)
+        for place in writes.places[:MOST_LIT].tolist()
+    }
+    if not written:
+        return [Marker("glow", step.landed if inside.looks_ahead else step.state, None, "lit")]
+    e = {(c.state, ACTIONS.index(c.action)): min(1.0, c.e) or 1.0 for c in step.changes}
+    return [
+        Marker("glow", *pair, "lit", 0.25 + 0.75 * e.get(pair, 1.0) ** 0.5)
+        for pair in sorted(written)
+    ]
+
+
+def motion_seconds(step: Step) -> float:
+    """How long the step's flash, and any reward running back, take to play."""
+    if step.event in ("goal", "trap"):
+        return _run_back_seconds(step) + AFTERGLOW
+    return FLASH_SECONDS if step.event == "wall" else 0.0
+
+
+def motion(step: Step, seconds: float) -> list[Marker]:
+    """What is seen so long after the step. Only pairs whose Q really changed light up."""
+    markers = []
+    if step.event in FLASHES and seconds < FLASH_SECONDS:
+        markers.append(Marker("flash", step.landed, None, FLASHES[step.event]))
+        if step.event == "wall":
+            (row, col), (down, right) = step.state, OFFSETS[ACTIONS.index(step.direction)]
+            markers.append(Marker("glow", (row + down, col + right), None, "loss"))
+    if step.event in ("goal", "trap"):
+        changes = step.changes[:LONGEST_TAIL]
+        for index, change in enumerate(changes):
+            age = seconds - index / len(changes) * _run_back_seconds(step)
+            if 0 <= age < AFTERGLOW and change.q_after != change.q_before:
+                colour = "goal" if change.q_after > change.q_before else "loss"
+                action, strength = ACTIONS.index(change.action), min(1, 1.5 * (1 - age / AFTERGLOW))
+                markers.append(Marker("glow", change.state, action, colour, strength))
+    return markers
+
+
+def _run_back_seconds(step: Step) -> float:
+    return min(LONGEST_RUN_BACK, SECONDS_FOR_A_CELL * len(step.changes))

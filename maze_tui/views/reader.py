@@ -1,0 +1,89 @@
+"""Reading a run as it stands after a step, or part of the way through one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maze_tui.base.arrays import Floats, Ints
+from maze_tui.engine.records import Decision, Phase, Step
+from maze_tui.history.run import Run
+from maze_tui.maze.grid import Cell
+from maze_tui.maze.solver import Solution
+
+
+@dataclass(frozen=True)
+class Inside:
+    """A place within the step that the run has just taken: the move, or one of its phases."""
+
+    step: Step
+    phases_done: int
+    # The choice that led to the move, if it is on record.
+    choice: Decision | None = None
+
+    @property
+    def phase(self) -> Phase | None:
+        """None for the move itself."""
+        return self.step.phases[self.phases_done - 1] if self.phases_done else None
+
+    @property
+    def done(self) -> tuple[Phase, ...]:
+        return self.step.phases[: self.phases_done]
+
+    @property
+    def next_choice(self) -> Decision | None:
+        return next((phase.decision for phase in reversed(self.done) if phase.decision), None)
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether this phase is about s′ and not s."""
+        return bool(self.phase and self.phase.decision)
+
+
+@dataclass(frozen=True)
+class RunReader:
+    """Good only until the run moves."""
+
+    run: Run
+    inside: Inside | None = None
+    solution: Solution | None = None
+
+    @property
+    def step(self) -> Step | None:
+        return self.run.navigator.record
+
+    @property
+    def agent(self) -> Cell:
+        """At the end of an episode the agent is shown where it ended."""
+        step = self.step
+        return step.next_state if step and (step.opening or self.inside) else self.run.cell
+
+    @property
+    def decision(self) -> Decision | None:
+        if self.inside:
+            return self.inside.next_choice or self.inside.choice
+        return self.run.learner.decision
+
+    @property
+    def heading(self) -> int | None:
+        """The action that the agent is about to take from where it is shown."""
+        if self.agent != self.run.cell or (self.inside and not self.inside.next_choice):
+            return None
+        return self.run.position.action
+
+    def values(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
+        """Q and H. Inside a step, updates that are still to come are taken back from the record."""
+        q, h = self.run.learner.values_at(states, with_h)
+        own_h = self.run.learner.heuristic.h is None
+        return self._as_now("Q", states, q), self._as_now("H", states, h) if own_h else h
+
+    def traces(self, states: Ints) -> Floats:
+        return self._as_now("e", states, self.run.learner.traces_at(_pairs_of(states)))
+
+    def _as_now(self, table: str, states: Ints, values: Floats) -> Floats:
+        if not (inside := self.inside):
+            return values
+        return inside.step.undone(table, _pairs_of(states), values, inside.phases_done)
+
+
+def _pairs_of(states: Ints) -> Ints:
+    return 4 * states[..., None] + np.arange(4)

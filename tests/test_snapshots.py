@@ -1,0 +1,104 @@
+"""Each screen and view against a stored copy. MAZE_TUI_SNAPSHOTS=update stores them anew.
+
+A copy has the screen's text, and then each character's background as one letter.
+"""
+
+import os
+from pathlib import Path
+from string import ascii_letters, digits
+
+import pytest
+from pilots import using
+
+import maze_tui as mt
+from maze_tui.game.level import bundled_levels
+from maze_tui.game.match import Match, fresh_maze
+from maze_tui.ui.screens.editor import EditorScreen
+from maze_tui.ui.screens.level import LevelScreen
+from maze_tui.ui.screens.match import MatchScreen
+from maze_tui.ui.screens.menu import MenuScreen
+from maze_tui.ui.screens.race import RaceScreen
+from maze_tui.ui.screens.watch import WatchScreen
+from maze_tui.views.catalogue import VIEWS
+
+FOLDER = Path(__file__).parent / "snapshots"
+at_both_sizes = pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
+
+
+@pytest.fixture(autouse=True)
+def true_colour(monkeypatch):
+    monkeypatch.setenv("COLORTERM", "truecolor")
+
+
+def letter(segment):
+    red, green, blue = segment.style.bgcolor.get_truecolor()
+    if segment.style.bgcolor.get_truecolor().hex == "#10141b":
+        return " "
+    return (digits + ascii_letters)[(3 * red + 5 * green + 7 * blue) % 62]
+
+
+async def assert_as_stored(user, name):
+    await user.at_rest()
+    strips = user.app.screen._compositor.render_strips()
+    lines = [strip.text for strip in strips]
+    lines += ["".join(letter(each) * each.cell_length for each in strip) for strip in strips]
+    shown = "".join(f"{line.rstrip()}\n" for line in lines)
+    path = FOLDER / "{}-{}x{}.txt".format(name, *user.app.size)
+    if os.environ.get("MAZE_TUI_SNAPSHOTS") == "update":
+        path.write_text(shown, encoding="utf-8")
+    assert shown == path.read_text(encoding="utf-8"), path.name
+
+
+@at_both_sizes
+async def test_every_view(size):
+    run = mt.train("dyna", algorithm="hasarsa-map", steps=95)
+    async with using(WatchScreen(run, paused=True), size) as user:
+        for view in VIEWS:
+            user.app.screen.session.show_view(view)
+            await assert_as_stored(user, f"view-{view.name}")
+
+
+@at_both_sizes
+async def test_the_main_screen_and_its_dialogs(size):
+    async with using(WatchScreen(mt.train("paper", steps=5000), paused=True), size) as user:
+        await assert_as_stored(user, "main")
+        for name, key in {"help": "?", "settings": "s", "why": "w", "steps": "l"}.items():
+            await user.press(key)
+            await assert_as_stored(user, name)
+            await user.press("escape")
+        await user.press("i", "n", "n", "n")
+        await assert_as_stored(user, "inside")
+
+
+@at_both_sizes
+@pytest.mark.parametrize("maze", ["cliff", "four-by-three"])
+async def test_triangles(size, maze):
+    async with using(WatchScreen(mt.train(maze, steps=5000), paused=True), size) as user:
+        await user.press("v", "escape")
+        await assert_as_stored(user, f"triangles-{maze}")
+        assert user.app.screen.frame.run.scene.terrain.shape == mt.load(maze).cells.shape
+        await user.press("M")
+        await assert_as_stored(user, f"alone-{maze}")
+
+
+def race():
+    runs = [mt.train("paper", algorithm=name, steps=6000) for name in ("sarsa-lambda", "hasarsa")]
+    return RaceScreen(runs, paused=True)
+
+
+SCREENS = {
+    "race": (race, []),
+    "editor": (lambda: EditorScreen(mt.load("windy")), []),
+    "menu": (MenuScreen, ["down"] * 3),
+    "match": (lambda: MatchScreen(Match(fresh_maze(4), mt.Settings())), ["right", "right"]),
+    "level": (lambda: LevelScreen(bundled_levels()[0]), []),
+}
+
+
+@at_both_sizes
+@pytest.mark.parametrize("name", SCREENS)
+async def test_the_other_screens(size, name):
+    screen, keys = SCREENS[name]
+    async with using(screen(), size) as user:
+        await user.press(*keys)
+        await assert_as_stored(user, name)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import sys
 import time
 from pathlib import Path
@@ -20,6 +21,15 @@ paints = []
 
 def press(app, key):
     app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+def is_current(screen):
+    """Whether it has drawn the frame that its commands led to."""
+    if not (session := getattr(screen, "session", None)):
+        return True
+    view = getattr(screen, "maze_view", None) or screen.views[0]
+    drawn = screen.frame is session.frame and view.is_ready_for(screen.frame.run)
+    return drawn and not session.worker.has_commands
 
 
 def is_busy(app):
@@ -41,13 +51,14 @@ async def answer_time(app, key, to_another_screen=False):
     def answers():
         return [
             at
-            for at, shown, busy in paints[count:]
-            if not to_another_screen or busy or shown is not screen
+            for at, shown, current, busy in paints[count:]
+            if busy or (shown is not screen if to_another_screen else current)
         ]
 
-    while not answers() and time.perf_counter() < began + 2:
+    while not answers() and time.perf_counter() < began + 1:
         await asyncio.sleep(0.001)
-    took = [*answers(), time.perf_counter()][0] - began
+    # A frame that changes nothing is not painted, and the paint before it was then the answer.
+    took = [*answers(), *(paint[0] for paint in paints[count:][-1:]), math.inf][0] - began
     await asyncio.sleep(0.15)
     while is_busy(app):
         await asyncio.sleep(0.05)
@@ -108,10 +119,13 @@ async def drive(pilot):
     for name, key in (others | {"leave": "i", "maze alone": "M", "panels": "M"}).items():
         keys[name] = await answer_time(app, key)
     for name, key in DIALOGS.items():
-        keys[name] = await answer_time(app, key, to_another_screen=True)
-        await asyncio.sleep(0.3)
-        while app.screen is not screen:
-            keys[f"{name}, closing"] = await answer_time(app, "escape")
+        times = []
+        for _ in range(3):
+            times.append(await answer_time(app, key, to_another_screen=True))
+            await asyncio.sleep(0.3)
+            while app.screen is not screen:
+                await answer_time(app, "escape")
+        keys[f"{name}, median of 3"] = median(times)
     keys["editor"] = await answer_time(app, "e", to_another_screen=True)
     await asyncio.sleep(0.5)
     keys["paint"] = median([await answer_time(app, "space") for _ in range(5)])
@@ -125,7 +139,7 @@ class Timed(MazeApp):
         super()._display(screen, renderable)
         if renderable is not None and not self._batch_count:
             says_so = hasattr(screen, "header") and "esc stops" in screen.header.render_line(0).text
-            paints.append((time.perf_counter(), screen, says_so))
+            paints.append((time.perf_counter(), screen, is_current(screen), says_so))
 
     def run(self):
         return super().run(auto_pilot=drive)

@@ -52,7 +52,8 @@ class User:
         def has_judged(session):
             publisher = session.publisher
             jobs = [job for o in publisher.observers for job in (o.exact.job, o.assessor.judging)]
-            return publisher.is_compiled and not any(job.busy for job in jobs)
+            judged = all(each.assessor.performance for each in publisher.observers)
+            return judged and not any(job.busy for job in jobs)
 
         for screen in self.app.screen_stack:
             if session := getattr(screen, "session", None):

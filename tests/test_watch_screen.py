@@ -368,7 +368,7 @@ async def test_the_four_panels_stay_beside_a_wide_maze_and_give_way_to_one_key()
 
 async def test_the_best_action_has_the_longest_bar_when_all_are_negative():
     screen = paused("cliff", 3000)
-    async with using(screen) as user:
+    async with using(screen):
         bars = [screen.q_panel.render_line(2 + action).text.count("━") for action in range(4)]
         q = screen.frame.run.inspected.q
         assert q.max() < 0 and bars[q.argmax()] == max(bars) > 0 == bars[q.argmin()]

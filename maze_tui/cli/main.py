@@ -11,7 +11,13 @@ from typing import NoReturn
 
 from maze_tui import __version__
 from maze_tui.base.errors import InputError, explain
-from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal, prepare_streams
+from maze_tui.base.process import (
+    OBJECTS_BETWEEN_COLLECTIONS,
+    interrupt,
+    on_stop_signal,
+    outliving_its_terminal,
+    prepare_streams,
+)
 from maze_tui.base.text import printable
 
 COMMANDS = {
@@ -38,8 +44,7 @@ class Parser(ArgumentParser):
 
 
 def exit_with_main() -> NoReturn:
-    # Start-up makes many objects and no garbage. Collecting less often shortens it by a tenth.
-    gc.set_threshold(20_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_streams()
     sys.stdout, sys.stderr = map(outliving_its_terminal, (sys.stdout, sys.stderr))
     code = main()

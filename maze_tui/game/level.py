@@ -65,6 +65,7 @@ class Level:
 
 
 @cache
+@cache
 def bundled_levels() -> list[Level]:
     return [load_level(path) for path in sorted(LEVEL_FOLDER.glob("*.toml"))]
 

@@ -13,8 +13,9 @@ from maze_tui.study.stalls import has_failed, is_timing_out
 # Copying the policy out of a larger maze would hold up the run.
 MOST_CELLS = 2**16
 SECONDS_BETWEEN_VERDICTS = 0.5
-# An earlier step's figures stay just long enough not to flicker.
-OUTDATED_SECONDS = 0.1
+# After a step by hand the screen goes first. The last step's figures stay just long enough not
+# to flicker.
+RESTING_SECONDS, OUTDATED_SECONDS = 0.08, 0.35
 
 
 class Assessor:
@@ -26,15 +27,20 @@ class Assessor:
         self.judging, self._advising = BackgroundJob(dispatch), BackgroundJob(dispatch)
         self._task: tuple[Run, Maze, Settings] | None = None
         self._judged_step = self._advised_step = -1
-        self._judged_at, self._is_current = 0.0, False
+        self._seen_step, self._is_current = -1, False
+        self._judged_at = self._rests_from = 0.0
+        # When the run first left the step that the figures are about.
+        self._moved_at: float | None = None
 
-    def drop_outdated(self) -> bool:
-        """Says whether there was anything to drop."""
-        overdue = time.monotonic() > self._judged_at + OUTDATED_SECONDS
-        if self._is_current or not (self.performance and overdue):
+    def is_due(self) -> bool:
+        """Whether a run that has come to rest is waiting to be consulted about again."""
+        if self._is_current or self._moved_at is None:
             return False
-        self.performance = None
-        return True
+        waited = time.monotonic() - self._moved_at
+        if self.performance and waited > OUTDATED_SECONDS:
+            self.performance = None
+            return True
+        return self._judged_step < 0 and time.monotonic() > self._rests_from
 
     def cancel(self) -> None:
         self.judging.cancel()
@@ -44,13 +50,20 @@ class Assessor:
         if (task := (run, run.maze, run.settings)) != self._task:
             self.cancel()
             self._task, self.performance, self.best_return, self.advice = task, None, None, None
-            self._judged_step = self._advised_step = -1
+            self._judged_step = self._advised_step = self._seen_step = -1
+            self._moved_at = None
         if run.maze.cells.size > MOST_CELLS:
             return
-        if self._judged_step != run.steps and not hurried:
-            self.judging.cancel()
-            self._is_current = False
-        due = not hurried or time.monotonic() > self._judged_at + SECONDS_BETWEEN_VERDICTS
+        now = time.monotonic()
+        if hurried:
+            self._seen_step, self._moved_at = -1, None
+            due = now > self._judged_at + SECONDS_BETWEEN_VERDICTS
+        else:
+            if run.steps not in (self._judged_step, self._seen_step):
+                self.judging.cancel()
+                self._judged_step, self._seen_step, self._is_current = -1, run.steps, False
+                self._moved_at, self._rests_from = self._moved_at or now, now + RESTING_SECONDS
+            due = now > self._rests_from
         if self._judged_step != run.steps and due and not self.judging.busy:
             self._judged_step, self._judged_at = run.steps, time.monotonic()
             self.judging.start(evaluating(run.learner), "", self._keep, unhurried=hurried)
@@ -59,6 +72,7 @@ class Assessor:
 
     def _keep(self, performance: Performance) -> None:
         self.performance, self._is_current = performance, True
+        self._moved_at = None
         self.best_return = performance.best_return
 
     def _advise(self, run: Run, performance: Performance) -> None:

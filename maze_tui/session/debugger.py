@@ -34,6 +34,7 @@ class Debugger:
         self.session, self.worker, self.options = session, session.worker, options
         self._replaced, session.gives_advice = ReplacedRuns(), True
         self._restore(self.run.bookmark)
+        session.publisher.frame = session.frame_now()
 
     @property
     def run(self) -> Run:

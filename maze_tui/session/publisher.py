@@ -80,7 +80,10 @@ class Publisher:
                 observer.assessor.consult(run, status.playing, may_advise)
 
     def publish(self, frame: Frame) -> None:
-        self.frame, self._published_at = frame, time.monotonic()
+        # The beat is kept, so that the time spent on each frame does not lower their rate.
+        now = time.monotonic()
+        on_the_beat = self._published_at + FRAME_SECONDS
+        self.frame, self._published_at = frame, min(now, max(on_the_beat, now - FRAME_SECONDS / 2))
         self.was_taken = False
         self._on_frame()
 

@@ -1,6 +1,7 @@
 """One run or two, watched together. Commands come from any thread, and frames go out."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
@@ -137,9 +138,7 @@ class Session:
     def next_view(self, change: int) -> None:
         """Passes over any that no learner has anything for."""
         self.show_view(view := VIEWS[(VIEWS.index(self.focus.view) + change) % len(VIEWS)])
-        if any(view.suits(run.learner) for run in self.runs):
-            self.say(f"{view.title[0].upper()}{view.title[1:]}: {view.about}.", "accent", 3)
-        else:
+        if not any(view.suits(run.learner) for run in self.runs):
             self.next_view(change)
 
     @command
@@ -277,7 +276,9 @@ class Session:
 
     def announce(self, label: str) -> None:
         if self.runs[0].maze.cells.size > SMALL_MAZE:
-            self.publisher.publish_status(self.frame.status._replace(label=label, progress=0))
+            self.publisher.publish_status(
+                self.frame.status._replace(label=label, progress=0, began=time.monotonic())
+            )
 
     def stopped_on(self, hit: str | None) -> None:
         if hit:
@@ -289,7 +290,7 @@ class Session:
             self._tell_of_obstacles()
             self.while_playing()
         for observer in self.publisher.observers:
-            self.worker.has_news |= observer.assessor.drop_outdated()
+            self.worker.has_news |= observer.assessor.is_due()
         if self.publisher.is_due():
             self._publish()
 

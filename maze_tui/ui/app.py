@@ -106,3 +106,4 @@ class ActionFinder(CommandPalette):
 def _import_later_modules() -> None:
     for name in LATER_MODULES:
         import_module(f"maze_tui.ui.{name}")
+    import_module("maze_tui.game.level").bundled_levels()

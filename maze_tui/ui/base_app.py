@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from textual.app import App
+from textual.color import Color
 from textual.filter import LineFilter, NoColor
+from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.theme import Theme
 
 from maze_tui.base.errors import InputError, explain
@@ -28,6 +31,8 @@ class Display(NamedTuple):
 class BaseApp(App[Any]):
     def __init__(self, display: Display | None = None) -> None:
         super().__init__()
+        # We use neither, and each screen would mount a widget for each.
+        self._disable_tooltips = self._disable_notifications = True
         ascii_only, light = display or Display()
         colours = 0 if self.no_color else _COLOUR_COUNTS.get(self.console.color_system or "", 16)
         self._palettes = {dark: palette_for(dark, colours, ascii_only) for dark in (True, False)}
@@ -36,7 +41,7 @@ class BaseApp(App[Any]):
             self._own_filters.append(NoColor())
         for palette in self._palettes.values():
             self.register_theme(_theme(palette))
-        self.theme = "maze-light" if light else "maze-dark"
+        self._use_theme(dark=not light)
         self.writes = FileWrites(self._call_and_report)
         # Exceptions that are no fault of the user's, and that the app has outlived.
         self.faults: list[Exception] = []
@@ -47,16 +52,27 @@ class BaseApp(App[Any]):
         """The main screen, which opens the screens that ask for it."""
         raise NotImplementedError
 
-    @property
-    def palette(self) -> Palette:
-        return self._palettes[self.theme != "maze-light"]
+    def _use_theme(self, dark: bool) -> None:
+        self.palette = self._palettes[dark]
+        self.theme = "maze-dark" if dark else "maze-light"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Our colours are all given in full, so Textual's own filters would only cost time.
         return self._own_filters
 
+    def cropped(self, lines: Sequence[Strip], crop: Region) -> list[Strip]:
+        """For `render_lines`, without the borders and padding that Textual would look for."""
+        blank, cropped = Strip.blank(crop.right, self.palette.style("text")), []
+        for y in crop.line_range:
+            line = lines[y] if y < len(lines) else blank
+            line = line.crop_extend(crop.x, crop.right, self.palette.style("text"))
+            for each in self._own_filters:
+                line = line.apply_filter(each, Color(0, 0, 0))
+            cropped.append(line)
+        return cropped
+
     def action_toggle_theme(self) -> None:
-        self.theme = "maze-light" if self.palette.dark else "maze-dark"
+        self._use_theme(dark=not self.palette.dark)
 
     def ask(self, dialog: Screen[Any], then: Callable[[Any], object]) -> None:
         """`then` is called with the answer, unless the dialog is closed without one."""
@@ -92,6 +108,14 @@ class GuardedScreen(Screen[Any]):
     """One failed handler does not end the app, and with it the run."""
 
     app: BaseApp
+
+    backdrop: Sequence[Strip] = ()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return self.app.cropped(self.backdrop, crop)
+
+    def lines_on_show(self) -> list[Strip]:
+        return self._compositor.render_strips()
 
     async def _dispatch_message(self, message: Message) -> None:
         # Textual has no public hook for this: it ends the app on any exception in a handler.

@@ -94,8 +94,8 @@ class BaseScreen(GuardedScreen):
         self.redraw()
 
     def redraw(self) -> None:
-        """However many keys are waiting, at most one frame is drawn early."""
-        if not self._stale and time.monotonic() - self._drawn_at > FRAME_SECONDS / 4:
+        """However many changes come before it, there is one frame for them all."""
+        if not self._stale:
             self.call_later(self.draw_frame)
         self._stale = True
 
@@ -183,7 +183,7 @@ class BaseScreen(GuardedScreen):
 
     def action_save_screen(self) -> None:
         # Textual's own screenshot is SVG alone, and depends on a font from the web.
-        lines = [list(strip) for strip in self._compositor.render_strips()]
+        lines = [list(strip) for strip in self.lines_on_show()]
 
         def write(path: Path) -> None:
             from maze_tui.pictures.screenshot import save_screenshot

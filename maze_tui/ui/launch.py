@@ -1,5 +1,6 @@
 """Starting the app on one screen or another."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,12 @@ from textual import constants
 from textual.screen import Screen
 
 from maze_tui.base.errors import InputError, explain
-from maze_tui.base.process import interrupt, on_stop_signal, outliving_its_terminal
+from maze_tui.base.process import (
+    OBJECTS_BETWEEN_COLLECTIONS,
+    interrupt,
+    on_stop_signal,
+    outliving_its_terminal,
+)
 from maze_tui.base.text import printable
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
@@ -115,6 +121,8 @@ def _sharing_the_process(app: MazeApp) -> Iterator[None]:
                     app.call_from_thread(app.stop_without_asking)
 
     sys.setswitchinterval(SWITCH_SECONDS)
+    usual_thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Textual draws there, and would wait for ever after a write had failed.
     sys.__stderr__ = usual_output and outliving_its_terminal(usual_output)  # type: ignore[misc,assignment]
     Thread(target=watch, daemon=True).start()
@@ -124,6 +132,7 @@ def _sharing_the_process(app: MazeApp) -> Iterator[None]:
     finally:
         ended.set()
         sys.setswitchinterval(usual_interval)
+        gc.set_threshold(*usual_thresholds)
         sys.__stderr__ = usual_output  # type: ignore[misc]
 
 

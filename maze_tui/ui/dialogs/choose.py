@@ -34,27 +34,41 @@ class Choose(Dialog):
     ) -> None:
         super().__init__(heading, "enter chooses · esc closes", id, classes)
         self.choices, self._first, self._intro = choices, first, intro
+        self._listed_from = 0
 
     def body(self) -> Iterable[Widget]:
         if self._intro:
             yield Static(
                 self.content(self._intro), classes="" if self.has_class("large") else "intro"
             )
-        options = OptionList(
-            *(
-                Option(self.content(label), disabled=value is HEADING)
-                for label, value in self.choices
-            )
+        # Textual lays out every line of a list, so the rest of a long one follows the first paint.
+        first = max(0, self._first - self.app.size.height)
+        yield self._list_from(first, OptionList())
+
+    def _list_from(self, first: int, options: OptionList) -> OptionList:
+        shown = self.choices[first:]
+        chosen = (
+            self._first if options.highlighted is None else self._listed_from + options.highlighted
         )
-        if self.choices and self.choices[self._first][1] is not HEADING:
-            options.highlighted = self._first
-        yield options
+        options.set_options(
+            Option(self.content(label), disabled=value is HEADING) for label, value in shown
+        )
+        self._listed_from = first
+        if shown and self.choices[chosen][1] is not HEADING:
+            options.highlighted = chosen - first
+        return options
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
+        self.call_after_refresh(self._list_all)
+
+    def _list_all(self) -> None:
+        options = self.query_one(OptionList)
+        if self._listed_from:
+            self._list_from(0, options)
+        self.call_after_refresh(options.scroll_to_highlight)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_answer(self.choices[event.option_index][1])
+        self.action_answer(self.choices[self._listed_from + event.option_index][1])
 
 
 class Confirm(Choose):

@@ -1,18 +1,25 @@
 """The box that every dialog sits in."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, ClassVar
 
+from rich.segment import Segment
+from rich.style import Style
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from textual.widget import Widget
 
 from maze_tui.base.text import printable
 from maze_tui.ui.base_app import GuardedScreen
 from maze_tui.ui.lines import Line, spell
+from maze_tui.views.palette import Palette
+
+FADE = 0.6
 
 
 class Dialog(GuardedScreen, ModalScreen[Any]):
@@ -30,6 +37,10 @@ class Dialog(GuardedScreen, ModalScreen[Any]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        # Through a translucent screen, Textual would draw the one beneath three times, in 60 ms.
+        beneath = self.app.screen_stack[self.app.screen_stack.index(self) - 1]
+        if isinstance(beneath, GuardedScreen):
+            self.backdrop = [_faded(each, self.app.palette) for each in beneath.lines_on_show()]
         box = Vertical(*self.body(), id="box")
         box.border_title, box.border_subtitle = (
             self.content(self._heading),
@@ -51,3 +62,17 @@ class Dialog(GuardedScreen, ModalScreen[Any]):
         # A second key can arrive before the first has closed the dialog.
         if self.is_active:
             self.dismiss(answer)
+
+
+def _faded(line: Strip, palette: Palette) -> Strip:
+    if not palette.has_shades:
+        return line
+    faded = [Segment(text, style and _faded_style(style, palette)) for text, style, _ in line]
+    return Strip(faded, line.cell_length)
+
+
+@lru_cache(maxsize=4096)
+def _faded_style(style: Style, palette: Palette) -> Style:
+    colours = (each and each.get_truecolor().hex for each in (style.color, style.bgcolor))
+    ink, background = (each and palette.blend(each, "paper", FADE) for each in colours)
+    return Style(color=ink, bgcolor=background)

@@ -33,7 +33,15 @@ class TextDialog(Dialog):
         self.lines = lines
 
     def body(self) -> Iterable[Widget]:
-        yield VerticalScroll(Static(Content("\n").join(map(self.content, self.lines))))
+        # Textual lays out all the text, so what is out of sight follows the first paint.
+        yield VerticalScroll(Static(self._joined(self.lines[: self.app.size.height])))
+
+    def on_mount(self) -> None:
+        if len(self.lines) > self.app.size.height:
+            self.call_after_refresh(lambda: self.query_one(Static).update(self._joined(self.lines)))
+
+    def _joined(self, lines: Sequence[Line]) -> Content:
+        return Content("\n").join(map(self.content, lines))
 
 
 def help_for(about: str, groups: Sequence[KeyGroup]) -> TextDialog:

@@ -1,11 +1,15 @@
 """The line at the top of a screen that shows runs."""
 
 import math
+import time
 from dataclasses import replace
 
 from maze_tui.base.text import amount, brief, compact, printable
 from maze_tui.session.frame import Frame, RunFrame, Status
 from maze_tui.ui.lines import Line, bold, dim, line, shorten
+
+# Work that is over sooner than this is not worth a flicker in the header.
+UNMENTIONED_SECONDS = 0.02
 
 
 def learner_title(run: RunFrame) -> str:
@@ -22,7 +26,7 @@ def busy_line(label: str, progress: float) -> Line:
 
 
 def status_line(status: Status) -> Line:
-    if status.label:
+    if status.label and time.monotonic() > status.began + UNMENTIONED_SECONDS:
         return busy_line(status.label, status.progress)
     if not status.playing:
         return [bold("❚❚ paused", "warn")]

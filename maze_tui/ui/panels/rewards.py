@@ -28,7 +28,8 @@ class RewardChart(ChartPanel):
     def draw(
         self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen] = (Pen("accent"),)
     ) -> None:
-        if not self.display:
+        charted = [(r.position, r.curves.rows.tobytes(), r.best_return, r.events) for r in runs]
+        if self.is_showing(plot, pens, charted, runs[0].furthest_step):
             return
         style, series, marks = self.palette.style, [], []
         for run, pen in zip(runs, pens, strict=True):

@@ -17,6 +17,8 @@ _EVENTS = {"wall": (" bump", "bad"), "trap": (" trap", "bold bad"), "goal": (" g
 class UpdatePanel(Panel):
     def draw(self, run: RunFrame) -> None:
         step, height = run.step, self.inner.height
+        if self.is_showing(id(step), step, run.position.steps):
+            return
         if step is None:
             self.show(self.wrapped(_no_update(run)), "Update")
             return

@@ -91,7 +91,8 @@ class RaceScreen(BaseScreen):
 
     @property
     def animated(self) -> bool:
-        return any(view.is_in_motion for view in self.views) or super().animated
+        in_motion = any(view.is_in_motion for view in self.views)
+        return in_motion or bool(self.frame.status.label) or super().animated
 
     def tick(self) -> None:
         if (frame := self.session.take_frame()) is not self.frame:

@@ -38,6 +38,9 @@ from maze_tui.ui.widgets.panel import BOX, RULE, Panel
 from maze_tui.ui.widgets.run_view import RunView, fit_views
 from maze_tui.views.glyphs import AGENT, GOAL, TRAP
 
+# A narrower maze panel may have no room to say what its view shows.
+EXPLAINING_WIDTH = 80
+
 
 class WatchScreen(BaseScreen):
     ABOUT = (
@@ -103,7 +106,7 @@ class WatchScreen(BaseScreen):
 
     @property
     def animated(self) -> bool:
-        return self.maze_view.is_in_motion or super().animated
+        return self.maze_view.is_in_motion or bool(self.frame.status.label) or super().animated
 
     @property
     def unsaved(self) -> bool:
@@ -117,6 +120,8 @@ class WatchScreen(BaseScreen):
 
     def tick(self) -> None:
         if (frame := self.session.take_frame()) is not self.frame:
+            if frame.view is not self.frame.view and self.maze_view.box.width < EXPLAINING_WIDTH:
+                self.say(f"{frame.view.title}: {frame.view.about}.", "accent", seconds=3)
             self.frame = frame
             self.redraw()
         if news := self.mazes.files.news(frame.run):

@@ -15,6 +15,8 @@ from maze_tui.views.scene import UNSEEN, Marker
 
 # Cells this tall have arrows of braille, and from this height on, of blocks.
 BRAILLE_ARROWS, BLOCK_ARROWS = 2, 6
+# Tuples, which the garbage collector need not look through, since thousands are kept.
+Lines = tuple[tuple[Span, ...], ...]
 _TERRAIN_GLYPHS = {GOAL: glyphs.GOAL, TRAP: glyphs.TRAP}
 # Short of colour, an overview shows only the first of these that is in a character.
 _PLAIN_PIXELS = {"agent": glyphs.AGENT, "cursor": "+", "goal": glyphs.GOAL}
@@ -35,7 +37,7 @@ class CellContent(NamedTuple):
 
 
 @lru_cache(maxsize=2**14)
-def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> list[list[Span]]:
+def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> Lines:
     """`key` is a `CellContent`, as a plain tuple because thousands are made for each frame."""
     cell = CellContent(*key)  # type: ignore[arg-type]
     marked = {marker.kind: marker for marker in cell.markers}
@@ -72,7 +74,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     for row, text in texts.items():
         painter.write(row, text, "dim" if cell.terrain == WALL else "")
     _write_glyph_and_labels(painter, cell, glyph, "agent" in marked)
-    return painter.lines
+    return tuple(map(tuple, painter.lines))
 
 
 def _fills(cell: CellContent, palette: Palette) -> list[str]:

@@ -72,7 +72,7 @@ class MazeView(Panel):
         self._chosen = (larger or ladder[-1:])[0] if closer else (smaller or ladder[:1])[-1]
 
     def paint(self, scene: Scene, title: Line | str, corner: Line | None = None) -> None:
-        if not self.display:
+        if self.is_showing(scene, title, corner, self.cell_size):
             return
         size, (width, height) = self.cell_size, self.inner.size
         self.window, canvas = scene.window, Canvas(scene, size, self.palette)

@@ -39,6 +39,7 @@ class Panel(Widget):
         self.on_new_size: Callable[[], None] | None = None
         self._rows: list[tuple[object, Strip]] = []
         self._drawn_for: object = None
+        self._subject: object = None
 
     @property
     def palette(self) -> Palette:
@@ -70,6 +71,11 @@ class Panel(Widget):
         if self.on_new_size:
             self.box = self.size.region
             self.on_new_size()
+
+    def is_showing(self, *subject: object) -> bool:
+        """Whether the panel was last asked this about the same things, and so need not be drawn."""
+        before, self._subject = self._subject, (subject, self.box, self.border, self.palette)
+        return before == self._subject or not self.display
 
     def wrapped(self, spans: Line, indent: str = "") -> list[Line]:
         return wrap(spell(spans, self.palette.ascii_only), self.inner.width, indent)
@@ -134,6 +140,9 @@ class Panel(Widget):
         rule = ("─" * (room - width_of(right)), "border")
         inside = Strip(self.segments([(first, "border"), *left, rule, *right]))
         return Strip([*inside.crop(0, self.box.width - 1), *self.segments([(last, "border")])])
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return self.app.cropped([strip for _, strip in self._rows], crop)
 
     def render_line(self, y: int) -> Strip:
         if y < len(self._rows):

@@ -87,7 +87,7 @@ def _maze_above_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout | No
     boxed = panels.height >= 14
     edges = 1 + boxed
     if panels.height < Q_LINES + DECISION_LINES + 2:
-        q, middle = panels.split_vertical(panels.width // 4)
+        q, middle = panels.split_vertical(max(22, panels.width // 4))
         middle, chart = middle.split_vertical(max(37, middle.width // 2))
         decision, update = _cut_top(middle, DECISION_LINES + 1)
         return RunLayout(maze_box, caption, q, decision, update, two_charts(chart))

@@ -151,8 +151,10 @@ class View(NamedTuple):
 
 
 VIEWS = (
-    View("policy", "each cell's best move, and its Q", policy, has_tail=True),
-    View("Q-values", "a triangle for each move", q_values, has_tail=True, four_values=True),
+    View("policy", "its favourite move in each cell", policy, has_tail=True),
+    View(
+        "Q-values", "the value of each of the four moves", q_values, has_tail=True, four_values=True
+    ),
     View(
         "traces",
         "each recent move's share of an update",
@@ -172,7 +174,12 @@ VIEWS = (
         lambda it: bool(it.learned_map),
     ),
     View("exact", "the true values and best moves", exact, needs_solution=True),
-    View("wrong arrows", "the move taken, then a better one", wrong_arrows, needs_solution=True),
+    View(
+        "wrong arrows",
+        "moves that are not the best, each with one that is",
+        wrong_arrows,
+        needs_solution=True,
+    ),
     View("Q error", "how far Q is from the true values", q_error, needs_solution=True),
 )
 VIEW_NAMES = tuple(view.name for view in VIEWS)

@@ -66,7 +66,7 @@ TINTS = (
     *(f"{ramp}{level}" for ramp in _RAMPS for level in range(LEVELS)),
 )
 # With no colour at all, these backgrounds are shown by reversing the text.
-_REVERSED = ("agent", "cursor", "trace", "lit", "accent", "trap", "bad", "wrong", "loss")
+_REVERSED = ("agent", "cursor", "trace", "lit", "accent", "bad", "wrong", "loss")
 
 
 def tint(name: str) -> int:

@@ -78,7 +78,7 @@ class Form(Dialog):
     def _edit(self, row: int) -> None:
         self._row, editor = row, self._editor
         editor.display = not self.fields[row].words
-        editor.styles.offset = 0, row
+        editor.styles.offset = LABEL_WIDTH, row
         with editor.prevent(Input.Changed):
             editor.value = self._values[row]
         editor.select_all()

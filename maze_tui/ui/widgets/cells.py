@@ -40,6 +40,9 @@ class CellContent(NamedTuple):
 def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> Lines:
     """`key` is a `CellContent`, as a plain tuple because thousands are made for each frame."""
     cell = CellContent(*key)  # type: ignore[arg-type]
+    if cell.corrections and geometry.text_height >= 3 and geometry.text_width >= 6:
+        better = f"best {ARROWS[MEMBERS[cell.corrections][0]]}"
+        cell = cell._replace(corrections=0, labels=(better,))
     marked = {marker.kind: marker for marker in cell.markers}
     is_large = geometry.fine and geometry.height >= 2 and geometry.width >= 4
     outlined = "cursor" in marked and is_large and geometry.height >= 3 and palette.colours > 0
@@ -69,7 +72,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
         fills, glyph = ["cursor"] * 4, glyph or ("#" if cell.terrain == WALL else "+")
     elif cell.terrain == WALL and not (palette.colours and geometry.fine) and fills[0] == "wall":
         texts = dict.fromkeys(range(geometry.text_height), "░" * geometry.text_width)
-    grid = shapes.pieces(geometry, len(cell.tints) == 4, figure, outlined)
+    grid = shapes.pieces(geometry, len(cell.tints) == 4 and palette.has_shades, figure, outlined)
     painter = _Painter(palette, grid, [*fills, "paper", "cursor", figure_colour], geometry)
     for row, text in texts.items():
         painter.write(row, text, "dim" if cell.terrain == WALL else "")
@@ -115,7 +118,7 @@ def _write_glyph_and_labels(
             margin = " " * max(0, min(3, (geometry.text_width - 11) // 4))
             is_best = cell.arrows == 1 << action
             painter.write(row, f"{margin}{label}{margin}", "bold" if is_best else "", align)
-    elif cell.labels and not (has_agent and geometry.height < BLOCK_ARROWS):
+    elif cell.labels and not (has_agent and geometry.height < 4):
         (label,) = cell.labels
         if geometry.height == 1 or (len(label) == 1 and not painter.palette.has_shades):
             glyph += label

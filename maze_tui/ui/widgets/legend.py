@@ -60,7 +60,7 @@ def _ramp(canvas: Canvas, shades: int, whole_name: bool) -> Line:
     if scale.low == scale.high:
         return [dim(f"{name}all {low}")]
     if canvas.shows_digits:
-        return [dim(f"{name}1={low} 9={high}")]
+        return [dim(f"{name}{low} to {high} as 1 to 9")]
     if not canvas.palette.has_shades:
         return [dim(f"{name}{low} to {high}")]
     tints = scale.tints(np.linspace(0, 1, shades)).tolist()

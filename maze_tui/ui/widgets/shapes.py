@@ -61,7 +61,11 @@ def pieces(
         regions = np.where(abs(y) > abs(x), np.where(y < 0, 0, 2), np.where(x > 0, 1, 3))
     if outlined:
         regions[:, [0, 1, across - 2, across - 1]] = regions[[0, down - 1]] = OUTLINE
-    if figure == DISC:
+    if figure == DISC and height < 7 and (triangles or height == 3):
+        # Too small to be rounded, so it is a plate just behind the agent's glyphs.
+        row, col = 2 * geometry.middle_row, 2 * ((geometry.text_width - 3) // 2)
+        regions[row - (not triangles) : row + 2, col : col + 6] = FIGURE
+    elif figure == DISC:
         # A square with its corners rounded off, since a circle of so few blocks looks like a cross.
         radius = max(0.3, 1.7 / height) if triangles else 0.75 if height < 6 else 0.6
         regions[abs(x) ** 3 + abs(y) ** 3 <= radius**3] = FIGURE

@@ -18,6 +18,8 @@ def column(side, seed):
         "train 1M steps and save": "train maze.toml --steps 1e6 --save run.npz",
         "resume for 1M more": "train run.npz --steps 1e6",
         "train and log 100k steps": "train maze.toml --steps 1e5 --log log.jsonl",
+        "draw a view at step 30,000": "draw maze.toml --view q-values --at 30000 --output view.png",
+        "draw a GIF of 30,000 steps": "draw maze.toml --at 30000 --output learning.gif",
         "solve": "solve maze.toml",
         "compare, 2 seeds of 100 episodes": "compare maze.toml --seeds 2 --episodes 100",
     }
@@ -28,6 +30,10 @@ def measure(seed):
     for arguments in ("--version", "--help", "list"):
         report(arguments, f"{1000 * command_seconds(arguments):.0f} ms")
     report_table([column(side, seed) for side in SIDES])
+    for name, target in (("png", "2 s"), ("pdf", "2 s"), ("gif", "10 s, 3 MB")):
+        took = command_seconds("draw", "paper", "--view", "policy", "--output", f"paper.{name}")
+        megabytes = Path(f"paper.{name}").stat().st_size / 1e6
+        report(f"draw paper as {name}", f"{took:.2f} s {megabytes:.2f} MB", target)
     check = [sys.executable, "-m", "maze_tui", "check", "--algorithm", "q-lambda"]
     Path("mine.py").write_bytes(subprocess.check_output([*check, "--template"]))
     took = seconds(lambda: subprocess.run([*check, "mine.py"], stdout=subprocess.DEVNULL))

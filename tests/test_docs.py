@@ -30,7 +30,9 @@ def test_python_examples(source, capsys):
         assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["docs/commands.md", "docs/api.md", "docs/your-algorithm.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/commands.md", "docs/api.md", "docs/your-algorithm.md", "docs/lecturing.md"]
+)
 def test_shell_examples(page, cli):
     Path("curious.py").write_text(blocks("docs/your-algorithm.md", "python")[0], encoding="utf-8")
     for command in "".join(blocks(page, "sh")).splitlines():

@@ -1,6 +1,7 @@
 """The functions that programs call, and that the commands call too."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from maze_tui.base.errors import InputError as InputError
@@ -20,13 +21,14 @@ from maze_tui.maze.grid import ACTIONS as ACTIONS
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.grid import Maze as Maze
 from maze_tui.maze.library import load_maze, save_maze
+from maze_tui.maze.solver import SWEEPS, solving, sweeping
 from maze_tui.maze.solver import Solution as Solution
-from maze_tui.maze.solver import solving
 from maze_tui.maze.world import outcomes as outcomes
 from maze_tui.study.advice import Advice as Advice
 from maze_tui.study.advice import advising
-from maze_tui.study.compare import comparing
+from maze_tui.study.compare import Plan, comparing
 from maze_tui.study.entrants import entrants
+from maze_tui.study.episode_table import writing_episodes
 from maze_tui.study.performance import Performance as Performance
 from maze_tui.study.performance import greedy_policy, performing, printed_policy
 from maze_tui.study.results import Comparison as Comparison
@@ -91,11 +93,18 @@ def solve(
     *,
     gamma: float | None = None,
     epsilon: float = 0.0,
+    sweeps: int | None = None,
     progress: Progress = None,
 ) -> Solution:
-    """The optimal values, or with `epsilon` those of the best ε-greedy policy."""
+    """The optimal values, or with `epsilon` those of the best ε-greedy policy.
+
+    With `sweeps`, they are the values after so many synchronous sweeps from 0.
+    """
     maze = load(maze)
     settings = Settings.for_maze(maze, {"gamma": gamma, "epsilon": epsilon})
+    if sweeps is not None:
+        job = sweeping(maze, settings.gamma, settings.epsilon, SWEEPS.parse(sweeps))
+        return finish(job, progress)
     return finish(solving(maze, settings.gamma, settings.epsilon), progress)
 
 
@@ -103,8 +112,11 @@ def compare(
     maze: MazeLike = "paper",
     algorithms: Sequence[str | Path] | str | Path = (),
     *,
-    seeds: int = 30,
-    episodes: int = 5000,
+    seeds: int | None = None,
+    episodes: int | None = None,
+    steps: int | None = None,
+    metric: str | None = None,
+    episodes_csv: str | Path | None = None,
     sweep: Mapping[str, Iterable[object]] | None = None,
     heuristic: HeuristicLike = None,
     workers: int | None = None,
@@ -117,7 +129,9 @@ def compare(
     if "algorithm" in options:
         names.append(options.pop("algorithm"))
     learners = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
-    return finish(comparing(maze, learners, seeds, episodes, workers), progress)
+    plan = Plan.for_maze(maze, seeds=seeds, episodes=episodes, steps=steps, metric=metric)
+    with writing_episodes(Path(episodes_csv), maze) if episodes_csv else nullcontext() as write:
+        return finish(comparing(maze, learners, plan, workers, write), progress)
 
 
 def draw(

@@ -41,3 +41,12 @@ def straight_replay(run):
             again.train(steps=event.step - again.steps)
             event.apply(again.learner)
     return again.train(steps=run.steps - again.steps)
+
+
+def walk(run, *actions):
+    """Each a′ is whatever the agent chose, so tests use it only where Q(s′,·) is still 0."""
+    steps = []
+    for action in actions:
+        run.force(action)
+        steps.append(run.step())
+    return steps

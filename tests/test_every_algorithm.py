@@ -1,6 +1,5 @@
 """What the engine promises for every listed algorithm, so that a new one is covered unasked."""
 
-import inspect
 import re
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from helpers import ROOT, assert_same_state, ruled
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES
-from maze_tui.engine.algorithm import built_in, source_of
+from maze_tui.engine.algorithm import source_of
 from maze_tui.engine.program import Program
 
 pytestmark = pytest.mark.parametrize("name", NAMES)
@@ -89,7 +88,7 @@ def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
 
 
 def test_it_is_one_short_file_that_the_rest_does_not_name(name):
-    own = Path(inspect.getfile(built_in(name).hooks["learn"]))
+    own = ROOT / f"maze_tui/algorithms/{name.replace('-', '_')}.py"
     assert len(source_of(name).splitlines()) <= 85
     # The homework check has to know which rules it can check.
     allowed = {own, own.with_name("__init__.py"), ROOT / "maze_tui/study/homework/update_rules.py"}

@@ -4,12 +4,21 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import assert_same_state, maze_of, ruled
+from helpers import assert_same_state, maze_of, ruled, walk
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.history.replay import DivergedError
 
+ONE_STEP_AND_TRACED = [
+    "q-learning",
+    "sarsa",
+    "expected-sarsa",
+    "q-lambda",
+    "sarsa-lambda",
+    "hasarsa",
+    "hasarsa-map",
+]
 INDEX = {name: index for index, name in enumerate(mt.ACTIONS)}
 
 
@@ -54,7 +63,7 @@ def textbook(maze, settings, steps):
 @pytest.mark.parametrize(
     ("algorithm", "trace"),
     [
-        *((name, "accumulating") for name in ALGORITHMS),
+        *((name, "accumulating") for name in ONE_STEP_AND_TRACED),
         ("sarsa-lambda", "replacing"),
         ("hasarsa", "replacing"),
     ],
@@ -67,15 +76,6 @@ def test_tables_agree_with_a_dense_textbook_implementation(algorithm, trace):
     assert np.abs(run.q - Q).max() < 1e-6
     if algorithm != "hasarsa-map":
         assert np.abs(run.h - H).max() < 1e-6
-
-
-def walk(run, *actions):
-    """Each a′ is whatever the agent chose, so tests use it only where Q(s′,·) is still 0."""
-    steps = []
-    for action in actions:
-        run.force(action)
-        steps.append(run.step())
-    return steps
 
 
 def test_sarsa_lambda_episode_worked_by_hand():

@@ -1,17 +1,27 @@
 """The one list of algorithms. Each is the file of its name, with underscores for dashes."""
 
-NAMES = (
-    "q-learning",
-    "sarsa",
-    "expected-sarsa",
-    "q-lambda",
-    "sarsa-lambda",
-    "hasarsa",
-    "hasarsa-map",
-)
+TOPICS = {
+    "One step at a time": ("q-learning", "sarsa", "expected-sarsa", "double-q"),
+    "Several steps at a time": ("n-step-sarsa", "monte-carlo"),
+    "Eligibility traces": ("q-lambda", "sarsa-lambda", "true-online-sarsa"),
+    "With a heuristic": ("hasarsa", "hasarsa-map"),
+    "Planning with a learned model": ("dyna-q", "dyna-q-plus", "prioritized-sweeping"),
+    "Dynamic programming": ("value-iteration", "policy-iteration"),
+}
+NAMES = tuple(name for names in TOPICS.values() for name in names)
 DEFAULT = "hasarsa-map"
 # The paper's comparison: the learner with no heuristic, and the one with.
 BASELINE, CHALLENGER = "sarsa-lambda", "hasarsa"
 COMPARED = (BASELINE, CHALLENGER, DEFAULT)
+SWEEPING_BASELINE = "value-iteration"
 # A learner races in the first of these pairs that it is in, or else against the baseline.
-RIVALS = ((BASELINE, CHALLENGER), ("sarsa", "q-learning"), ("sarsa", "expected-sarsa"))
+RIVALS = (
+    (BASELINE, CHALLENGER),
+    *(
+        ("sarsa", rival)
+        for rival in ("q-learning", "expected-sarsa", "n-step-sarsa", "monte-carlo")
+    ),
+    *(("q-learning", rival) for rival in ("double-q", "dyna-q")),
+    *(("dyna-q", rival) for rival in ("dyna-q-plus", "prioritized-sweeping")),
+    (SWEEPING_BASELINE, "policy-iteration"),
+)

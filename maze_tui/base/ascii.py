@@ -3,7 +3,19 @@
 from rich.cells import cell_len
 
 _SPELLED = str.maketrans(
-    {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "eps", "θ": "theta", "η": "eta"}
+    {
+        "α": "alpha",
+        "β": "beta",
+        "γ": "gamma",
+        "ε": "eps",
+        "θ": "theta",
+        "κ": "kappa",
+        "τ": "tau",
+        "π": "pi",
+        "Σ": "sum",
+        "√": "sqrt",
+        "η": "eta",
+    }
     | {
         "λ": "lam",
         "Δ": "d",
@@ -23,14 +35,14 @@ _STAND_INS = {
         "*": "✦",
         ".": "∙✧…·",
         "x": "×",
-        "o": "◦",
+        "o": "◦◌",
         "/": "÷",
         "-": "−─━▔",
         "'": "′",
         "~": "≈↯",
     },
     **{"|": "│┃▊▎▌▐▏▕❚", "+": "╭╮╰╯┤┼", "#": "░▒█▀▄■", "_": "▁", "a": "α", "b": "β", "g": "γ"},
-    **{"d": "δΔ", "e": "ε", "t": "θ", "l": "λ"},
+    **{"d": "δΔ", "e": "ε", "t": "θ", "l": "λ", "k": "κ", "p": "π"},
 }
 _ONE_FOR_ONE = {fancy: plain for plain, family in _STAND_INS.items() for fancy in family}
 

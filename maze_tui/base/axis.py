@@ -53,5 +53,5 @@ def _axis_with(spacing: int, low: float, high: float, cells: int, whole: bool) -
             first, last = round(low / per_cell), round(high / per_cell)
             if last - first < cells:
                 # Spare cells go on the side towards which the values run from 0.
-                return Axis(cells, last + 1 - cells if high == 0 else first, per_cell, spacing)
+                return Axis(cells, last + 1 - cells if high <= 0 else first, per_cell, spacing)
         power *= 10

@@ -27,6 +27,7 @@ class Series(NamedTuple):
     band: tuple[Floats, Floats, Style] | None = None
     # Drawn in place of dots, to tell the line apart where there is no colour.
     glyph: str = ""
+    takes_turns: bool = False
 
 
 class Mark(NamedTuple):
@@ -65,10 +66,12 @@ def draw_chart(
     unit: str | None,
     levels: Sequence[Level] = (),
     floor: float | None = None,
+    ceiling: float | None = None,
 ) -> Chart:
     """`unit` names the x axis, which is left out if there is none. Later series lie on top.
 
-    The y axis takes in 0, unless it is to begin at a `floor`. Lower values are drawn on that.
+    The y axis takes in 0, unless it is to begin at a `floor`. Values beyond that, or beyond a
+    `ceiling`, are drawn on it.
     """
     series = [each for each in series if len(each.x)]
     rows = height - bool(unit)
@@ -77,10 +80,13 @@ def draw_chart(
     shown = [each for one in series for each in (one.y, *(one.band or ())[:2])]
     values = np.concatenate([[floor or 0.0], [level.y for level in levels], *shown])
     low = float(np.nanmin(values)) if floor is None else floor
-    y_axis = even_axis(low, float(np.nanmax(values)), rows, 1 if rows < 6 else 2)
+    y_axis = even_axis(
+        low, float(np.nanmax(values)) if ceiling is None else ceiling, rows, 1 if rows < 6 else 2
+    )
     sheet = _Sheet(width, height, y_axis, axes)
-    last = max([1.0, *(float(each.x[-1]) for each in series)])
-    x_axis = even_axis(0, last, width - sheet.left, min(8, width // 3), whole=True)
+    whole = all(each.x.dtype.kind in "iu" for each in series)
+    ends = [float(end) for each in series for end in each.x[[0, -1]]] + ([0, 1] if whole else [])
+    x_axis = even_axis(min(ends), max(ends), width - sheet.left, min(8, width // 3), whole)
     for level in levels:
         sheet.draw_level(level)
     for each in series:
@@ -105,6 +111,7 @@ class _Sheet:
         self.inks, self.shades = [axes], [Style.null()]
         labels = {self.rows - 1 - cell: brief(y) for cell, y in y_axis.ticks().items()}
         self.left = min(width - 4, max([2, *map(len, labels.values())]) + 1)
+        self._has_line = np.zeros((self.rows, width - self.left), bool)
         self.text[: self.rows, self.left - 1] = "│"
         for row, label in labels.items():
             self.text[row, : self.left] = list(f"{label:>{self.left - 1}}┤"[-self.left :])
@@ -130,7 +137,7 @@ class _Sheet:
 
     def draw_series(self, series: Series, x_axis: Axis) -> None:
         rows, area = self.rows, np.s_[: self.rows, self.left :]
-        edges = (np.arange(2 * x_axis.cells + 1) / 2 - 0.5) * x_axis.per_cell
+        edges = (np.arange(2 * x_axis.cells + 1) / 2 - 0.5 + x_axis.first) * x_axis.per_cell
         if series.band:
             bottom, top = (_held(edges[1::2], series.x, edge) for edge in series.band[:2])
             inside = _between(self._dot_rows(top) // 4, self._dot_rows(bottom) // 4, rows)
@@ -139,6 +146,9 @@ class _Sheet:
         least, most = _extremes(series, edges)
         lit = _between(self._dot_rows(most), self._dot_rows(least), 4 * rows) & np.isfinite(least)
         drawn = (characters := braille(lit)) != " "
+        # Where two lines share a character, they take turns, so that neither is hidden.
+        drawn &= ~(self._has_line & (np.arange(x_axis.cells) % 2 == 0) & series.takes_turns)
+        self._has_line |= drawn
         self.text[area][drawn] = series.glyph or characters[drawn]
         self.ink[area][drawn] = len(self.inks)
         self.inks.append(series.style)

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from maze_tui.cli.output import print_facts, print_json, print_source
+from maze_tui.algorithms import TOPICS
+from maze_tui.cli.output import print_grouped, print_json, print_source
 from maze_tui.engine.algorithm import built_ins, source_of
 
 
@@ -22,4 +23,7 @@ def run(arguments: Namespace) -> None:
         ]
         print_json({"algorithms": listed})
     else:
-        print_facts({name: each.about for name, each in built_ins().items()})
+        known = built_ins()
+        print_grouped(
+            {t: {name: known[name].about for name in names} for t, names in TOPICS.items()}
+        )

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from maze_tui.cli.output import print_facts, print_json
-from maze_tui.maze.bundled import bundled, lesson_of
+from maze_tui.cli.output import print_grouped, print_json
+from maze_tui.maze.bundled import bundled_by_topic
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -11,8 +11,15 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    lessons = {name: lesson_of(path) for name, path in bundled().items()}
+    topics = bundled_by_topic()
     if arguments.json:
-        print_json({"mazes": [{"name": name, "about": about} for name, about in lessons.items()]})
+        mazes = [
+            {"name": each.name, "about": each.about, "topic": topic}
+            for topic, listed in topics.items()
+            for each in listed
+        ]
+        print_json({"mazes": mazes})
     else:
-        print_facts(lessons)
+        print_grouped(
+            {t: {each.name: each.about for each in listed} for t, listed in topics.items()}
+        )

@@ -156,7 +156,7 @@ def maze_and_heuristic_from(arguments: Namespace) -> tuple[Maze, Heuristic | Non
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
         return read_maze(data, "standard input", None, *overrides_from(arguments)), None
     if saved := saved_run(arguments):
-        return replace(saved.maze, learning=saved.settings.with_code()), saved.heuristic
+        return replace(saved.maze_for_restart, learning=saved.settings.with_code()), saved.heuristic
     return load_maze(arguments.maze, *overrides_from(arguments)), None
 
 

@@ -25,6 +25,13 @@ def print_facts(facts: Mapping[str, object]) -> None:
         print(f"{name:<{width}}  {printable(str(value))}")
 
 
+def print_grouped(groups: Mapping[str, Mapping[str, str]]) -> None:
+    width = max(len(name) for group in groups.values() for name in group)
+    for heading, group in groups.items():
+        print(heading)
+        print_facts({f"  {name:<{width}}": about for name, about in group.items()})
+
+
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. Shows nothing unless on a terminal."""

@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from maze_tui import api
-from maze_tui.base.text import amount, number
+from maze_tui.base.text import amount, counted, number
 from maze_tui.cli import options
 from maze_tui.cli.output import print_facts, print_json, progress_bar
 from maze_tui.engine.settings import COMMON_OPTIONS, Settings
 from maze_tui.maze.grid import ACTIONS
-from maze_tui.maze.solver import Solution
+from maze_tui.maze.solver import SWEEPS, Solution
 from maze_tui.maze.world import restarts_differ
 
 WIDEST_TABLE = 24
@@ -20,7 +20,7 @@ def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser)
     options.declare_options(
         parser,
-        (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"], COMMON_OPTIONS["max_steps"]),
+        (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"], COMMON_OPTIONS["max_steps"], SWEEPS),
         "solver options",
     )
     options.declare_json(parser)
@@ -30,7 +30,13 @@ def declare(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     maze = options.maze_from(arguments)
     with progress_bar("Solving") as show:
-        solution = api.solve(maze, gamma=arguments.gamma, epsilon=arguments.epsilon, progress=show)
+        solution = api.solve(
+            maze,
+            gamma=arguments.gamma,
+            epsilon=arguments.epsilon,
+            sweeps=arguments.sweeps,
+            progress=show,
+        )
         max_steps = Settings.for_maze(maze, {"max_steps": arguments.max_steps}).max_steps
         performance = api.evaluate(solution, max_steps=max_steps)
     policy = solution.policy
@@ -40,6 +46,7 @@ def run(arguments: Namespace) -> None:
             {
                 "gamma": solution.gamma,
                 "epsilon": solution.epsilon,
+                "sweeps": solution.sweeps,
                 "start_value": solution.start_value,
                 "max_steps": max_steps,
                 **performance._asdict(),
@@ -60,6 +67,8 @@ def run(arguments: Namespace) -> None:
         if solution.epsilon
         else "the optimum"
     )
+    if solution.sweeps is not None:
+        best = f"{counted(solution.sweeps, 'sweep')} from 0 towards {best}"
     averaged = "" if len(maze.starts) == 1 else ", the mean over all starts"
     facts = {
         "Solved": f"{maze.name}: {best}, γ {amount(solution.gamma)}",
@@ -67,6 +76,8 @@ def run(arguments: Namespace) -> None:
     }
     if restarts_differ(maze):
         facts["Values"] = "A start's is for its own episodes; others are means over the starts."
+    if maze.changes:
+        facts["Changes"] = f"This is the maze before it changes at step {maze.changes[0].step:,}."
     print_facts(facts | performance.facts(max_steps))
 
 

@@ -4,6 +4,7 @@ import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from threading import Event
 
@@ -17,15 +18,17 @@ from maze_tui.cli.output import Outputs, print_facts, print_json, progress_bar
 from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.history.breakpoints import parse_all, probe_for
 from maze_tui.history.export import STEP_LOG, writing_steps
+from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
 from maze_tui.history.saving import SAVED_RUN, save_run
-from maze_tui.history.searching import hit_in
+from maze_tui.history.searching import hit_in, settling
 from maze_tui.maze.world import shortest_path
 from maze_tui.study.advice import Advice, Length, advising
 from maze_tui.study.performance import Performance, evaluating, figure
 
 DEFAULT_EPISODES = 1000
 FEWEST_STEPS_ADVISED = 1000
+MOST_SWEEPS = 100_000
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -60,6 +63,11 @@ def run(arguments: Namespace) -> None:
     last_step, last_episode = ends = trained.ends_after(
         arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
     )
+    if unlimited and trained.settings.method.sweeps:
+        # A copy finds out how many sweeps it takes, and the log and breakpoints then work as ever.
+        with progress_bar("Sweeping") as show:
+            finish(settling(ahead := copy(trained), MOST_SWEEPS), show)
+        ends = FOREVER, ahead.episodes
 
     began, faults = trained.position, list[InputError]()
     with Outputs() as outputs:
@@ -124,7 +132,9 @@ def _report(
     maze, settings, recent = trained.maze, trained.settings, trained.learner.recent
     path, success = greedy_outcome(trained.learner)
     shortest, stuck = shortest_path(maze), advice and advice.line()
-    final = float(recent["reward"].mean()) if len(recent) else None
+    sweeps = settings.method.sweeps
+    final = float(recent["reward"].mean()) if len(recent) and not sweeps else None
+    change = float(recent["reward"][-1]) if len(recent) and sweeps else None
     if as_json:
         print_json(
             {
@@ -135,7 +145,8 @@ def _report(
                 "steps": trained.steps,
                 "total_reward": trained.total_reward,
                 "break_even_episode": trained.break_even_episode,
-                "goals_reached": trained.position.goals,
+                "goals_reached": 0 if sweeps else trained.position.goals,
+                "largest_change": change,
                 "final_return": final,
                 "greedy_path": path,
                 "greedy_success": success,
@@ -154,7 +165,7 @@ def _report(
         if shortest:
             fact = "the nearest goal takes" if len(maze.goals) > 1 else "the shortest path has"
             route += f" ({fact} {shortest:,})"
-    even = trained.break_even_episode
+    even = trained.break_even_episode if maze.can_break_even else None
     facts = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
         "Assumed": maze.assumptions,
@@ -162,7 +173,7 @@ def _report(
         "Trained": f"{counted(trained.episodes, 'episode')}, {counted(trained.steps, 'step')}",
         "Stopped on": hit,
         "Total reward": amount(trained.total_reward, signed=True),
-        "Break-even": f"episode {even:,}" if even else "not yet",
+        "Break-even": f"episode {even:,}" if even else maze.can_break_even and "not yet",
         "Final return": final is not None
         and f"{figure(final)} an episode over the last {len(recent)}",
         "Greedy policy": route or "with no exploring, and ties broken at random",
@@ -172,4 +183,13 @@ def _report(
         },
         "Advice": stuck,
     }
+    if sweeps:
+        done = f"{counted(trained.episodes, 'sweep')}, {counted(trained.steps, 'backup')}"
+        state = "have settled" if len(recent) and recent["event"][-1] else "have not yet settled"
+        facts |= {
+            "Learner": f"{settings.method.title}, {settings}",
+            "Trained": f"{done}; the values {state}",
+            "Total reward": None,
+            "Break-even": None,
+        }
     print_facts({name: fact for name, fact in facts.items() if fact})

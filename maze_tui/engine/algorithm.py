@@ -23,8 +23,10 @@ from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
 from maze_tui.base.user_code import UserFault, blamed_on, running
 from maze_tui.engine.guards import SOURCE, guarded
+from maze_tui.kit.agent import step_size
 
-# The functions that a file may define, with their parameters. It must have `act` and `learn`.
+# The functions that a file may define, with their parameters. It must have `act` and `learn`,
+# or for dynamic programming `backup` and `end_sweep`.
 HOOKS = {
     "act": "my, S",
     "learn": "my, S, A, R, S2, terminated, truncated",
@@ -35,6 +37,10 @@ HOOKS = {
     "bonus": "my, S, A, S2",
     "update_h": "my, S",
     "on_forced_action": "my, S, A",
+    "plan": "my",
+    "take_over": "my",
+    "backup": "my, S",
+    "end_sweep": "my, largest_change",
 }
 
 
@@ -56,6 +62,11 @@ class Algorithm:
     path: Path | None = None
     source: str = field(default="", repr=False)
     digest: str = ""
+    # Whether it sweeps the cells with no agent, and if it works in stages, their names.
+    sweeps: bool = False
+    stages: tuple[str, ...] = ()
+    # Whether it asks for each update's step size, and so says itself which pairs it updates.
+    counts_updates: bool = False
 
     @property
     def is_users(self) -> bool:
@@ -71,6 +82,12 @@ class Algorithm:
             raise InputError(
                 f"this run was made with {self.name}, and opening a run never runs code. "
                 f"To rewind or continue it, name the file: --algorithm {self.name}"
+            )
+
+    def require_agent(self, doing: str) -> None:
+        if self.sweeps:
+            raise InputError(
+                f"{self.name} sweeps the cells and moves no agent, so it cannot {doing}"
             )
 
     @contextmanager
@@ -106,7 +123,9 @@ def source_of(name: str) -> str:
     plain = spelled_plainly(name).replace("_", "-")
     if plain not in algorithms.NAMES:
         raise unknown("algorithm", name, algorithms.NAMES)
-    return Path(inspect.getfile(built_in(plain).hooks["learn"])).read_text(encoding="utf-8")
+    return Path(inspect.getfile(next(iter(built_in(plain).hooks.values())))).read_text(
+        encoding="utf-8"
+    )
 
 
 def names_a_file(value: object) -> bool:
@@ -151,8 +170,9 @@ def _print(*values: object, **options: Any) -> None:
 
 def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
     hooks = {name: declared[name] for name in HOOKS if inspect.isfunction(declared.get(name))}
+    sweeps = "backup" in hooks and "learn" not in hooks
     for name, parameters in HOOKS.items():
-        missing = name not in hooks and name in ("act", "learn")
+        missing = name not in hooks and name in (("end_sweep",) if sweeps else ("act", "learn"))
         if missing or (
             name in hooks and hooks[name].__code__.co_argcount != parameters.count(",") + 1
         ):
@@ -174,7 +194,10 @@ def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "about": printable((declared.get("__doc__") or "").strip().partition("\n")[0]),
         "options": options,
-        "off_policy": bool(declared.get("OFF_POLICY")),
+        "off_policy": sweeps or bool(declared.get("OFF_POLICY")),
+        "sweeps": sweeps,
+        "stages": tuple(printable(str(each)) for each in declared.get("STAGES", ())),
+        "counts_updates": any(each is step_size for each in declared.values()),
         "hooks": hooks,
     }
 

@@ -17,17 +17,19 @@ from maze_tui.engine import guards
 from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.formulas import RESULT, Statement, is_update, key_of
 from maze_tui.engine.journal import WatchedArray, WatchedTraces, Writes
+from maze_tui.engine.memory import watched_parts
 from maze_tui.engine.probe import noting_overrule
 from maze_tui.engine.program import bound, engine_hooks
-from maze_tui.engine.records import Decision, Phase
+from maze_tui.engine.records import BellmanSum, Decision, Phase, Term
 from maze_tui.kit.agent import Agent, Memory
 from maze_tui.kit.choosing import MEMBERS, best_actions, chance, epsilon_greedy
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, trace_of
 from maze_tui.kit.random_streams import uniform
+from maze_tui.kit.sweeps import bellman_sum, value_for
 from maze_tui.maze.grid import ACTIONS, Maze
 
 # A step with long loops lists this many phases, and then one for all the rest.
-MOST_PHASES = 400
+MOST_PHASES = 600
 _SIMPLE = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
 _NUMBERS = {int, float, bool, np.float64, np.int64, np.bool_}
 _recorder: ContextVar["Recorder"] = ContextVar("recorder")
@@ -36,7 +38,9 @@ _recorder: ContextVar["Recorder"] = ContextVar("recorder")
 class Recorder:
     """The account of one step, or of one call of a hook."""
 
-    def __init__(self, algorithm: Algorithm, my: Any, memory: Memory, maze: Maze) -> None:
+    def __init__(
+        self, algorithm: Algorithm, my: Any, memory: Memory, maze: Maze, noisy: bool
+    ) -> None:
         self.phases: list[Phase] = []
         self.decisions: list[tuple[Decision, bool]] = []
         self._maze, self._plain = maze, my
@@ -45,9 +49,12 @@ class Recorder:
         self._watched: list[WatchedArray | WatchedTraces] = []
         watched = {name: self._watch(name, each) for name, each in {"Q": my.Q, **memory}.items()}
         self.my = my._replace(**watched)
-        self.hooks, self.run_steps = _instrumented(algorithm, tuple(engine_hooks(my).items()))
+        own = tuple(engine_hooks(algorithm, my, noisy).items())
+        self.hooks, self.run_steps = _instrumented(algorithm, own)
         self._open: list[dict[object, Any]] = []
         self._decision: Decision | None = None
+        self._sum: BellmanSum | None = None
+        self.planning = False
 
     def _watch(self, name: str, value: Any) -> Any:
         if isinstance(value, Traces):
@@ -56,7 +63,7 @@ class Recorder:
         if isinstance(value, np.ndarray):
             self._watched.append(array := WatchedArray(name, value))
             return array
-        parts = (part for part in value.saved() if part in value._fields)
+        parts = watched_parts(value)
         return value._replace(**{p: self._watch(f"{name}.{p}", getattr(value, p)) for p in parts})
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -82,6 +89,8 @@ class Recorder:
         value = value.plain if isinstance(value, WatchedArray) else value
         if isinstance(value, np.ndarray) and value.shape == self._plain.Q.shape:
             return value[self._pair]
+        if type(value) is tuple and all(type(each) in _NUMBERS for each in value):
+            return value
         if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= 4:
             return tuple(value.tolist()) if value.dtype.kind in "biuf" else None
         return value if isinstance(value, int | float | np.number | np.bool_) else None
@@ -92,20 +101,38 @@ class Recorder:
             return result
         values[RESULT], writes = self._as_number(result), self._take_writes()
         returning, function = isinstance(statement.node, ast.Return), statement.function
-        # Of other functions than `learn`, only the lines that do something are told.
-        if function == "learn":
+        # Of other functions than these, only the lines that do something are told.
+        if function in ("learn", "plan", "backup"):
             told = not returning or self._decision is not None
         else:
             told = function == "bonus" and not self._plain.given_bonus.flags.writeable
         if told or writes:
             decision = self._decision if function == "learn" else None
-            self.phases.append(Phase(statement, values, writes, decision, self._opens_episode))
+            facts = self._opens_episode, self.planning, self._sum
+            self.phases.append(Phase(statement, values, writes, decision, *facts))
+            self._sum = None
             self._decision = None if decision else self._decision
         return result
 
     def add_engine_phase(self, text: str) -> None:
         if writes := self._take_writes():
-            self.phases.append(Phase(text, {}, writes, None, self._opens_episode))
+            self.phases.append(Phase(text, {}, writes, None, self._opens_episode, self.planning))
+
+    def note_choice_after_planning(self) -> None:
+        if self._decision and not self._opens_episode:
+            self.phases.append(Phase("a′ ← act(s′)", {}, (), self._decision, False))
+            self._decision = None
+
+    def sum_outcomes(self, my: Agent, state: int, action: int) -> float:
+        total, end = bellman_sum(my, state, action), self._maze.cells.size
+        known, terms = self._plain, []
+        for direction in (action, (action + 3) % 4, (action + 1) % 4):
+            if chance := float(known.chances[action, direction]):
+                there, reward = int(known.leads_to[state, direction]), known.pays[state, direction]
+                cell = None if there == end else self._maze.cell(there)
+                terms.append(Term(chance, float(reward), cell, value_for(known, state, there)))
+        self._sum = BellmanSum(self._maze.cell(state), ACTIONS[action], tuple(terms), total)
+        return total
 
     @property
     def _opens_episode(self) -> bool:
@@ -145,6 +172,9 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
     def choose(my: Agent, state: int) -> int:
         return _recorder.get().choose(my, state)
 
+    def sum_outcomes(my: Agent, state: int, action: int) -> float:
+        return _recorder.get().sum_outcomes(my, state, action)
+
     def rewrite(function: FunctionType) -> FunctionType:
         tree, lines = guards.definition_of(function), guards.source_lines(function)
         statements: list[Statement] = []
@@ -159,7 +189,37 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
         return with_globals(function, names | kernels, code)
 
     vars(choose).update(vars(epsilon_greedy))
-    hooks = {**guards.rewritten(algorithm.hooks, rewrite, {epsilon_greedy: choose}), **dict(own)}
+    vars(sum_outcomes).update(vars(bellman_sum))
+    noting = {epsilon_greedy: choose, bellman_sum: sum_outcomes}
+    hooks = {**guards.rewritten(algorithm.hooks, rewrite, noting), **dict(own)}
+    return hooks, bound(_with_engine_phases(hooks), probed=True)
+
+
+def _with_engine_phases(given: guards.Functions) -> guards.Functions:
+    """What the loop does for the algorithm is told too."""
+    hooks = dict(given)
+
+    def average_and_note(my: Agent, state: int, action: int, alpha: float) -> Any:
+        share = given["alpha_for"](my, state, action, alpha)
+        _recorder.get().add_engine_phase("count the update of s,a; α is 1 over that count")
+        return share
+
+    def plan_and_note(my: Agent) -> None:
+        recorder = _recorder.get()
+        recorder.planning = True
+        given["plan"](my)
+        recorder.add_engine_phase("and the rest of the planning")
+        recorder.planning = False
+
+    def act_and_note(my: Agent, state: int) -> Any:
+        action = given["act"](my, state)
+        _recorder.get().note_choice_after_planning()
+        return action
+
+    if "alpha_for" in given:
+        hooks["alpha_for"] = average_and_note
+    if "plan" in given:
+        hooks |= {"plan": plan_and_note, "act": act_and_note}
     if drop := hooks.get("drop_faint_traces"):
 
         def drop_and_note(my: Agent) -> None:
@@ -167,7 +227,7 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
             _recorder.get().add_engine_phase(f"drop traces under {NEGLIGIBLE:.0e}")
 
         hooks["drop_faint_traces"] = drop_and_note
-    return hooks, bound(hooks, probed=True)
+    return hooks
 
 
 def _unwatched_call(kernel: Kernel[..., Any]) -> Callable[..., Any]:

@@ -14,7 +14,7 @@ from maze_tui.base.text import amount, number
 from maze_tui.engine.guards import looked_up
 
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η"}
-_GREEK |= {"theta": "θ", "kappa": "κ", "lam": "λ", "tau": "τ", "rho": "ρ", "sigma": "σ"}
+_GREEK |= {"theta": "θ", "kappa": "κ", "lam": "λ", "tau": "τ", "rho": "ρ", "sigma": "σ", "pi": "π"}
 _NAMES = _GREEK | {"S": "s", "A": "a", "S2": "s′", "A2": "a′", "NO_ACTION": "none"}
 _SUM, _PRODUCT, _POWER = range(1, 4)
 _OPERATORS = {
@@ -30,6 +30,10 @@ _CASTS, _ARITHMETIC = ("float",), ("min", "max", "abs", "sqrt", "exp", "log")
 # What each part of a line came to when it ran, by the part's place in the file.
 Values = Mapping[object, Any]
 RESULT = "result"
+
+
+def symbol_for(name: str) -> str:
+    return _GREEK.get(name, name)
 
 
 def key_of(node: ast.expr) -> tuple[int, int, int | None, int | None]:
@@ -148,7 +152,7 @@ class _Writer:
         if isinstance(node, ast.Name):
             return _NAMES.get(node.id, node.id)
         if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "my":
-            return _GREEK.get(node.attr, node.attr)
+            return symbol_for(node.attr)
         if isinstance(node, ast.Subscript) and ast.unparse(node.slice) == ":":
             return plain(node.value)
         if isinstance(node, ast.Subscript):

@@ -8,12 +8,19 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import T
 from maze_tui.engine.algorithm import CompiledCodeError
 from maze_tui.engine.explaining import Recorder
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.journal import values_at
 from maze_tui.engine.loop import Arguments, Task, as_action, at_step
-from maze_tui.engine.memory import new_agent, new_memory, restore_memory, saved_arrays
+from maze_tui.engine.memory import (
+    UPDATE_COUNTS,
+    new_agent,
+    new_memory,
+    restore_memory,
+    saved_arrays,
+)
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.engine.program import Program, program_for
@@ -89,7 +96,27 @@ class Learner:
 
     @property
     def learned_map(self) -> LearnedMap | None:
-        return next((each for each in self._memory.values() if isinstance(each, LearnedMap)), None)
+        return self.structure(LearnedMap)
+
+    def structure(self, kind: type[T]) -> T | None:
+        """The one of this kind in the algorithm's memory. Not a copy."""
+        return next((each for each in self._memory.values() if isinstance(each, kind)), None)
+
+    @property
+    def arrays(self) -> dict[str, Records]:
+        """The plain arrays in the algorithm's memory. Not copies."""
+        return {name: each for name, each in self._memory.items() if isinstance(each, np.ndarray)}
+
+    @property
+    def stage(self) -> str:
+        """Of an algorithm that works in stages, the one that its next step belongs to."""
+        stages, now = self.settings.method.stages, self.arrays.get("stage")
+        return stages[int(now.flat[0]) % len(stages)] if stages and now is not None else ""
+
+    @property
+    def work_in_a_step(self) -> int:
+        """Roughly, in updates."""
+        return 1 + int(getattr(self._my, "planning_steps", 0))
 
     def values_at(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
         """Q and H of a few states, at a cost that does not grow with the maze."""
@@ -127,10 +154,9 @@ class Learner:
             q[:] = initial
         if initial:
             q[~self.maze.standable.ravel()] = 0
-        self._at["epsilon"], self._at["own_key"] = (
-            self.settings.epsilon,
-            own_key(self.settings.seed),
-        )
+        self._at["epsilon"], self._at["alpha"] = self.settings.epsilon, self.settings.first_alpha
+        self._at["own_key"] = own_key(self.settings.seed)
+        self._call("take_over")
         self._go_to_start()
 
     def work(self, steps: int, episodes: int, probe: Probe, seconds: float) -> Records:
@@ -148,7 +174,7 @@ class Learner:
         """Like `work` for one step, and leaves its record in `explained`."""
         probe = probe._replace(steps=np.zeros(1, STEP_ROW))
         arguments, before = self._arguments(1, 1, probe), int(self._at["episodes"])
-        recorder = Recorder(self.settings.method, self._my_now(), self._memory, self.maze)
+        recorder = self._recorder(self._memory)
         with self.settings.method.blamed():
             recorder.call(recorder.run_steps, *arguments)
         finished = self._note_finished(arguments.finished[: self._at["episodes"] - before])
@@ -171,6 +197,10 @@ class Learner:
         self.decision = opening if len(finished) else decision
         return finished
 
+    def _recorder(self, watched: Memory) -> Recorder:
+        noisy = bool(self.world.noise.size)
+        return Recorder(self.settings.method, self._my_now(), watched, self.maze, noisy)
+
     def _reached(self, recorder: Recorder, taken: int) -> tuple[Ints, Floats]:
         """The pairs that a step wrote to, some more than once, with their e, Q and H now."""
         written = [w.places for p in recorder.phases for w in p.writes if w.name in ("Q", "e")]
@@ -181,7 +211,8 @@ class Learner:
 
     def program(self, probed: bool = False) -> Program:
         if probed not in self._programs:
-            self._programs[probed] = program_for(self.settings.method, self._my, probed)
+            noisy = bool(self.world.noise.size)
+            self._programs[probed] = program_for(self.settings.method, self._my, probed, noisy)
         return self._programs[probed]
 
     def compile(self, probed: bool = False) -> None:
@@ -214,15 +245,24 @@ class Learner:
         )
         self.recent, self.decision = snapshot.recent, None
         self._h_is_as_saved = snapshot.h_is_as_saved
+        if self.settings.method.sweeps and not 0 <= self._at["episode_steps"] < len(
+            self._task.swept
+        ):
+            raise ValueError("bad place in the sweep")  # Compiled code takes it on trust.
 
     def change(self, options: Mapping[str, object]) -> None:
         """New settings. Another algorithm takes over Q and the traces, and nothing else."""
         settings, kept = self.settings.changed(options), saved_arrays(self._memory)
-        if settings.method is not self.settings.method:
-            kept = {name: array for name, array in kept.items() if name.startswith("e.")}
+        is_another = settings.method is not self.settings.method
+        if is_another:
+            kept = {k: v for k, v in kept.items() if k.startswith("e.") or k == UPDATE_COUNTS}
         self._assemble(self.maze, settings, kept)
         if "epsilon" in options:
             self._at["epsilon"] = settings.epsilon
+        if "alpha" in options:
+            self._at["alpha"] = settings.first_alpha
+        if is_another:
+            self._call("take_over")
 
     def force(self, action: int) -> None:
         self._at["action"], self._at["explored"], self._at["forced"] = action, False, True
@@ -232,20 +272,28 @@ class Learner:
         """A changed maze. What the agent remembers stays as it was until it finds out."""
         self._assemble(maze, self.settings, saved_arrays(self._memory))
         at, standable = self.position, maze.standable.ravel()
-        if not standable[at.state] or self.world.to_goal[at.state] < 0:
+        if (
+            self.settings.method.sweeps
+            or not standable[at.state]
+            or self.world.to_goal[at.state] < 0
+        ):
             self._go_to_start()
         elif not standable[at.start]:
             self._at["start"] = self.world.starts[0]
 
     def _go_to_start(self) -> None:
         at = self._at
+        if self.settings.method.sweeps:
+            at["state"], at["start"] = self._task.swept[0], self.world.starts[0]
+            at["episode_steps"], at["episode_reward"] = 0, 0.0
+            return
         choice_word, start_word = self._episode_stream.words(int(at["episodes"]), 1)[0].tolist()
         start = streams.pick(self.world.starts, start_word)
         at["state"], at["start"], at["choice_word"] = start, start, choice_word
         at["explored"] = at["forced"] = False
         self._call("start_episode")
         # Only the decision is wanted, so the memory need not be watched.
-        recorder = Recorder(self.settings.method, self._my_now(), {}, self.maze)
+        recorder = self._recorder({})
         with self.settings.method.blamed():
             at["action"] = action = as_action(recorder.call(recorder.hooks["act"], start))
         at["choice_word"], at["overruled"] = 0, False
@@ -259,7 +307,8 @@ class Learner:
                 method.hooks[hook](self._my_now(), *arguments)
 
     def _my_now(self) -> Any:
-        return at_step(self._my, float(self._at["epsilon"]), int(self._at["steps"]))
+        at = self._at
+        return at_step(self._my, float(at["epsilon"]), int(at["steps"]), float(at["alpha"]))
 
     def _assemble(self, maze: Maze, settings: Settings, kept: Mapping[str, Records]) -> None:
         """If the algorithm's file fails here, nothing has changed."""
@@ -272,8 +321,16 @@ class Learner:
         if own_h is not None and (own_h.any() or self._tables.h.any()):
             self._tables.h[:] = own_h
         self.maze, self.settings, self._memory, self._my = maze, settings, memory, my
-        decay = float(settings.epsilon_decay)
-        self._task = Task(world_of(maze), self.visits, settings.max_steps, decay)
+        self._task = Task(
+            world_of(maze),
+            self.visits,
+            settings.max_steps,
+            float(settings.epsilon_decay),
+            float(settings.min_epsilon),
+            float(settings.alpha_decay),
+            streams.key_for(settings.seed, streams.NOISE) if world_of(maze).noise.size else 0,
+            np.flatnonzero(maze.standable if settings.method.sweeps else []),
+        )
         self._programs: dict[bool, Program] = {}
         self._h_is_as_saved = False
 
@@ -305,7 +362,7 @@ class Learner:
 
 
 def own_key(seed: int) -> int:
-    return int(np.random.SeedSequence([seed, streams.ALGORITHM]).generate_state(1)[0])
+    return streams.key_for(seed, streams.ALGORITHM)
 
 
 def _as_data(arrays: Mapping[str, Records]) -> Memory:

@@ -12,14 +12,16 @@ from maze_tui.base.compile_cache import fingerprint
 from maze_tui.base.errors import InputError
 from maze_tui.engine.algorithm import Algorithm, field_name
 from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import AVERAGE, Settings
 from maze_tui.engine.tables import FlatTable, PackedTable, ValueTables, ZeroTable
 from maze_tui.kit.agent import Agent, Memory
 from maze_tui.kit.eligibility import Traces
 from maze_tui.maze.grid import Maze
 
-# `at_step` counts on the first two coming first.
-_COMMON = ("epsilon", "step", "alpha", "gamma", "Q", "guide", "given_bonus", "position")
+UPDATE_COUNTS = "pair_updates"
+_HIDDEN = ("guide", "given_bonus", "position", UPDATE_COUNTS)
+# `at_step` counts on the first three coming first.
+_COMMON = ("epsilon", "step", "alpha", "gamma", "Q", *_HIDDEN)
 _NUMBER_KINDS = "biuf"
 
 
@@ -34,7 +36,15 @@ def new_memory(maze: Maze, settings: Settings) -> Memory:
         if name == "H" and np.shape(value) != (maze.cells.size, 4):
             _refuse(settings.method, "H must be a table(maze)")
     # Two names for one array would come apart when saved.
-    return {k: v.copy() if _is_array(v) and v.any() else _zeros_like(v) for k, v in memory.items()}
+    memory = {
+        k: v.copy() if _is_array(v) and v.any() else _zeros_like(v) for k, v in memory.items()
+    }
+    if settings.alpha == AVERAGE and not settings.method.sweeps:
+        # There is room for a second table.
+        memory[UPDATE_COUNTS] = counts = np.zeros(2 * 4 * maze.cells.size)
+        if isinstance(memory.get("e"), Traces) and not settings.method.counts_updates:
+            memory["e"] = memory["e"]._replace(counts=counts)
+    return memory
 
 
 def _zeros_like(value: Any) -> Any:
@@ -71,6 +81,13 @@ def saved_arrays(memory: Memory) -> dict[str, Records]:
     return arrays
 
 
+def watched_parts(structure: Any) -> tuple[str, ...]:
+    """The arrays of a kit's structure whose changes are worth recording."""
+    if hasattr(structure, "watched"):
+        return tuple(structure.watched())
+    return tuple(part for part in structure.saved() if part in structure._fields)
+
+
 def restore_memory(memory: Memory, arrays: Mapping[str, Records]) -> None:
     """What the arrays lack, or hold in another shape, stays as it is."""
     for name, value in memory.items():
@@ -94,11 +111,12 @@ def new_agent(
     method, zeros = settings.method, np.broadcast_to(0.0, tables.q.shape)
     guide = memory.get("H", zeros) if heuristic.h is None else _by_state(heuristic.h)
     bonus = zeros if heuristic.bonus is None else _by_state(heuristic.bonus)
-    alpha, gamma, values = float(settings.alpha), float(settings.gamma), settings.resolved()
+    counts, values = memory.get(UPDATE_COUNTS, np.zeros(0)), settings.resolved()
+    common = 0.0, 0, 0.0, float(settings.gamma), tables.q, guide, bonus, position, counts
     fields: list[tuple[str, Any]] = [
-        *zip(_COMMON, (0.0, 0, alpha, gamma, tables.q, guide, bonus, position), strict=True),
+        *zip(_COMMON, common, strict=True),
         *((field_name(name), _number(o.words, values[name])) for name, o in method.options.items()),
-        *((name, each) for name, each in memory.items() if method.hooks),
+        *((name, each) for name, each in memory.items() if method.hooks and each is not counts),
         *(
             (name, _read_only(each))
             for name, each in _declared("knowledge", maze, settings).items()
@@ -138,7 +156,7 @@ def _agent_class(names: tuple[str, ...]) -> Any:
 
 
 def _no_such_name(my: Any, name: str) -> None:
-    own = (each for each in my._fields if each not in ("guide", "given_bonus", "position"))
+    own = (each for each in my._fields if each not in _HIDDEN)
     raise AttributeError(f"there is no my.{name}, only {', '.join(own)}")
 
 

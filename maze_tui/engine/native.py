@@ -89,12 +89,14 @@ def _nothing_to_put_back(_: Any, table: Any, e: Any, values: Any) -> Any:
 
 
 @intrinsic
-def _at_step(_: Any, my: Any, epsilon: Any, step: Any) -> Any:
+def _at_step(_: Any, my: Any, epsilon: Any, step: Any, alpha: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        changed = builder.insert_value(builder.insert_value(*arguments[:2], 0), arguments[2], 1)
+        changed = arguments[0]
+        for place, value in enumerate(arguments[1:]):
+            changed = builder.insert_value(changed, value, place)
         return impl_ret_borrowed(context, builder, my, changed) if context.enable_nrt else changed
 
-    return my(my, types.float64, types.int64), generate
+    return my(my, types.float64, types.int64, types.float64), generate
 
 
 @intrinsic

@@ -22,6 +22,7 @@ class Position(NamedTuple):
     # The random word for the next choice. It means nothing between steps.
     choice_word: int
     epsilon: float
+    alpha: float
     episode_reward: float
     # These two count finished episodes only.
     total: float

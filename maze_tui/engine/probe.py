@@ -32,7 +32,9 @@ STEP_ROW = record_type(
     i1="action direction next_action event",
     bool="explored forced truncated",
 )
-WATCH_ROW = np.dtype([("q", "f8", (4,)), ("delta", "f8"), ("step", "i8"), ("pair", "i8")])
+WATCH_ROW = np.dtype(
+    [("q", "f8", (4,)), ("delta", "f8"), ("step", "i8"), ("pair", "i4"), ("planned", "i4")]
+)
 # The latest hit, the rows of `watch` that are filled, and notes on the step under way.
 FINDINGS = record_type(i8="hit_step hit_conditions watch_rows state action policy")
 
@@ -45,7 +47,8 @@ class Probe(NamedTuple):
 
     found: Records
     steps: Records = np.zeros(0, STEP_ROW)
-    # One state's Q after each step that moved it. Row 0 is given: Q as it was before.
+    # One state's Q after each step that moved it, and again after any planning that did.
+    # Row 0 is given: Q as it was before.
     watched: int = 0
     watch: Records = np.zeros(0, WATCH_ROW)
     conditions: int = 0
@@ -109,8 +112,6 @@ def after_step(
         row["bonus"], row["truncated"], row["delta"] = bonus, truncated, delta
         row["next_action"] = -1 if terminated else chosen
         row["q_after"] = my.Q[int(found["state"]), int(found["action"])]
-    if probe.watch.size:
-        _note_watched(probe, my, delta)
     if not probe.conditions:
         return False
     met = ON_GOAL if went.event == ARRIVED else ON_TRAP if went.event >= CROSSED_TRAP else 0
@@ -131,7 +132,9 @@ def after_step(
     return False
 
 
-def _note_watched(probe: Probe, my: Agent, delta: float) -> None:
+def note_watched(probe: Probe, my: Agent, delta: float, planned: bool) -> None:
+    if not probe.watch.size:
+        return
     found = probe.found[0]
     latest, moved = probe.watch[found["watch_rows"]]["q"], False
     for action in range(4):
@@ -144,6 +147,7 @@ def _note_watched(probe: Probe, my: Agent, delta: float) -> None:
             4 * found["state"] + found["action"],
             delta,
         )
+        row["planned"] = planned
         for action in range(4):
             row["q"][action] = my.Q[probe.watched, action]
 

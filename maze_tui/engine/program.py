@@ -20,7 +20,7 @@ from maze_tui.engine.algorithm import Algorithm, CompiledCodeError
 from maze_tui.engine.guards import EndlessLoopError, rewritten
 from maze_tui.engine.memory import in_quick_form
 from maze_tui.engine.tables import ValueTables
-from maze_tui.kit.agent import Agent
+from maze_tui.kit.agent import Agent, step_size
 from maze_tui.kit.choosing import epsilon_greedy
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, drop_traces
 
@@ -52,6 +52,10 @@ class Program:
     def settled(self) -> bool:
         """Whether it is as quick as it will ever be."""
         return bool(self._compiled or self.obstacle)
+
+    @property
+    def _main_hook(self) -> Callable[..., Any]:
+        return self._hooks["backup" if self.algorithm.sweeps else "learn"]
 
     @property
     def compiling(self) -> bool:
@@ -100,7 +104,7 @@ class Program:
 
     def _compile(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:
         with self._lock:
-            for hook in self._hooks.values():
+            for hook in filter(callable, self._hooks.values()):
                 if code := vars(hook).get("recursive"):
                     place = line_in(Path(code.co_filename), code.co_firstlineno)
                     self._note_obstacle(f"{place}: it calls itself")
@@ -116,7 +120,7 @@ class Program:
                         raise
                     if not self._quick_tables:
                         self._note_obstacle(
-                            _obstacle_in(self.algorithm.path, self._hooks["learn"], error)
+                            _obstacle_in(self.algorithm.path, self._main_hook, error)
                         )
                     self._quick_tables = False
 
@@ -137,8 +141,9 @@ def _obstacle_in(path: Path, learn: Callable[..., Any], error: Exception) -> str
     )
 
 
-def program_for(algorithm: Algorithm, my: Agent, probed: bool) -> Program:
-    return _program(algorithm, probed, type(my), _layout(my), tuple(engine_hooks(my).items()))
+def program_for(algorithm: Algorithm, my: Agent, probed: bool, noisy: bool) -> Program:
+    own = tuple(engine_hooks(algorithm, my, noisy).items())
+    return _program(algorithm, probed, type(my), _layout(my), own)
 
 
 @lru_cache(maxsize=256)
@@ -162,9 +167,12 @@ def _layout(value: Any) -> object:
     return tuple(map(_layout, value)) if isinstance(value, tuple) else type(value)
 
 
-def engine_hooks(my: Agent) -> dict[str, Callable[..., Any]]:
+def engine_hooks(algorithm: Algorithm, my: Agent, noisy: bool) -> dict[str, Any]:
     """The engine's own additions to an algorithm."""
-    hooks: dict[str, Callable[..., Any]] = {}
+    hooks: dict[str, Any] = {"NOISY": noisy}
+    if my.pair_updates.size and not algorithm.counts_updates:
+        has_traces = isinstance(getattr(my, "e", None), Traces)
+        hooks["alpha_for"] = _average_along_traces if has_traces else _average
     if isinstance(getattr(my, "e", None), Traces):
         hooks["drop_faint_traces"] = _drop_faint_traces
     if my.given_bonus.flags.writeable:
@@ -180,13 +188,16 @@ def bound(hooks: Hooks, probed: bool) -> Callable[..., None]:
         "start_episode": _do_nothing,
         "drop_faint_traces": _do_nothing,
         "update_h": _keep_h,
+        "plan": _do_nothing,
+        "alpha_for": _given_alpha,
         **hooks,
     }
     if probed:
         digest = {"policy_digest": with_globals(probe.policy_digest, names)}
         for function in (probe.before_step, probe.after_step):
             names[function.__name__] = with_globals(function, digest)
-    return with_globals(loop.run_steps, names | {"PROBING": probed})
+    flags = {"PROBING": probed, "PLANNING": "plan" in hooks}
+    return with_globals(loop.run_steps if "learn" in hooks else loop.run_backups, names | flags)
 
 
 def _see_nothing(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:
@@ -199,6 +210,20 @@ def _do_nothing(my: Agent) -> None:
 
 def _keep_h(my: Agent, S: int) -> None:
     pass
+
+
+def _given_alpha(my: Agent, S: int, A: int, alpha: float) -> float:
+    return alpha
+
+
+def _average(my: Agent, S: int, A: int, alpha: float) -> float:
+    return step_size(my, S, A)
+
+
+def _average_along_traces(my: Agent, S: int, A: int, alpha: float) -> float:
+    share = step_size(my, S, A)
+    my.e.latest_count[0] = my.pair_updates[4 * S + A]
+    return share
 
 
 def _no_bonus(my: Agent, S: int, A: int, S2: int) -> float:

@@ -31,6 +31,22 @@ class Decision:
     chances: tuple[float, ...]
 
 
+class Term(NamedTuple):
+    """One outcome of a move. With no `cell`, the episode ends there."""
+
+    chance: float
+    reward: float
+    cell: Cell | None
+    value: float
+
+
+class BellmanSum(NamedTuple):
+    state: Cell
+    action: str
+    terms: tuple[Term, ...]
+    total: float
+
+
 class Phase(NamedTuple):
     """One line of the algorithm as it ran, or in words something that the engine did."""
 
@@ -40,6 +56,9 @@ class Phase(NamedTuple):
     decision: Decision | None
     # Whether the episode had ended, so that this prepares the next.
     opens_episode: bool
+    # Whether it is part of planning, and so learns from a model and not from a real move.
+    planned: bool = False
+    bellman_sum: BellmanSum | None = None
 
     def __repr__(self) -> str:
         return f"<Phase {self.formula}>"
@@ -80,9 +99,14 @@ class Phase(NamedTuple):
     def result(self) -> Any:
         return self.values.get(RESULT)
 
+    @property
+    def sets(self) -> str:
+        """The name of the variable or table that the line gives a value to, if any."""
+        return "" if isinstance(self.statement, str) else self.statement.sets
+
     def updates(self, table: str) -> bool:
         """Whether the line is one that sets values of the table, even if they stayed the same."""
-        return not isinstance(self.statement, str) and self.statement.sets == table
+        return self.sets == table
 
     def writes_to(self, name: str) -> Writes | None:
         return next((each for each in self.writes if each.name == name), None)
@@ -107,6 +131,8 @@ class Change(NamedTuple):
     q_after: float
     h_before: float
     h_after: float
+    # Whether planning had a part in it.
+    planned: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,12 +187,22 @@ class Step:
         e, q, h = self._values[:, once]
         updates = (n for n, p in enumerate(self.phases) if p.writes_to("Q") or p.updates("Q"))
         e = self.undone("e", pairs, e, next(updates, 0))
-        columns = (pairs, e, self.undone("Q", pairs, q), q, self.undone("H", pairs, h), h)
+        planning = [w.places for p in self.phases if p.planned and (w := p.writes_to("Q"))]
+        planned = np.isin(pairs, np.concatenate([pairs[:0], *planning]))
+        columns = pairs, e, self.undone("Q", pairs, q), q, self.undone("H", pairs, h), h, planned
         rows = zip(*(column.tolist() for column in columns), strict=True)
         found = [Change(divmod(p // 4, self._cols), ACTIONS[p % 4], *rest) for p, *rest in rows]
         taken = (self.state, self.action)
         found = [c for c in found if c.e or c.q_before != c.q_after or (c.state, c.action) == taken]
-        return tuple(sorted(found, key=lambda c: ((c.state, c.action) != taken, -c.e, c)))
+        # Without traces, the order is that in which they were updated.
+        places = dict.fromkeys(self._pairs.tolist())
+        order = {(divmod(p // 4, self._cols), ACTIONS[p % 4]): n for n, p in enumerate(places)}
+
+        def rank(change: Change) -> tuple[object, ...]:
+            pair = change.state, change.action
+            return pair != taken, -change.e, 0 if change.e else order[pair], pair
+
+        return tuple(sorted(found, key=rank))
 
     def undone(self, name: str, pairs: Ints, values: Floats, phases_done: int = 0) -> Floats:
         """A table's values at these pairs after the step, as they were part of the way through."""
@@ -177,8 +213,23 @@ class Step:
 
     @property
     def delta_phase(self) -> Phase | None:
-        """The line that worked out δ."""
-        return next((each for each in self.phases if each.updates("δ")), None)
+        """The line that worked out the step's δ, unless there was nothing to work out."""
+        lines = [each for each in self.phases if each.updates("δ") and not each.planned]
+        worked = [each for each in lines if each.terms]
+        return next((each for each in worked if each.result == self.delta), [*worked, None][0])
+
+    @property
+    def has_traces(self) -> bool:
+        return any(phase.updates("e") or phase.writes_to("e") for phase in self.phases)
+
+    @property
+    def is_backup(self) -> bool:
+        """Whether it is one of dynamic programming, in which no agent moves."""
+        return self.settings.method.sweeps
+
+    @property
+    def bellman_sums(self) -> list[BellmanSum]:
+        return [phase.bellman_sum for phase in self.phases if phase.bellman_sum]
 
     def __getstate__(self) -> dict[str, Any]:
         # Phases refer to code, which cannot be pickled, so only their words are kept.

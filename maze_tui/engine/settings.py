@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from maze_tui import algorithms
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option, by_name, find_option, spelled_plainly
 from maze_tui.base.text import amount
-from maze_tui.engine.algorithm import Algorithm, built_ins, loaded, names_a_file
+from maze_tui.engine.algorithm import Algorithm, built_in, built_ins, loaded, names_a_file
 from maze_tui.maze.generate import SEED
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.rules import REWARD_BOUNDS
@@ -19,6 +20,7 @@ from maze_tui.maze.search import moves_to
 from maze_tui.maze.world import shortest_path, world_of
 
 ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
+AVERAGE = "average"
 # Those of every algorithm. Each algorithm's file declares any others.
 COMMON_OPTIONS = by_name(
     ALGORITHM,
@@ -32,12 +34,15 @@ COMMON_OPTIONS = by_name(
     Option(
         "alpha",
         "α step size",
-        "How far each update moves Q towards its target.",
+        "How far each update moves Q towards its target; average is 1 over the pair's updates.",
         (0, 1),
+        words=(AVERAGE,),
         symbol="α",
     ),
     Option("gamma", "γ discount", "What a reward is worth one move earlier.", (0, 1), symbol="γ"),
     Option("epsilon_decay", "ε decay", "ε is multiplied by this after each episode.", (0, 1)),
+    Option("min_epsilon", "Least ε", "ε decays no lower than this.", (0, 1)),
+    Option("alpha_decay", "α decay", "α is multiplied by this after each episode.", (0, 1)),
     Option("max_steps", "Max steps", "Steps after which an episode is cut.", (1, 1e12), whole=True),
     Option(
         "initial_q",
@@ -50,6 +55,8 @@ COMMON_OPTIONS = by_name(
 )
 # These two shape the start of a run, so they cannot change in the middle of one.
 FIXED_AT_START = ("initial_q", "seed")
+# Dynamic programming has no use for the others.
+_USED_IN_SWEEPS = ("algorithm", "gamma", "initial_q")
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Settings:
 
     algorithm: str = algorithms.DEFAULT
     epsilon: float = 0.2
-    alpha: float = 0.1
+    alpha: float | str = 0.1
     gamma: float = 0.9
     epsilon_decay: float = 1.0
     max_steps: int = 1000
@@ -68,6 +75,8 @@ class Settings:
     given: Mapping[str, Any] = field(default_factory=dict)
     # The user's algorithms that `algorithm` may name.
     users_algorithms: tuple[Algorithm, ...] = field(default=(), repr=False)
+    min_epsilon: float = 0.0
+    alpha_decay: float = 1.0
 
     @classmethod
     def for_maze(cls, maze: Maze, options: Mapping[str, object] | None = None) -> "Settings":
@@ -127,21 +136,32 @@ class Settings:
 
     @property
     def method(self) -> Algorithm:
-        return self.known_algorithms[self.algorithm]
+        own = (each for each in self.users_algorithms if each.name == self.algorithm)
+        return next(own, None) or built_in(self.algorithm)
 
     @property
     def declared(self) -> dict[str, Option]:
         """Every option that can be given, whether or not the present algorithm uses it."""
-        known = self.known_algorithms
-        own = {n: o for each in (*known.values(), self.method) for n, o in each.options.items()}
-        rates = {name: COMMON_OPTIONS[name] for name in ("algorithm", "epsilon", "alpha", "gamma")}
-        return rates | own | COMMON_OPTIONS | {"algorithm": replace(ALGORITHM, words=tuple(known))}
+        return _declared(self.users_algorithms, self.method)
 
     def option(self, name: str) -> Option:
         return find_option(self.declared, "lambda" if name == "lam" else name)
 
     def uses(self, name: str) -> bool:
-        return name in COMMON_OPTIONS or name in self.method.options
+        method = self.method
+        return (
+            name in (_USED_IN_SWEEPS if method.sweeps else COMMON_OPTIONS) or name in method.options
+        )
+
+    @property
+    def first_alpha(self) -> float:
+        return 1.0 if isinstance(self.alpha, str) else float(self.alpha)
+
+    def needs_new_run(self, options: Mapping[str, object]) -> bool:
+        """Whether these cannot take effect in the middle of a run."""
+        after = self.changed(options)
+        fixed = any(getattr(self, name) != getattr(after, name) for name in FIXED_AT_START)
+        return fixed or self.method.sweeps != after.method.sweeps
 
     def options(self) -> dict[str, Any]:
         """The inverse of `changed`."""
@@ -182,6 +202,14 @@ class Settings:
         if self.method.is_users:
             labels |= {o.name: o.symbol or o.name for o in self.method.options.values() if o.bounds}
         return " ".join(f"{label} {spelled(values[name])}" for name, label in labels.items())
+
+
+@lru_cache(maxsize=64)
+def _declared(users_algorithms: tuple[Algorithm, ...], chosen: Algorithm) -> dict[str, Option]:
+    known = built_ins() | {each.name: each for each in users_algorithms}
+    own = {n: o for each in (*known.values(), chosen) for n, o in each.options.items()}
+    rates = {name: COMMON_OPTIONS[name] for name in ("algorithm", "epsilon", "alpha", "gamma")}
+    return rates | own | COMMON_OPTIONS | {"algorithm": replace(ALGORITHM, words=tuple(known))}
 
 
 def spelled(value: object) -> str:

@@ -1,6 +1,7 @@
 """A person and a learner play the same episodes, from the same starts, under the same rules."""
 
 import hashlib
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from maze_tui.maze.grid import GOAL, OFFSETS, WALL, Maze
 from maze_tui.maze.rules import Rules
 from maze_tui.maze.solver import solving
 from maze_tui.maze.value_iteration import UnsolvableError
-from maze_tui.maze.world import BUMPED, Move, ends_episode, move, world_of
+from maze_tui.maze.world import BUMPED, Move, ends_episode, move, with_noise, world_of
 
 DEFAULT_EPISODES = 5
 # How long the learner is given to match the player's best episode.
@@ -59,6 +60,9 @@ class Match:
     ) -> None:
         if episodes < 1:
             raise InputError("a match needs at least one episode")
+        settings.method.require_agent("play a match")
+        # The two sides take different numbers of steps, so a change would come unfairly to one.
+        maze = replace(maze, changes=())
         self.maze, self.episodes = maze, episodes
         self.rival = Run(maze, settings, heuristic)
         self.known = maze.kinds == GOAL
@@ -89,6 +93,8 @@ class Match:
         """What a best score is kept under: it changes with anything that makes the task another."""
         maze, seed = self.maze, self.rival.settings.seed
         task = f"{maze}{maze.rules}{maze.tiles}{self.episodes} {seed}"
+        # Scores from before there was noise are kept under a text that does not mention it.
+        task = re.sub(r", \w*noise=0\.0(?!\d|e)", "", task)
         return f"match {hashlib.sha256(task.encode()).hexdigest()[:16]}"
 
     def episode_scores(self) -> tuple[list[float], list[float]]:
@@ -99,8 +105,10 @@ class Match:
 
     def play(self, action: int) -> Move:
         """The player moves, and so does the learner unless it has finished this episode."""
-        draw = streams.uniform(int(self._slips.words(self._moves, 1)[0, streams.WORLD]))
-        went = self.last = move(world_of(self.maze), self.state, action, draw, self.starts[-1])
+        noise, slip = map(streams.uniform, self._slips.words(self._moves, 1)[0].tolist())
+        world = world_of(self.maze)
+        went = move(world, self.state, action, slip, self.starts[-1])
+        went = self.last = with_noise(world, went, self.state, noise) if world.noise.size else went
         self._reveal(went)
         if self.rival.episodes == len(self.scores):
             self.rival.step()

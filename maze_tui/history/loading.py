@@ -24,8 +24,8 @@ from maze_tui.history.episodes import MAX_ROWS
 from maze_tui.history.run import Run
 from maze_tui.history.saving import FORMAT_VERSION, MEMORY
 from maze_tui.history.timeline import Checkpoint, Event
-from maze_tui.maze.grid import MAX_SIDE, Maze
-from maze_tui.maze.rules import Rules, Tile
+from maze_tui.maze.grid import MAX_SIDE, Maze, MazeChange
+from maze_tui.maze.rules import Rules, Tile, checked_rules
 from maze_tui.maze.world import flaw
 
 LONGEST_META = 2**26
@@ -144,18 +144,20 @@ def _algorithm(name: str, described: dict[str, Any], code: object) -> Algorithm:
         option = Option(**texts, bounds=bounds, words=words, whole=whole, default=each["default"])  # type: ignore[arg-type]
         options[option.name] = option
     digest, off_policy = str(described["digest"]) or "?", bool(described["off_policy"])
-    return Algorithm(printable(name), title, "", options, off_policy, digest=digest)
+    sweeps = bool(described.get("sweeps"))
+    return Algorithm(printable(name), title, "", options, off_policy, digest=digest, sweeps=sweeps)
 
 
 def _position(saved: dict[str, Any], settings: Settings, states: int) -> Position:
     """Compiled code takes these on trust."""
-    unused = {"own_draws": 0, "choice_word": 0, "overruled": False}
+    unused = {"own_draws": 0, "choice_word": 0, "overruled": False, "alpha": settings.first_alpha}
     fields = unused | saved | {"own_key": own_key(settings.seed)}
     at = Position(*np.array(tuple(fields[name] for name in Position._fields), POSITION_ROW).item())
     _require(
         0 <= at.state < states and 0 <= at.start < states and 0 <= at.action < 4, "bad position"
     )
     _require(0 <= at.episodes <= at.steps < 2**60 and 0 <= at.epsilon <= 1, "bad counts")
+    _require(0 <= at.alpha <= 1, "bad step size")
     return at
 
 
@@ -182,9 +184,16 @@ def _maze(archive: zipfile.ZipFile, index: int, described: dict[str, Any]) -> Ma
         str(described["about"]),
         dict(described["learning"]),
         format="saved run",
+        changes=tuple(_change(**each) for each in described.get("changes", ())),
+        comparison=dict(described.get("compare", {})),
     )
     _require(not flaw(maze), "its maze has no route")
     return maze
+
+
+def _change(step: int, cells: list[list[int]], rules: dict[str, object]) -> MazeChange:
+    """Its cells are checked when the maze's later stages are."""
+    return MazeChange(int(step), tuple((int(s), int(c)) for s, c in cells), checked_rules(rules))
 
 
 def _array(archive: zipfile.ZipFile, name: str, kind: Any, most: int) -> Records:

@@ -14,7 +14,7 @@ from maze_tui.engine.algorithm import CompiledCodeError
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.engine.records import Step
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import Settings, spelled
 from maze_tui.history.episodes import EpisodeLog
 from maze_tui.history.timeline import Checkpoint, Timeline
 from maze_tui.kit.eligibility import LAMBDA, TRACE
@@ -30,7 +30,7 @@ class DivergedError(InputError):
     """The values have run away."""
 
     def __init__(self, step: int, settings: Settings) -> None:
-        advice = f"Lower alpha (now {settings.alpha:g})"
+        advice = f"Lower alpha (now {spelled(settings.alpha)})"
         if settings.uses(LAMBDA.name):
             advice += f" or lambda (now {settings.lam:g})"
         if settings.uses(TRACE.name) and settings.trace != "replacing":
@@ -64,7 +64,10 @@ class Replay:
         self.apply_due_events()
 
     def apply_due_events(self) -> None:
-        events = self.timeline.events
+        """What the maze's file schedules for this step, and then what was done by hand."""
+        learner, events = self.learner, self.timeline.events
+        while learner.maze.changes and learner.maze.changes[0].step <= self.steps:
+            learner.edit(learner.maze.after_change)
         while self.events_applied < len(events) and events[self.events_applied].step <= self.steps:
             events[self.events_applied].apply(self.learner)
             self.events_applied += 1
@@ -102,17 +105,20 @@ class Replay:
         """One short stretch of work. Returns the episodes that ended in it."""
         learner, timeline = self.learner, self.timeline
         at, program = learner.position, learner.program(probe.is_on)
-        self._slice = self._slice or (4096 if program.settled and not program.obstacle else 64)
+        is_quick = program.settled and not program.obstacle
+        self._slice = self._slice or max(1, (4096 if is_quick else 64) // learner.work_in_a_step)
         stops = [step, at.steps + self._slice]
         stops += [
             event.step for event in timeline.events[self.events_applied : self.events_applied + 1]
         ]
-        stops += [at.steps + len(rows) for rows in (probe.steps, probe.watch[1:]) if len(rows)]
+        stops += [change.step for change in learner.maze.changes[:1]]
+        # A step can fill two rows of the watch.
+        stops += [at.steps + len(rows) for rows in (probe.steps, probe.watch[2::2]) if len(rows)]
         if self.log:
             stops.append(timeline.next_due)
         count = min(stops) - at.steps
         ahead = min(step - at.steps, 20 * (episode - at.episodes))
-        outlook = ahead * INTERPRETED_STEP_SECONDS
+        outlook = ahead * INTERPRETED_STEP_SECONDS * learner.work_in_a_step
         if learner.settings.method.is_users:  # Its author should hear at once if it cannot compile.
             outlook = math.inf
 
@@ -130,7 +136,7 @@ class Replay:
             return self.take_slice(step, episode, probe)
         seconds = time.perf_counter() - began
         if seconds > 2 * SLICE_SECONDS:
-            self._slice = max(8, min(self._slice, count) // 2)
+            self._slice = max(1, min(self._slice, count) // 2)
         elif seconds < SLICE_SECONDS and 2 * count > self._slice:
             self._slice = min(
                 LONGEST_SLICE, (8 if seconds < SLICE_SECONDS / 8 else 2) * self._slice

@@ -80,8 +80,16 @@ class Run(ShownAsPicture):
 
     @property
     def settings_now(self) -> Settings:
-        """With ε as far as it has decayed."""
-        return replace(self.settings, epsilon=self.position.epsilon)
+        """With ε and α as far as they have decayed."""
+        settings, at = self.settings, self.position
+        alpha = settings.alpha if isinstance(settings.alpha, str) else at.alpha
+        return replace(settings, epsilon=at.epsilon, alpha=alpha)
+
+    @property
+    def maze_for_restart(self) -> Maze:
+        """As it was last edited by hand, with its scheduled changes still to come."""
+        applied = self.timeline.events[: self.navigator.events_applied]
+        return next((each.maze for each in reversed(applied) if each.maze), self.origin.maze)
 
     @property
     def position(self) -> Position:
@@ -120,7 +128,8 @@ class Run(ShownAsPicture):
 
     @property
     def total_reward(self) -> float:
-        return self.position.total + self.position.episode_reward
+        at = self.position
+        return 0.0 if self.settings.method.sweeps else at.total + at.episode_reward
 
     @property
     def break_even_episode(self) -> int | None:
@@ -175,11 +184,14 @@ class Run(ShownAsPicture):
             changed["algorithm"] = asked.with_code()["algorithm"]
         for name in changed.keys() & FIXED_AT_START:
             raise InputError(f"{name} cannot change in the middle of a run")
+        if now.needs_new_run(changed):
+            raise InputError("a run cannot switch between moving an agent and sweeping the cells")
         if changed:
             self._intervene(Event(self.steps, self.episodes, options=changed))
 
     def force(self, action: str) -> None:
         """Make this the next action, in place of the one chosen."""
+        self.settings.method.require_agent("be forced to move")
         if action not in ACTIONS:
             raise unknown("action", str(action), ACTIONS)
         self._intervene(Event(self.steps, self.episodes, action=ACTIONS.index(action)))
@@ -188,6 +200,8 @@ class Run(ShownAsPicture):
         """Change the maze from this step on, keeping what was learned."""
         if maze.cells.shape != self.maze.cells.shape:
             raise InputError("a maze cannot change its size in the middle of a run")
+        if maze.changes and maze.changes[0].step <= self.steps:
+            maze = replace(maze, changes=tuple(c for c in maze.changes if c.step > self.steps))
         check_learnable(maze)
         self._intervene(Event(self.steps, self.episodes, maze=maze))
 

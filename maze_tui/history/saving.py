@@ -19,7 +19,7 @@ from maze_tui.history.run import Run
 from maze_tui.history.timeline import Event
 from maze_tui.maze.grid import Maze
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MEMORY = "memory_"
 
 
@@ -59,6 +59,8 @@ def _arrays_of(run: Run) -> dict[str, Records]:
     arrays |= {"episodes": run.results.copy()}
     arrays |= {MEMORY + name: array for name, array in now.memory.items()}
     mazes = [run.origin.maze, *(event.maze for event in events if event.maze)]
+    if run.maze not in mazes:  # A change that its file schedules has been made.
+        mazes.append(run.maze)
     arrays |= {f"cells_{index}": maze.cells for index, maze in enumerate(mazes)}
     given = run.learner.heuristic
     for name, table in (("given_h", given.h), ("given_bonus", given.bonus)):
@@ -90,6 +92,8 @@ def _describe_maze(maze: Maze) -> dict[str, object]:
         "rules": asdict(maze.rules),
         "tiles": [asdict(tile) for tile in maze.tiles],
         "learning": dict(maze.learning),
+        "changes": [change._asdict() for change in maze.changes],
+        "compare": dict(maze.comparison),
     }
 
 
@@ -98,6 +102,7 @@ def _describe_algorithm(algorithm: Algorithm) -> dict[str, object]:
     return {
         "digest": algorithm.digest,
         "off_policy": algorithm.off_policy,
+        "sweeps": algorithm.sweeps,
         "options": [vars(option) | {"auto": None} for option in algorithm.options.values()],
     }
 

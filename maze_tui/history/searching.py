@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Records
 from maze_tui.base.jobs import Job
-from maze_tui.engine.probe import STEP_ROW, Probe
+from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.history.breakpoints import Breakpoint, fired, probe_for
 from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
@@ -20,6 +20,14 @@ def continuing(
     yield from run.navigator.forward(episode=episode, probe=probe)
     yield from run.navigator.recording()
     return hit_in(run, breakpoints, probe)
+
+
+def settling(run: Run, most_sweeps: int) -> Job[None]:
+    """Sweep until dynamic programming has finished."""
+    first, goals, probe = run.episodes, run.position.goals, new_probe()
+    while run.position.goals == goals and run.episodes < first + most_sweeps:
+        run.navigator.take_slice(FOREVER, run.episodes + 1 if goals else first + most_sweeps, probe)
+        yield 1 - 1 / (1 + (run.episodes - first) / 100)
 
 
 def reversing(run: Run, breakpoints: Sequence[Breakpoint]) -> Job[str | None]:

@@ -25,6 +25,7 @@ class Update(NamedTuple):
     delta: float
     direct: bool
     source: tuple[Cell, str]
+    planned: bool
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,12 @@ def tracing(past: Replay, cell: Cell, until: int) -> Job[ValueHistory]:
     def updates(rows: Records, indices: Ints) -> list[Update]:
         found = []
         for index, action in (divmod(flat, 4) for flat in indices.tolist()):
-            q, delta, step, pair = rows[index + 1].item()
-            before, direct = float(rows["q"][index, action]), pair == 4 * probe.watched + action
+            q, delta, step, pair, planned = rows[index + 1].item()
+            before = float(rows["q"][index, action])
+            direct = pair == 4 * probe.watched + action and not planned
             source = maze.cell(pair // 4), ACTIONS[pair % 4]
-            found.append(
-                Update(step, ACTIONS[action], before, float(q[action]), delta, direct, source)
-            )
+            values = before, float(q[action]), delta
+            found.append(Update(step, ACTIONS[action], *values, direct, source, bool(planned)))
         return found
 
     while past.steps < until:

@@ -19,7 +19,7 @@ Memory = dict[str, Any]
 class Agent(Protocol):
     """Besides these, it has the algorithm's own options, memory and knowledge by their names."""
 
-    # ε as far as it has decayed, and the number of the step under way.
+    # ε and α as far as they have decayed, and the number of the step under way.
     epsilon: float
     step: int
     alpha: float
@@ -30,6 +30,8 @@ class Agent(Protocol):
     guide: Floats
     # The engine's own record, which holds the random numbers.
     position: Records
+    # With `--alpha average`, how often each pair has been updated. Otherwise it is empty.
+    pair_updates: Floats
 
     def __getattr__(self, name: str) -> Any: ...
 
@@ -47,3 +49,23 @@ def shown_as(formula: str) -> Callable[[F], F]:
         return function
 
     return mark
+
+
+@shown_as("α")
+def step_size(my: Agent, state: int, action: int) -> float:
+    """α for an update of this pair. With `--alpha average`, the call counts as one update."""
+    return _next_share(my, 4 * state + action) if my.pair_updates.size else my.alpha
+
+
+@shown_as("α")
+def second_step_size(my: Agent, state: int, action: int) -> float:
+    """The same for a second table, whose updates are counted apart."""
+    half = my.pair_updates.size // 2
+    return _next_share(my, half + 4 * state + action) if half else my.alpha
+
+
+def _next_share(my: Agent, index: int) -> float:
+    if not 0 <= index < my.pair_updates.size:
+        raise IndexError("no such state or action")
+    my.pair_updates[index] += 1
+    return float(1 / my.pair_updates[index])

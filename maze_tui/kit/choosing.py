@@ -4,7 +4,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, unsigned
 from maze_tui.kit.agent import Agent, shown_as
-from maze_tui.kit.random_streams import scrambled, uniform
+from maze_tui.kit.random_streams import random, scrambled, uniform
 
 ALL_ACTIONS = 0b1111
 MEMBERS = [tuple(a for a in range(4) if actions >> a & 1) for actions in range(16)]
@@ -29,6 +29,15 @@ def epsilon_greedy(my: Agent, state: int) -> int:
     at["choice_word"], at["explored"] = ~word, explored
     among = best_actions(my, state) | ALL_ACTIONS * explored
     return int(_TICKETS[unsigned(word) % unsigned(12)] >> 2 * among & 3)
+
+
+@shown_as("argmax {table}({state},·)")
+def argmax_q(my: Agent, table: Floats, state: int) -> int:
+    """An action with the table's largest value. It always takes one number of `random`."""
+    top, ticket = max_q(table, state), unsigned(int(12 * random(my)))
+    among = (table[state, 0] == top) | (table[state, 1] == top) << 1
+    among |= (table[state, 2] == top) << 2 | (table[state, 3] == top) << 3
+    return int(_TICKETS[ticket] >> 2 * among & 3)
 
 
 def best_actions(my: Agent, state: int) -> int:
@@ -65,3 +74,11 @@ def expected_q(my: Agent, state: int) -> float:
 def is_greedy(table: Floats, state: int, action: int) -> bool:
     """Whether the table alone, with no H, would pick the action."""
     return bool(table[state, action] == max_q(table, state))
+
+
+def first_best(table: Floats, state: int) -> int:
+    best = 0
+    for action in range(1, 4):
+        if table[state, action] > table[state, best]:
+            best = action
+    return best

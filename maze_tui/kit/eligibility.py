@@ -11,6 +11,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, aligned_zeros
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import shown_as
+from maze_tui.kit.pair_lists import check_pair
 from maze_tui.maze.grid import Maze
 
 LAMBDA = Option(
@@ -44,6 +45,9 @@ class Traces(NamedTuple):
     place: Ints
     # Tables with the same places, end to end. There are none unless compiled code is running.
     packed: Floats
+    # With `--alpha average`, how often each pair has been taken, and that for the latest one.
+    counts: Floats
+    latest_count: Floats
 
     def listed(self) -> tuple[Ints, Floats]:
         """Copies of the pairs that have a trace, and of their traces."""
@@ -73,12 +77,13 @@ def traces(maze: Maze) -> Traces:
     slots, pairs = slot_count(maze), 4 * maze.cells.size
     place = np.arange(slots, slots + pairs, dtype=np.uint32)
     used = np.zeros(1, np.int64)
-    return Traces(aligned_zeros(slots), np.zeros(slots, np.uint32), used, place, np.zeros(0))
+    listed = aligned_zeros(slots), np.zeros(slots, np.uint32), used
+    return Traces(*listed, place, np.zeros(0), np.zeros(0), np.ones(1))
 
 
 @shown_as("{e}({state},{action})")
 def trace_of(e: Traces, state: int, action: int) -> float:
-    place = e.place[pair_index(e, state, action)]
+    place = e.place[check_pair(state, action, e.place.size)]
     return float(e.values[place]) if place < e.values.size else 0.0
 
 
@@ -96,8 +101,13 @@ def set_trace(e: Traces, state: int, action: int, value: float) -> None:
 def add_along_traces(table: Floats, e: Traces, step: float) -> None:
     """Add `step` times its trace to the value of every pair."""
     values = traced_values(table, e)
-    for slot in range(_blocks_in_use(e)):
-        values[slot] += step * e.values[slot]
+    if e.counts.size:  # The step holds the latest pair's α, and each pair is to get its own.
+        for slot in range(e.used[0]):
+            own_share = e.latest_count[0] / max(1.0, e.counts[e.pairs[slot]])
+            values[slot] += step * own_share * e.values[slot]
+    else:
+        for slot in range(_blocks_in_use(e)):
+            values[slot] += step * e.values[slot]
     put_back(table, e, values)
 
 
@@ -138,7 +148,7 @@ def drop_traces(e: Traces, below: float) -> None:
 
 def _slot_for(e: Traces, state: int, action: int) -> int:
     """The pair's slot, which it is given if it has none."""
-    pair = pair_index(e, state, action)
+    pair = check_pair(state, action, e.place.size)
     place = int(e.place[pair])
     if place < e.values.size:
         return place
@@ -159,12 +169,6 @@ def _move_pair(e: Traces, pair: int, source: int, target: int) -> None:
 
 def _blocks_in_use(e: Traces) -> int:
     return int(e.used[0] + BLOCK - 1) & -BLOCK
-
-
-def pair_index(e: Traces, state: int, action: int) -> int:
-    if not (0 <= action < 4 and 0 <= 4 * state < e.place.size):
-        raise IndexError("no such state or action")
-    return 4 * state + action
 
 
 def traced_values(table: Floats, e: Traces) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from maze_tui.base.arrays import Ints
 from maze_tui.kit.agent import Agent, shown_as
 
-STEPS, EPISODES, INITIAL_Q, PLAYER, ALGORITHM = range(5)
+STEPS, EPISODES, INITIAL_Q, PLAYER, ALGORITHM, NOISE = range(6)
 # The first word chooses an action; the second decides a step's slip or an episode's start.
 CHOICE, WORLD = range(2)
 PCG_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
@@ -77,12 +77,18 @@ def scrambled(word: int) -> int:
     return word ^ word >> 15
 
 
+def key_for(seed: int, purpose: int) -> int:
+    return int(np.random.SeedSequence([seed, purpose]).generate_state(1)[0])
+
+
+def keyed_word(count: int, key: int) -> int:
+    """That word of the key's own stream."""
+    return scrambled(scrambled(count & 0xFFFFFFFF ^ key) + (count >> 32) + key & 0xFFFFFFFF)
+
+
 @shown_as("random")
 def random(my: Agent) -> float:
     """A number from 0 up to 1, from a stream that is the algorithm's own and rewinds with it."""
     at = my.position[0]
     at["own_draws"] += 1
-    count, key = int(at["own_draws"]), int(at["own_key"])
-    return uniform(
-        scrambled(scrambled(count & 0xFFFFFFFF ^ key) + (count >> 32) + key & 0xFFFFFFFF)
-    )
+    return uniform(keyed_word(int(at["own_draws"]), int(at["own_key"])))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.maze.grid import FLOOR, GOAL, START, Cell, Cells, Maze
+from maze_tui.maze.grid import FLOOR, GOAL, START, Cell, Cells, Maze, MazeChange
 from maze_tui.maze.rules import Rules
 
 UNDO_BYTES = 128 * 2**20
@@ -28,11 +28,17 @@ class Edited(NamedTuple):
     unsaved: bool
 
 
+class _Version(NamedTuple):
+    cells: Cells
+    rules: Rules
+    changes: tuple[MazeChange, ...]
+
+
 class Draft:
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
-        self._undone: list[tuple[Cells, Rules]] = []
-        self._done: list[tuple[Cells, Rules]] = []
+        self._undone: list[_Version] = []
+        self._done: list[_Version] = []
         self._in_stroke = False
 
     def paint(self, cells: Iterable[Cell], code: int, same_stroke: bool = False) -> None:
@@ -52,10 +58,12 @@ class Draft:
 
     def change(self, cells: Cells, rules: Rules, remember: bool = True) -> bool:
         changed = replace(self.maze, cells=cells, rules=rules)
+        if cells.shape != self.maze.cells.shape:
+            changed = replace(changed, changes=())
         if same_maze(changed, self.maze):
             return False
         if remember:
-            self._done.append((self.maze.cells, self.maze.rules))
+            self._done.append(self._version())
             del self._done[: -(UNDO_BYTES // cells.size)]
         self._undone.clear()
         self.maze = changed
@@ -67,8 +75,10 @@ class Draft:
     def redo(self) -> None:
         self._move(self._undone, self._done)
 
-    def _move(self, source: list[tuple[Cells, Rules]], target: list[tuple[Cells, Rules]]) -> None:
+    def _move(self, source: list[_Version], target: list[_Version]) -> None:
         if source:
-            target.append((self.maze.cells, self.maze.rules))
-            cells, rules = source.pop()
-            self.maze, self._in_stroke = replace(self.maze, cells=cells, rules=rules), False
+            target.append(self._version())
+            self.maze, self._in_stroke = replace(self.maze, **source.pop()._asdict()), False
+
+    def _version(self) -> _Version:
+        return _Version(self.maze.cells, self.maze.rules, self.maze.changes)

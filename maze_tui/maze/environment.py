@@ -7,7 +7,15 @@ import gymnasium
 
 from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import EVENTS, ends_episode, move, outcomes, restarts_differ, world_of
+from maze_tui.maze.world import (
+    EVENTS,
+    ends_episode,
+    move,
+    outcomes,
+    restarts_differ,
+    with_noise,
+    world_of,
+)
 
 Transition = tuple[float, int, float, bool]
 
@@ -18,17 +26,24 @@ class MazeEnv(gymnasium.Env[int, int]):
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(self, maze: Maze, max_steps: int, render_mode: str | None = None) -> None:
-        self.maze, self.max_steps, self.render_mode = maze, max_steps, render_mode
+        self._first_maze, self.max_steps, self.render_mode = maze, max_steps, render_mode
         self.observation_space = gymnasium.spaces.Discrete(maze.cells.size)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
-        self._world = world_of(maze)
+        self._use(maze)
         self._state = self._start = int(self._world.starts[0])
-        self._steps = 0
+        self._steps = self._all_steps = 0
+
+    def _use(self, maze: Maze) -> None:
+        self.maze, self._world = maze, world_of(maze)
+        vars(self).pop("P", None)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
+        if seed is not None and self._first_maze.changes:  # The same seed gives the same run.
+            self._use(self._first_maze)
+            self._all_steps = 0
         starts = self._world.starts
         self._state = self._start = int(starts[self.np_random.integers(len(starts))])
         self._steps = 0
@@ -39,9 +54,16 @@ class MazeEnv(gymnasium.Env[int, int]):
             raise InputError(f"an action is 0, 1, 2 or 3, not {action!r}")
         draw = self.np_random.random() if self._world.slip else 0.0
         went = move(self._world, self._state, int(action), draw, self._start)
+        if self._world.noise.size:
+            went = with_noise(self._world, went, self._state, self.np_random.random())
         self._state, terminated = went.next_state, ends_episode(went.event)
         self._steps += 1
+        self._all_steps += 1
         truncated = not terminated and self._steps >= self.max_steps
+        if self.maze.changes and self.maze.changes[0].step <= self._all_steps:
+            self._use(self.maze.after_change)
+            # An agent that is left with no way to the goal begins again.
+            truncated |= not terminated and bool(self._world.to_goal[self._state] <= 0)
         return self._state, float(went.reward), terminated, truncated, {"event": EVENTS[went.event]}
 
     def render(self) -> Any:

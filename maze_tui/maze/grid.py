@@ -1,9 +1,10 @@
 """A maze: its cells, its rules and where it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,18 @@ OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 MAX_SIDE = 1024
 
 
+class MazeChange(NamedTuple):
+    """What a maze's file schedules for when so many steps have been taken.
+
+    It lists only what differs, so that it still applies to a maze that was edited elsewhere.
+    """
+
+    step: int
+    # Each state that changes, with its new code.
+    cells: tuple[tuple[int, int], ...]
+    rules: Mapping[str, object]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Maze(ShownAsPicture):
     """`cells` holds FLOOR to TRAP, and from 5 upwards the maze's own `tiles`."""
@@ -42,6 +55,10 @@ class Maze(ShownAsPicture):
     overridden: bool = False
     # Where each entry of `learning` stands in the file, for error messages.
     places: Mapping[str, str] = field(default_factory=dict)
+    # Those that are still to come, in order.
+    changes: tuple[MazeChange, ...] = ()
+    # What `compare` and the race do with this maze unless they are told otherwise.
+    comparison: Mapping[str, object] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Maze {self.name!r} {self.rows}x{self.cols}>"
@@ -96,6 +113,27 @@ class Maze(ShownAsPicture):
     def rewards_by_code(self) -> list[float]:
         rules, own = self.rules, (tile.reward for tile in self.tiles)
         return [rules.step, rules.wall, rules.step, rules.goal, rules.trap, *own]
+
+    @property
+    def noise_by_code(self) -> list[float]:
+        rules, own = self.rules, (tile.noise for tile in self.tiles)
+        step = rules.step_noise
+        return [step, rules.wall_noise, step, rules.goal_noise, rules.trap_noise, *own]
+
+    @cached_property
+    def after_change(self) -> "Maze":
+        """As it is once the next of its changes has been made."""
+        (change, *later), cells = self.changes, self.cells.copy()
+        for state, code in change.cells:
+            cells.flat[state] = code
+        rules = self.rules.changed(change.rules)
+        return replace(self, cells=cells, rules=rules, changes=tuple(later), overridden=True)
+
+    def stages(self) -> Iterator[tuple[MazeChange, "Maze"]]:
+        """Each change, with the maze that it leaves."""
+        maze = self
+        for change in self.changes:
+            yield change, (maze := maze.after_change)
 
     @cached_property
     def can_break_even(self) -> bool:

@@ -110,7 +110,7 @@ def own_file(maze: Maze) -> Path | None:
 
 
 def needs_toml(maze: Maze) -> bool:
-    return maze.rules != Rules() or bool(maze.tiles or maze.learning)
+    return maze.rules != Rules() or bool(maze.tiles or maze.learning or maze.changes)
 
 
 def file_stem(maze: Maze) -> str:

@@ -7,7 +7,9 @@ from typing import Any
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option, by_name, find_option
 
-REWARD_BOUNDS = (-1e12, 1e12)
+REWARD_BOUNDS, NOISE_BOUNDS = (-1e12, 1e12), (0, 1e12)
+REWARD_RULES = ("goal", "trap", "wall", "step")
+_NOISE_HELP = "Standard deviation of normal noise on the {} reward."
 
 RULE_OPTIONS = by_name(
     Option("goal", "Goal", "Reward for reaching a goal.", REWARD_BOUNDS),
@@ -21,6 +23,12 @@ RULE_OPTIONS = by_name(
         words=("end", "pass", "restart"),
     ),
     Option("slip", "Slip", "Chance of moving sideways instead, half to each side.", (0, 1)),
+    *(
+        Option(
+            f"{name}_noise", f"{name.capitalize()} noise", _NOISE_HELP.format(name), NOISE_BOUNDS
+        )
+        for name in REWARD_RULES
+    ),
 )
 WIND = Option(
     "wind", "Wind", "Cells of lift for each column, such as 0 1 2 0.", (-9, 9), whole=True
@@ -28,6 +36,7 @@ WIND = Option(
 ALL_RULES = RULE_OPTIONS | {"wind": WIND}
 TILE_KIND = Option("kind", "Kind", "What the tile acts as.", words=("floor", "goal", "trap"))
 TILE_REWARD = Option("reward", "Reward", "What entering the tile pays.", REWARD_BOUNDS)
+TILE_NOISE = Option("noise", "Noise", _NOISE_HELP.format("tile's"), NOISE_BOUNDS)
 
 
 @dataclass(frozen=True)
@@ -41,13 +50,13 @@ class Rules:
     on_trap: str = "end"
     slip: float = 0.0
     wind: tuple[int, ...] = ()
+    goal_noise: float = 0.0
+    trap_noise: float = 0.0
+    wall_noise: float = 0.0
+    step_noise: float = 0.0
 
     def changed(self, options: Mapping[str, object]) -> "Rules":
-        fields: dict[str, Any] = {}
-        for name, value in options.items():
-            option = find_option(ALL_RULES, name, "rule")
-            fields[option.name] = parse_wind(value) if option is WIND else option.parse(value)
-        return replace(self, **fields)
+        return replace(self, **checked_rules(options))
 
 
 def parse_rules(texts: Iterable[str]) -> dict[str, object]:
@@ -57,9 +66,13 @@ def parse_rules(texts: Iterable[str]) -> dict[str, object]:
         name, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"a rule is written like slip=0.2, not {text[:40]!r}")
-        name = find_option(ALL_RULES, name, "rule").name
-        rules[name] = getattr(Rules().changed({name: value}), name)
+        rules |= checked_rules({name: value})
     return rules
+
+
+def checked_rules(given: Mapping[str, object]) -> dict[str, Any]:
+    options = {find_option(ALL_RULES, name, "rule"): value for name, value in given.items()}
+    return {o.name: parse_wind(v) if o is WIND else o.parse(v) for o, v in options.items()}
 
 
 def spell_rule(value: object) -> str:
@@ -84,9 +97,12 @@ class Tile:
     symbol: str
     kind: str
     reward: float
+    noise: float = 0.0
 
     @classmethod
-    def checked(cls, symbol: str, kind: object, reward: object) -> "Tile":
+    def checked(cls, symbol: str, kind: object, reward: object, noise: object = 0) -> "Tile":
         if len(symbol) != 1 or symbol in '.#SGT "\\' or not symbol.isprintable():
             raise InputError(f"a tile needs one character of its own, which {symbol!r} is not")
-        return cls(symbol, TILE_KIND.parse(kind), TILE_REWARD.parse(reward))
+        return cls(
+            symbol, TILE_KIND.parse(kind), TILE_REWARD.parse(reward), TILE_NOISE.parse(noise)
+        )

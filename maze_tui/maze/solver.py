@@ -1,6 +1,6 @@
 """The best policy and its exact values, over the same transitions that training uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.base.notebook import ShownAsPicture
+from maze_tui.base.options import Option
 from maze_tui.maze.grid import WALL, Maze
-from maze_tui.maze.transitions import Transitions, has_any, transitions_of
+from maze_tui.maze.transitions import Transitions, has_any, shared_transitions, transitions_of
 from maze_tui.maze.value_iteration import UnsolvableError, iterating
 from maze_tui.maze.world import restarts_differ, world_of
 
@@ -20,6 +21,8 @@ TIED = 1e-9
 UNDISCOUNTED = 1 - 1e-6
 # Where a trap restarts the episode, each start is solved apart. This limits starts times cells.
 MOST_RESTART_STATES = 2**21
+
+SWEEPS = Option("sweeps", "", "Stop after so many synchronous sweeps from 0.", (0, 1e9), whole=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class Solution(ShownAsPicture):
     # Which actions are best in each cell, with shape (rows, cols, 4). Any mix earns the values.
     best: Flags
     start_value: float
+    # Given if these are not the final values, but those after so many sweeps from 0.
+    sweeps: int | None = None
 
     @cached_property
     def policy(self) -> Ints:
@@ -69,10 +74,29 @@ def solving(maze: Maze, gamma: float, epsilon: float = 0.0) -> Job[Solution]:
             "the values are unbounded: at gamma 1 every policy risks being caught where the "
             "episode cannot end and each move costs. Use a gamma below 1."
         )
-    start_value, shape = float(values[starts].mean()), maze.cells.shape
-    values, q = values[:-1].reshape(shape), q[:-1].reshape(*shape, 4)
+    return _solution(maze, gamma, epsilon, _Answer(values, q, best))
+
+
+def sweeping(maze: Maze, gamma: float, epsilon: float, sweeps: int) -> Job[Solution]:
+    """The values after so many synchronous sweeps from 0, and the moves that are greedy on them."""
+    model = shared_transitions(maze)
+    values, moving = np.zeros(len(model.onward)), has_any(model.every_action)
+    for done in range(sweeps):
+        q = model.action_values(values, gamma)
+        before, values = values, ((1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)) * moving
+        if np.array_equal(before, values):
+            break
+        yield done / sweeps
+    q = model.action_values(values, gamma) * moving[:, None]
+    answer = _Answer(values + 0.0, q + 0.0, best_of(q) & model.every_action)
+    return replace(_solution(maze, gamma, epsilon, answer), sweeps=sweeps)
+
+
+def _solution(maze: Maze, gamma: float, epsilon: float, answer: _Answer) -> Solution:
+    start_value, shape = float(answer.values[world_of(maze).starts].mean()), maze.cells.shape
+    values, q = answer.values[:-1].reshape(shape), answer.q[:-1].reshape(*shape, 4)
     values[maze.kinds == WALL] = q[maze.kinds == WALL] = np.nan
-    return Solution(maze, gamma, epsilon, values, q, best[:-1].reshape(q.shape), start_value)
+    return Solution(maze, gamma, epsilon, values, q, answer.best[:-1].reshape(q.shape), start_value)
 
 
 def _solving(

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
+from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.search import moves_to, reached_from
-from maze_tui.maze.world import SENT_BACK, TRAPPED, direction_chances, world_of
+from maze_tui.maze.world import SENT_BACK, TRAPPED, direction_chances, restarts_differ, world_of
 
 
 class Transitions(NamedTuple):
@@ -87,3 +88,13 @@ def transitions_of(maze: Maze, start: int) -> Transitions:
         direction_chances(world.slip),
         order,
     )
+
+
+def shared_transitions(maze: Maze) -> Transitions:
+    """For sweeps over one table of values, which cannot tell where an episode began."""
+    if restarts_differ(maze):
+        raise InputError(
+            "sweeps need one table of transitions, and here a trap leads back to whichever of "
+            "several starts the episode began at. Choose one start with --start."
+        )
+    return transitions_of(maze, world_of(maze).starts[0])

@@ -3,7 +3,8 @@
 A state is `row * cols + col` and a pair is `4 * state + action`.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,10 @@ class World(NamedTuple):
     starts: Ints
     # Fewest moves from each state to a goal.
     to_goal: Ints
+    # The standard deviation of each pair's reward, and a normal distribution to draw from.
+    # Both are empty if no reward is noisy.
+    noise: Floats
+    bell_curve: Floats
 
 
 class Move(NamedTuple):
@@ -57,6 +62,21 @@ def move(world: World, state: int, action: int, draw: float, start: int) -> Move
     return Move(
         start if event == SENT_BACK else landed, world.rewards[pair], event, direction, landed
     )
+
+
+def with_noise(world: World, went: Move, state: int, draw: float) -> Move:
+    """For a world that has noise. `draw` is from 0 to 1, and `state` where the move began."""
+    deviation = world.bell_curve[int(draw * world.bell_curve.size)]
+    reward = went.reward + world.noise[4 * state + went.direction] * deviation
+    return Move(went.next_state, reward, went.event, went.direction, went.landed)
+
+
+@cache
+def _bell_curve() -> Floats:
+    """Equally likely values with mean 0 and deviation 1, rounded to be the same on any machine."""
+    half = np.array([NormalDist().inv_cdf((n + 0.5) / 4096) for n in range(2048)])
+    half = (half / np.sqrt((half**2).mean())).round(9)
+    return np.concatenate([half, -half[::-1]])
 
 
 def ends_episode(event: int) -> bool:
@@ -91,7 +111,7 @@ def _chance_rows(slip: float) -> list[list[float]]:
     return list(direction_chances(slip).tolist())
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def world_of(maze: Maze) -> World:
     rules, kinds = maze.rules, maze.kinds.ravel()
     entry_event = np.array([MOVED, MOVED, MOVED, ARRIVED, _ON_TRAP[rules.on_trap]], np.uint8)[kinds]
@@ -109,7 +129,12 @@ def world_of(maze: Maze) -> World:
     starts = np.flatnonzero(kinds == START)
     if not starts.size:
         starts = np.flatnonzero((kinds == FLOOR) & (to_goal > 0))
-    return World(lands.ravel(), rewards.ravel(), events.ravel(), float(rules.slip), starts, to_goal)
+    noise = bell_curve = np.zeros(0)
+    if any(maze.noise_by_code):
+        noise, bell_curve = np.array(maze.noise_by_code)[maze.cells.ravel()[lands]], _bell_curve()
+        noise[bumped] = rules.wall_noise
+    moves = lands.ravel(), rewards.ravel(), events.ravel()
+    return World(*moves, float(rules.slip), starts, to_goal, noise.ravel(), bell_curve)
 
 
 def _land(maze: Maze, action: int) -> tuple[Ints, Ints]:
@@ -160,6 +185,14 @@ def shortest_path(maze: Maze) -> int | None:
 
 def flaw(maze: Maze) -> tuple[str, Cell | None] | None:
     """Why the maze cannot be learned, and the cell to blame. None if it can be."""
+    problem = _present_flaw(maze)
+    for change, later in maze.stages():
+        if not problem and (problem := _present_flaw(later)):
+            return f"after the change at step {change.step:,}, {problem[0]}", problem[1]
+    return problem
+
+
+def _present_flaw(maze: Maze) -> tuple[str, Cell | None] | None:
     if not (maze.kinds == GOAL).any():
         return "the maze has no goal", None
     if len(maze.rules.wind) not in (0, maze.cols):

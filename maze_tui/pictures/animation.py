@@ -19,7 +19,7 @@ from maze_tui.history.run import Run
 from maze_tui.pictures.figure import LEFT, RIGHT, SceneFigure
 from maze_tui.pictures.stills import progress_of, solving_for, title_of
 from maze_tui.views.catalogue import View
-from maze_tui.views.curves import REWARD, Curves, floor_for
+from maze_tui.views.curves import CHANGE, REWARD, Curves, Plot, floor_for
 from maze_tui.views.palette import Palette
 from maze_tui.views.reader import RunReader
 from maze_tui.views.scene import Scene
@@ -44,8 +44,9 @@ def writing_gif(run: Run, view: View, palette: Palette, path: Path) -> Job[None]
         replace(stages[-1][0], scale=scale), title_of(run, view), palette, CHART_INCHES
     )
     drawn.figure.set_dpi(DPI)
-    x, y = Curves.of(run).line(REWARD)
-    (line,) = _chart(drawn, x, y).plot([], [], color=palette.hex("accent"), lw=1.8)
+    plot = CHANGE if run.settings.method.sweeps else REWARD
+    x, y = Curves.of(run).line(plot)
+    (line,) = _chart(drawn, plot, x, y).plot([], [], color=palette.hex("accent"), lw=1.8)
     canvas, images = FigureCanvasAgg(drawn.figure), []
     for artist in drawn.maze.artists:
         artist.set_visible(False)
@@ -70,7 +71,10 @@ def _collecting(run: Run, view: View) -> Job[list[tuple[Scene, str, int]]]:
     maze = run.maze
     window = Window(maze.rows, maze.cols, ceil(max(maze.cells.shape) / MOST_CELLS_ACROSS))
     solution = yield from solving_for(run, view)
-    steps, stages = np.unique(np.rint(run.steps * np.linspace(0, 1, FRAMES) ** 3)), []
+    # Dynamic programming is shown after whole sweeps.
+    unit = int(maze.standable.sum()) if run.settings.method.sweeps and run.episodes else 1
+    shares, stages = np.linspace(0, 1, FRAMES) ** 3, []
+    steps = np.unique(np.minimum(run.steps, unit * np.rint(run.steps / unit * shares)))
     for index, step in enumerate(steps.tolist()):
         yield from part_of(run.navigator.seeking(int(step)), index, len(steps))
         bare = Scene.of(run.maze, window.over(maze, None))
@@ -80,11 +84,13 @@ def _collecting(run: Run, view: View) -> Job[list[tuple[Scene, str, int]]]:
     return stages
 
 
-def _chart(drawn: SceneFigure, x: Ints, y: Floats) -> Axes:
+def _chart(drawn: SceneFigure, plot: Plot, x: Ints, y: Floats) -> Axes:
     palette = drawn.palette
     axes = drawn.add_axes(LEFT + 0.2, 0.45, drawn.size[0] - LEFT - RIGHT - 0.3, CHART_INCHES - 0.7)
-    axes.set_title(REWARD.title, size=9, color=palette.hex("text"), loc="left", y=1)
-    axes.set_xlabel("Episode", size=9, color=palette.hex("dim"), labelpad=1)
+    axes.set_title(plot.title, size=9, color=palette.hex("text"), loc="left", y=1)
+    axes.set_xlabel(
+        "Sweep" if plot is CHANGE else "Episode", size=9, color=palette.hex("dim"), labelpad=1
+    )
     axes.grid(axis="y", color=palette.hex("border"), lw=0.5)
     low, high = (floor_for(y), float(y.max())) if len(y) else (0, 1)
     margin = 0.08 * (high - low) or 1

@@ -118,6 +118,7 @@ class SceneFigure:
                     ticks[share] = brief(round(value, 12))
         axes.set(xticks=[], yticks=list(ticks), yticklabels=list(ticks.values()))
         axes.yaxis.tick_right()
+        axes.set_xlabel("√ scale", size=7, color=self.palette.hex("dim"), loc="left")
         axes.set_title(scale.name, size=9, color=self.palette.hex("text"), loc="left", y=1, pad=9)
 
     def _key(self, scene: Scene, height: float) -> None:

@@ -42,11 +42,13 @@ class MazeAxes:
             self._arrows(scene, numbered)
         for marker in scene.markers:
             if marker.kind == "agent":
-                radius = 0.1 if scene.has_four_values else 0.3
-                fill, edge = self.palette.hex("white"), self.palette.hex("black")
-                disc = Circle(
-                    marker.cell[::-1], max(radius, 2 / self.cell_points), fc=fill, ec=edge
+                # In a corner, where it hides no number or arrow.
+                radius, offset = (
+                    (0.11, (0.33, -0.33)) if self.cell_points >= NUMBER else (0.3, (0, 0))
                 )
+                x, y = np.add(marker.cell[::-1], offset).tolist()
+                fill, edge = self.palette.hex("white"), self.palette.hex("black")
+                disc = Circle((x, y), max(radius, 2 / self.cell_points), fc=fill, ec=edge)
                 self.artists.append(self.axes.add_patch(disc))
 
     def _fill_with_shapes(self, scene: Scene) -> None:

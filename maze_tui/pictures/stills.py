@@ -37,7 +37,12 @@ def solution_figure(solution: Solution, palette: Palette, four_values: bool = Fa
         scene = scene.shaded("exact Q", solution.q, scene.open)
     facts = f"γ {amount(solution.gamma)} ε {amount(solution.epsilon)}"
     facts += f" · the start is worth {number(solution.start_value)}"
-    return _figure(scene, f"{maze.name}: the true values and best moves", facts, palette)
+    what = "the true values and best moves"
+    if solution.epsilon:
+        what += f" when exploring at ε {amount(solution.epsilon)}"
+    if solution.sweeps is not None:
+        what = f"the values after {counted(solution.sweeps, 'sweep')}"
+    return _figure(scene, f"{maze.name}: {what}", facts, palette)
 
 
 def drawing_run(run: Run, view: View, palette: Palette) -> Job[Figure]:
@@ -48,7 +53,8 @@ def drawing_run(run: Run, view: View, palette: Palette) -> Job[Figure]:
         return solution_figure(solution, palette)
     if run.position.episode_steps:
         scene = scene.marked(markers.agent(reader))
-    return _figure(scene, title_of(run, view), progress_of(run), palette)
+    subtitle = " · ".join(filter(None, [progress_of(run), scene.remark]))
+    return _figure(scene, title_of(run, view), subtitle, palette)
 
 
 def solving_for(run: Run, view: View) -> Job[Solution | None]:
@@ -67,6 +73,8 @@ def title_of(run: Run, view: View) -> str:
 def progress_of(run: Run) -> str:
     learner = run.settings.method.title + (f" + {run.heuristic.name}" if run.heuristic else "")
     done = f"{counted(run.episodes, 'episode')}, {counted(run.steps, 'step')}"
+    if run.settings.method.sweeps:
+        return f"{learner} · {run.settings} · after {counted(run.episodes, 'sweep')}"
     return f"{learner} · {run.settings} · seed {run.settings.seed} · after {done}"
 
 

@@ -8,7 +8,6 @@ from functools import partial
 from maze_tui.base.arrays import Records
 from maze_tui.base.jobs import Job, T
 from maze_tui.base.text import counted
-from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.moments import Moment
@@ -128,7 +127,7 @@ class Debugger:
     @command
     def change(self, options: Mapping[str, object]) -> None:
         self.options = replace(self.options, learning={**self.options.learning, **options})
-        if options.keys() & FIXED_AT_START:
+        if self.run.settings.needs_new_run(options):
             self.restart(options)
         elif options:
             self._intervene(lambda: self.run.change(**options), " r restarts with it.")
@@ -189,7 +188,7 @@ class Debugger:
     def restart(self, options: Mapping[str, object] | None = None) -> None:
         run, settings = self.run, self.run.settings.changed(options or {})
         self.session.announce("preparing")
-        self.adopt(Run(run.maze, settings, run.heuristic), self.session.is_playing)
+        self.adopt(Run(run.maze_for_restart, settings, run.heuristic), self.session.is_playing)
         self.session.say(f"Restarted with seed {settings.seed}. U undoes that.", "text", 5)
 
     @command

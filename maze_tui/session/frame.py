@@ -28,17 +28,21 @@ class CellValues(NamedTuple):
     h: Floats | None
     e: Floats | None
     exact_q: Floats | None
+    # What else the algorithm remembers of them.
+    others: dict[str, list[float] | list[str]]
 
 
 @dataclass(frozen=True, eq=False)
 class RunFrame:
     maze: Maze
-    # With ε as far as it has decayed.
+    # With ε and α as far as they have decayed.
     settings: Settings
     first_settings: Settings
     heuristic_name: str
     has_h: bool
     has_traces: bool
+    # Of an algorithm that works in stages, the one that it is in.
+    stage: str
     position: Position
     furthest_step: int
     events: tuple[Event, ...]
@@ -60,6 +64,11 @@ class RunFrame:
     advice: Advice | None
     verdict: Verdict | None
     verdict_is_estimate: bool
+
+    @property
+    def updates_one_pair(self) -> bool:
+        method = self.settings.method
+        return not (self.has_traces or method.sweeps or method.counts_updates)
 
     @property
     def cell(self) -> Cell:

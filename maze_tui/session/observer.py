@@ -1,12 +1,16 @@
 """Watches one run through a window, and makes its part of each frame."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.base.arrays import Ints
+from maze_tui.engine.formulas import symbol_for
 from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.run import Run
+from maze_tui.kit.model import END, Model
 from maze_tui.maze.grid import Cell
 from maze_tui.session.assessor import Assessor
 from maze_tui.session.background_job import Dispatch
@@ -15,6 +19,7 @@ from maze_tui.session.frame import CellValues, RunFrame, Status
 from maze_tui.views import markers
 from maze_tui.views.catalogue import View
 from maze_tui.views.curves import Curves
+from maze_tui.views.memories import modelled
 from maze_tui.views.reader import Inside, RunReader
 from maze_tui.views.scene import Marker, Scene
 from maze_tui.views.window import Window
@@ -52,6 +57,7 @@ class Observer:
             heuristic_name=run.heuristic.name if run.heuristic else "",
             has_h=learner.has_h,
             has_traces=learner.has_traces,
+            stage=learner.stage,
             position=run.position,
             furthest_step=run.navigator.furthest,
             events=tuple(run.timeline.events),
@@ -102,7 +108,25 @@ def _values_at(reader: RunReader, cell: Cell) -> CellValues:
     (q,), (h,) = reader.values(states)
     e = reader.traces(states)[0] if learner.has_traces else None
     exact_q = reader.solution.q[cell] if reader.solution else None
-    return CellValues(cell, q, h if learner.has_h else None, e, exact_q)
+    return CellValues(cell, q, h if learner.has_h else None, e, exact_q, _others(reader, states))
+
+
+def _others(reader: RunReader, states: Ints) -> dict[str, list[float] | list[str]]:
+    learner, others = reader.run.learner, dict[str, list[float] | list[str]]()
+    for name in sorted(learner.arrays.keys() - {"H", "e"}):
+        if (table := reader.table(name, states)) is not None:
+            others[symbol_for(name)] = table[0].tolist()
+    if known := learner.structure(Model):
+        entries = list(zip(*(each[0].tolist() for each in modelled(known, states)), strict=True))
+        places = [
+            "end" if to == END else "{},{}".format(*learner.maze.cell(to))
+            for _, _, to, _ in entries
+        ]
+        others["r"] = [reward if is_known else math.nan for is_known, reward, _, _ in entries]
+        others["to"] = [
+            place if entry[0] else "" for place, entry in zip(places, entries, strict=True)
+        ]
+    return others
 
 
 def _is_outdated(reader: RunReader) -> bool:

@@ -52,7 +52,8 @@ def _has_learned(run: Run) -> bool:
     """Whether values have had time to spread, most episodes arrive, and any losses are made up."""
     arrivals = (run.learner.recent["event"][-EPISODES_JUDGED:] == ARRIVED).sum()
     return bool(
-        arrivals >= 0.75 * EPISODES_JUDGED
+        not run.maze.changes
+        and arrivals >= 0.75 * EPISODES_JUDGED
         and run.steps >= STEPS_FOR_A_CELL * run.maze.cells.size
         and (run.break_even_episode or not run.maze.can_break_even)
     )

@@ -6,6 +6,7 @@ from maze_tui.engine.algorithm import loaded
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
 from maze_tui.session.session import Session, command
+from maze_tui.study.entrants import check_rivals
 
 
 def race_speed(run: Run) -> int:
@@ -42,8 +43,10 @@ class Race:
 
     def _start(self, changes: list[Mapping[str, object]]) -> None:
         self.session.announce("preparing")
+        pairs = zip(self.session.runs, changes, strict=True)
+        check_rivals([run.settings.changed(change) for run, change in pairs])
         self.session.runs = [
-            Run(run.maze, run.settings.changed(change), run.heuristic)
+            Run(run.origin.maze, run.settings.changed(change), run.heuristic)
             for run, change in zip(self.session.runs, changes, strict=True)
         ]
         self._called = 0

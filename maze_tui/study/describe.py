@@ -3,7 +3,8 @@
 from maze_tui.base.options import spelled_plainly
 from maze_tui.base.text import amount, counted
 from maze_tui.engine.settings import Settings, derived_options
-from maze_tui.maze.grid import GOAL, START, TRAP, Maze
+from maze_tui.maze.grid import GOAL, START, TRAP, Maze, MazeChange
+from maze_tui.maze.rules import REWARD_RULES, spell_rule
 from maze_tui.maze.world import shortest_path
 
 _ON_TRAP = {"end": "ends the episode", "pass": "can be crossed", "restart": "sends the agent back"}
@@ -12,10 +13,12 @@ _ON_TRAP = {"end": "ends the episode", "pass": "can be crossed", "restart": "sen
 def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
     rules, shortest = maze.rules, shortest_path(maze)
     starts, goals, traps = (int((maze.kinds == kind).sum()) for kind in (START, GOAL, TRAP))
+    paid = [(name, getattr(rules, name), getattr(rules, f"{name}_noise")) for name in REWARD_RULES]
+    paid += [(f"{tile.kind} '{tile.symbol}'", tile.reward, tile.noise) for tile in maze.tiles]
     rewards = [
-        f"{name} {amount(getattr(rules, name), True)}" for name in ("goal", "trap", "wall", "step")
+        f"{name} {amount(reward, True)}" + (f" with noise {amount(noise)}" if noise else "")
+        for name, reward, noise in paid
     ]
-    rewards += [f"{tile.kind} '{tile.symbol}' {amount(tile.reward, True)}" for tile in maze.tiles]
     motion = [f"a trap {_ON_TRAP[rules.on_trap]}"] if traps else []
     if rules.slip:
         motion.append(f"slip {amount(rules.slip)}")
@@ -42,7 +45,14 @@ def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
         "Shortest path": counted(shortest, "move") if shortest else "",
         "Rewards": ", ".join(rewards),
         "Rules": ", ".join(motion),
+        "Changes": "; ".join(map(_described, maze.changes)),
         "Learning": f"{settings.algorithm}, {settings}, max steps {settings.max_steps:,}",
         "Derived": f"{' and '.join(derived)}, from the size of the maze" if derived else "",
     }
     return {name: fact for name, fact in facts.items() if fact}
+
+
+def _described(change: MazeChange) -> str:
+    parts = [counted(len(change.cells), "cell")] if change.cells else []
+    parts += [f"{name} {spell_rule(value)}" for name, value in change.rules.items()]
+    return f"after step {change.step:,}, {', '.join(parts) or 'nothing'}"

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from maze_tui.algorithms import BASELINE, COMPARED, RIVALS
+from maze_tui.algorithms import BASELINE, COMPARED, RIVALS, SWEEPING_BASELINE
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import spelled_plainly
 from maze_tui.engine.algorithm import loaded
@@ -25,6 +25,8 @@ class Entrant(NamedTuple):
     maze: Maze
     settings: Settings
     heuristic: Heuristic | None = None
+    # The options and rules that are swept, with this entrant's values.
+    swept: Mapping[str, object] = {}
 
     def start(self) -> Run:
         return Run(self.maze, self.settings, self.heuristic)
@@ -43,7 +45,8 @@ def entrants(
     field = _Field(maze, names, options or {})
     # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
     if not names:
-        names = [BASELINE] if heuristic else [field.algorithm] if swept else [*COMPARED]
+        usual = named_by(maze) or [*COMPARED]
+        names = [BASELINE] if heuristic else [field.algorithm] if swept else usual
     if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
         raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
     found = []
@@ -71,6 +74,8 @@ def racers(
     if len(names) > 2:
         raise InputError("a race has two sides, so give two algorithms at most")
     field = _Field(maze, names, options)
+    if not (names or swept or heuristic):
+        names = named_by(maze)[:2]
     names = names or [field.algorithm]
     if len(names) == 1 and not swept:
         return against_a_rival(field.entrant(names[0], {})._replace(heuristic=heuristic))
@@ -78,7 +83,24 @@ def racers(
         field.entrant(names[side], {name: values[side] for name, values in swept.items()})
         for side in (0, -1)
     )
+    check_rivals([left.settings, right.settings])
     return [left, right._replace(heuristic=heuristic)]
+
+
+def check_rivals(sides: Sequence[Settings]) -> None:
+    if len({each.method.sweeps for each in sides}) > 1:
+        raise InputError("dynamic programming moves no agent, so it can race only its own kind")
+
+
+def named_by(maze: Maze) -> list[object]:
+    """The learners that the maze's file says it is meant to compare. It cannot name code."""
+    names = maze.comparison.get("algorithms", [])
+    if not isinstance(names, list):
+        raise InputError(f"{maze.name}: algorithms is a list of names, under [compare]")
+    try:
+        return [Settings().changed({"algorithm": str(name)}).algorithm for name in names]
+    except InputError as error:
+        raise InputError(f"{maze.name}, under [compare]: {error}") from None
 
 
 def against_a_rival(own: Entrant) -> list[Entrant]:
@@ -86,8 +108,12 @@ def against_a_rival(own: Entrant) -> list[Entrant]:
     if own.heuristic:
         return [own._replace(heuristic=None), own]
     algorithm = own.settings.algorithm
-    pair = next((pair for pair in RIVALS if algorithm in pair), (BASELINE, algorithm))
-    return [Entrant(name, own.maze, own.settings.changed({"algorithm": name})) for name in pair]
+    pairs = [*combinations(named_by(own.maze), 2), *RIVALS]
+    baseline = SWEEPING_BASELINE if own.settings.method.sweeps else BASELINE
+    pair = next((pair for pair in pairs if algorithm in pair), (baseline, algorithm))
+    return [
+        Entrant(str(name), own.maze, own.settings.changed({"algorithm": name})) for name in pair
+    ]
 
 
 def _swept_values(algorithms: Sequence[object], sweep: Sweep | None) -> dict[str, list[object]]:
@@ -116,8 +142,9 @@ class _Field:
         maze, settings = self._task(rules)
         settings = settings.changed({"algorithm": algorithm, **options})
         known = vars(maze.rules) | settings.options()
-        varied = [f"{name}={spell_rule(known[name])}" for name in values]
-        return Entrant(" ".join([settings.algorithm, *varied]), maze, settings)
+        swept = {name: known[name] for name in values}
+        varied = [f"{name}={spell_rule(value)}" for name, value in swept.items()]
+        return Entrant(" ".join([settings.algorithm, *varied]), maze, settings, None, swept)
 
     def _task(self, rules: Mapping[str, object]) -> tuple[Maze, Settings]:
         maze = self._maze.with_rules(rules)

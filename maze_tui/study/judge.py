@@ -1,5 +1,6 @@
 """How far what has been learned is from the exact answer."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,26 @@ def _right_actions(learner: Learner, solution: Solution, states: Ints) -> Flags:
     leads_on = model.can_reach(ways_out, np.vstack([greedy, [False] * 4]))
     right: Flags = np.where(leads_on[states, None], tied[states], best[states])
     return right
+
+
+def mean_under_policy(q: Floats, greedy: Flags, epsilon: float) -> Floats:
+    """V of the ε-greedy policy."""
+    chances = epsilon / 4 + (1 - epsilon) * greedy / np.maximum(
+        1, greedy.sum(axis=-1, keepdims=True)
+    )
+    values: Floats = (chances * q).sum(axis=-1)
+    return values
+
+
+def value_error(learner: Learner, solution: Solution, states: Ints) -> float:
+    """The RMS distance of V from the true V, for the policy that the learner aims at."""
+    if learner.settings.method.sweeps and "V" in learner.arrays:
+        values = learner.arrays["V"][states]
+    else:
+        q, h = learner.values_at(states)
+        values = mean_under_policy(q, greedy_actions(q, h), solution.epsilon)
+    errors = values - solution.values.ravel()[states]
+    return math.sqrt(float(np.square(errors[np.isfinite(errors)]).mean()))
 
 
 def judged_states(maze: Maze) -> Ints:

@@ -1,7 +1,7 @@
 """What the agent did and learned, in plain words. Each comes in versions from the longest down."""
 
 from maze_tui.base.arrays import Records
-from maze_tui.base.text import amount, counted
+from maze_tui.base.text import amount, counted, number
 from maze_tui.engine.records import Step
 from maze_tui.maze.grid import ACTIONS, OFFSETS
 from maze_tui.maze.world import ARRIVED
@@ -11,6 +11,8 @@ _OUTCOMES = {"wall": "hit a wall", "trap": "fell into a trap", "goal": "reached 
 
 
 def sentences_about(step: Step) -> list[str]:
+    if step.is_backup:
+        return _about_a_backup(step)
     did, learned = _what_it_did(step), _what_it_learned(step)
     spread, brief_spread = _how_it_spread(step), _how_it_spread(step, brief=True)
     versions = [
@@ -52,14 +54,44 @@ def _what_it_did(step: Step) -> str:
     if step.truncated:
         clauses.append("ran out of moves")
     said = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
-    return f"{said}: {amount(step.reward, True)}." if step.reward else f"{said}."
+    return f"{said}: {amount(float(f'{step.reward:.4g}'), True)}." if step.reward else f"{said}."
+
+
+def _about_a_backup(step: Step) -> list[str]:
+    cell = step.state
+    if any(phase.writes_to("pi") for phase in step.phases):
+        did = f"It improved the policy at {cell}, which now takes only the best moves there."
+    elif step.delta:
+        change = f"{'rose' if step.delta > 0 else 'fell'} by {number(abs(step.delta))}"
+        did = f"It looked one move ahead from {cell}, whose value {change}."
+    else:
+        did = f"It looked one move ahead from {cell}, and nothing changed."
+    return [f"{did} No agent moves: it knows the maze, and takes each cell in turn.", did]
+
+
+def sentences_about_sweeps(recent: Records, stage: str) -> list[str]:
+    if not len(recent):
+        return ["It knows the maze, and is working out each cell's value from its neighbours'."]
+    sweep, change = int(recent["episode"][-1]), number(float(recent["reward"][-1]))
+    did = f"Sweep {sweep:,} changed no value by more than {change}."
+    return [f"{did} It is now in {stage}.", did] if stage else [did]
 
 
 def _what_it_learned(step: Step) -> tuple[str, str, str]:
+    lived = [each for each in step.changes if each.q_after != each.q_before and not each.planned]
+    if not (step.delta_phase or lived):
+        waiting = "It waits to see what follows before it rates that move."
+        return waiting, waiting, "It waits to see what follows."
+    if step.q_after == step.q_before and len(lived) == 1 and not step.has_traces:
+        move, rating = lived[0], "higher" if lived[0].q_after > lived[0].q_before else "lower"
+        late = f"It now rates an earlier move, {move.action} from {move.state}, {rating}."
+        return late, late, f"It rates an earlier move {rating}."
     if step.q_after == step.q_before:
         same = "That move's rating stays the same."
-        return same, same, "It learned nothing new."
+        return same, same, same if lived else "It learned nothing from that."
     outcome, rating = ("better", "higher") if step.q_after > step.q_before else ("worse", "lower")
+    if (step.delta > 0) != (step.q_after > step.q_before):  # Planning has outweighed the move.
+        return (f"It now rates that move {rating}.",) * 3
     return (
         f"That went {outcome} than it expected, so it now rates that move {rating}.",
         f"{outcome.capitalize()} than expected, so it rates that move {rating}.",
@@ -68,7 +100,10 @@ def _what_it_learned(step: Step) -> tuple[str, str, str]:
 
 
 def _how_it_spread(step: Step, brief: bool = False) -> str:
-    """Only for a goal or a trap, which is when it is worth watching."""
+    """By planning, or after a goal or a trap, which is when it is worth watching."""
+    if planned := sum(each.planned for each in step.changes):
+        doing = "Planning" if brief else "Practising remembered moves then"
+        return f"{doing} changed {counted(planned, 'value')}."
     if step.event not in ("goal", "trap"):
         return ""
     others = [each for each in step.changes[1:] if each.q_after != each.q_before]

@@ -1,36 +1,73 @@
-"""The curves of a comparison as a figure."""
+"""The chart of a comparison, and its figure."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MOST_MARKERS = 25
+
 
 class Curve(NamedTuple):
     label: str
-    episodes: Ints
+    x: Ints | Floats
     mean: Floats
     low: Floats
     high: Floats
-    break_even: float | None
+    break_even: float | None = None
 
 
-def curves_figure(title: str, curves: Sequence[Curve]) -> "Figure":
+class Chart(NamedTuple):
+    title: str
+    x_label: str
+    y_label: str
+    curves: Sequence[Curve]
+    # A running total holds until the next point. Other curves are drawn straight between theirs.
+    is_total: bool
+
+    def y_range(self) -> tuple[float, float] | None:
+        """Given if a few extreme points would flatten the rest, and are better left out."""
+        values = np.concatenate([curve.mean for curve in self.curves])
+        if self.is_total or len(values) < 20:
+            return None
+        low, high = np.quantile(values, [0.05, 0.9])
+        reach = 2 * max(high - low, min(abs(low), abs(high)) / 4)
+        kept = values[(low - reach <= values) & (values <= high + reach)]
+        return (
+            None
+            if np.ptp(values) < 3 * np.ptp(kept) or not np.ptp(kept)
+            else (kept.min(), kept.max())
+        )
+
+
+def figure_of_chart(chart: Chart) -> "Figure":
     from matplotlib.figure import Figure  # Slow to import, and few commands need it.
 
     figure = Figure(figsize=(7.5, 4.5), dpi=130, layout="constrained")
     axes = figure.subplots()
-    axes.axhline(0, color="0.6", linewidth=0.8)
-    for label, episodes, mean, low, high, break_even in curves:
-        (line,) = axes.plot(episodes, mean, label=label, drawstyle="steps-post")
-        axes.fill_between(episodes, low, high, step="post", color=line.get_color(), alpha=0.2, lw=0)
+    if chart.is_total:
+        axes.axhline(0, color="0.6", linewidth=0.8)
+    for label, x, mean, low, high, break_even in chart.curves:
+        label += f": break-even {break_even:,.0f}" if break_even else ""
+        style = "steps-post" if chart.is_total else "default"
+        marker = "o" if len(x) <= MOST_MARKERS and not chart.is_total else ""
+        (line,) = axes.plot(x, mean, label=label, drawstyle=style, marker=marker, ms=4)
+        colour = line.get_color()
+        axes.fill_between(
+            x, low, high, step="post" if chart.is_total else None, color=colour, alpha=0.2, lw=0
+        )
         if break_even:
-            axes.plot(break_even, 0, "D", color=line.get_color())
-    axes.set_title(title, parse_math=False)
-    axes.set(xlabel="Episode", ylabel="Cumulative reward")
+            axes.plot(break_even, 0, "D", color=colour)
+    if limits := chart.y_range():
+        margin = 0.06 * (limits[1] - limits[0])
+        axes.set_ylim(limits[0] - margin, limits[1] + margin)
+    axes.set_title(chart.title, parse_math=False)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.spines[["top", "right"]].set_visible(False)
     for text in axes.legend(frameon=False).get_texts():
         text.set_parse_math(False)

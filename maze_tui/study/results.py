@@ -2,27 +2,30 @@
 
 import csv
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from statistics import NormalDist, fmean, median
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.errors import InputError
 from maze_tui.base.figures import PLOT, save_figure
 from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.notebook import ShownAsPicture
-from maze_tui.base.text import inert, printable
+from maze_tui.base.text import counted, inert, printable
 from maze_tui.engine.settings import Settings
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import Earnings
-from maze_tui.study.plot import Curve, curves_figure
+from maze_tui.maze.rules import spell_rule
+from maze_tui.study.metrics import ERROR, METRIC, METRICS, REWARD, STEPS, TOTAL, Metric
+from maze_tui.study.plot import Chart, Curve, figure_of_chart
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-COMPARISON_TABLE = FileKind("the table of a comparison", begins_with("maze,algorithm,label,"))
+COMPARISON_TABLE = FileKind(
+    "the table of a comparison", begins_with("maze,algorithm,label,seed,break_even")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,9 @@ class Trial:
     expected_return: float | None
     wrong_arrows: float | None
     diverged: bool
+    episodes: int
+    # Measured only when the error is what is charted.
+    final_error: float | None
 
     def figures(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -57,22 +63,37 @@ class MeanCurve:
         self.mean += gap / self.count
         self._squares += gap * (curve - self.mean)
 
-    def margin(self) -> Floats:
-        """Half the width of the mean's 95% interval."""
+    def band(self) -> tuple[Floats, Floats, Floats]:
+        """The mean, and the low and high ends of its 95% interval."""
         degrees = max(1, self.count - 1)
-        return student_t(degrees) * np.sqrt(self._squares / degrees / self.count)
+        margin = student_t(degrees) * np.sqrt(self._squares / degrees / self.count)
+        return self.mean, self.mean - margin, self.mean + margin
 
 
 @dataclass(frozen=True)
 class Result:
     label: str
     settings: Settings
-    trials: list[Trial] = field(repr=False)
-    # The cumulative reward at the comparison's `marks`.
-    curve: MeanCurve = field(repr=False, compare=False)
     # The most that any policy can earn within these settings' `max_steps`.
-    best: Earnings | None = None
-    can_break_even: bool = True
+    best: Earnings | None
+    can_break_even: bool
+    swept: Mapping[str, object]
+    trials: list[Trial] = field(default_factory=list, repr=False)
+    # Each metric at the comparison's `marks`.
+    curves: dict[Metric, MeanCurve] = field(default_factory=dict, repr=False, compare=False)
+    # And each as one figure for a run.
+    overall: dict[Metric, MeanCurve] = field(default_factory=dict, repr=False, compare=False)
+
+    def add(self, trial: Trial, curves: Mapping[Metric, Floats], marks: Ints) -> None:
+        self.trials.append(trial)
+        episodes = max(1, trial.episodes)
+        figures = {TOTAL: trial.total_reward, REWARD: trial.total_reward / episodes}
+        figures[STEPS] = trial.steps / episodes
+        if ERROR in curves:
+            figures[ERROR] = float(np.average(curves[ERROR][1:], weights=np.diff(marks)))
+        for metric, curve in curves.items():
+            self.curves.setdefault(metric, MeanCurve(len(curve))).add(curve)
+            self.overall.setdefault(metric, MeanCurve(1)).add(np.array([figures[metric]]))
 
     @property
     def break_even_episode(self) -> float | None:
@@ -86,11 +107,17 @@ class Result:
 
     def summary(self) -> dict[str, Any]:
         means = "steps total_reward lowest_total final_return greedy_success wrong_arrows"
-        means += " arrival_chance expected_return"
+        means += " arrival_chance expected_return episodes final_error"
         return {
             "algorithm": self.settings.algorithm,
             "label": self.label,
             "settings": self.settings.options(),
+            "swept": dict(self.swept),
+            **{
+                f"mean_{metric.name}": float(each.mean[0])
+                for metric, each in self.overall.items()
+                if metric is not TOTAL
+            },
             "break_even_episode": self.break_even_episode,
             "never_broke_even": sum(trial.break_even_episode is None for trial in self.trials),
             "diverged": sum(trial.diverged for trial in self.trials),
@@ -99,10 +126,11 @@ class Result:
             "best_return": self.best and self.best.expected_return,
         }
 
-    def band(self) -> tuple[Floats, Floats, Floats]:
-        """The mean cumulative reward, and the low and high ends of its 95% interval."""
-        mean, margin = self.curve.mean, self.curve.margin()
-        return mean, mean - margin, mean + margin
+    def band(self, metric: str = TOTAL.name) -> tuple[Floats, Floats, Floats]:
+        """The metric's mean at each mark, and the low and high ends of its 95% interval."""
+        if (chosen := METRICS[METRIC.parse(metric)]) not in self.curves:
+            raise InputError('the error is measured only in a comparison with metric="error"')
+        return self.curves[chosen].band()
 
 
 def student_t(degrees: int) -> float:
@@ -119,30 +147,95 @@ def student_t(degrees: int) -> float:
 class Comparison(ShownAsPicture):
     maze: Maze
     seeds: int
-    episodes: int
+    # One of these two is the length of each run, and the unit of `marks`.
+    episodes: int | None
+    steps: int | None
+    metric: Metric
     marks: Ints = field(repr=False)
     results: list[Result]
 
     def to_csv(self, path: str | Path) -> None:
         """A row for every run."""
+        first = self.results[0]
         with atomic_write(Path(path), COMPARISON_TABLE) as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(["maze", "algorithm", "label", *self.results[0].trials[0].figures()])
+            figures = list(first.trials[0].figures())
+            writer.writerow(
+                ["maze", "algorithm", "label", *figures, *swept_columns(first, figures)]
+            )
             for result in self.results:
-                names = inert(self.maze.name), result.settings.algorithm, inert(result.label)
-                writer.writerows([*names, *trial.figures().values()] for trial in result.trials)
+                names, swept = names_of(self.maze, result), swept_cells(result)
+                writer.writerows([*names, *t.figures().values(), *swept] for t in result.trials)
 
-    def figure(self) -> "Figure":
-        curves = []
+    def chart(self) -> Chart:
+        """The metric over time or, in a sweep of two settings, against one of them."""
+        name, across = printable(self.maze.name), self._setting_across()
+        title = f"{name}: mean of {counted(self.seeds, 'seed')}, with 95% bands"
+        if across:
+            unit = "step" if self.steps else "episode"
+            title += f", over {counted(self.steps or self.episodes or 0, unit)}"
+            return Chart(title, across, self.metric.overall, self._lines_across(across), False)
+        shown = self._telling_marks()
+        lines = []
         for result in self.results:
-            label, even = printable(result.label), None
-            if result.can_break_even:
-                even = result.break_even_episode
-                label += f": break-even {f'{even:,.0f}' if even else 'never'}"
-            curves.append(Curve(label, self.marks, *result.band(), even))
-        title = f"{printable(self.maze.name)}: mean of {self.seeds} seeds, with 95% bands"
-        return curves_figure(title, curves)
+            even = result.break_even_episode if self._marks_break_even(result) else None
+            mean, low, high = (each[shown] for each in result.band(self.metric.name))
+            lines.append(Curve(printable(result.label), self.marks[shown], mean, low, high, even))
+        return Chart(
+            title,
+            "Step" if self.steps else "Episode",
+            self.metric.title,
+            lines,
+            self.metric is TOTAL,
+        )
+
+    def _marks_break_even(self, result: Result) -> bool:
+        return result.can_break_even and self.metric is TOTAL and not self.steps
+
+    def _telling_marks(self) -> slice:
+        """A long stretch in which every line lies level would squeeze out where they differ."""
+        if self.metric is TOTAL:
+            return slice(None)
+        first = 0 if self.metric is ERROR else 1
+        means = np.array([result.curves[self.metric].mean[first:] for result in self.results])
+        ends = means[:, -max(1, means.shape[1] // 10) :].mean()
+        moving = np.flatnonzero((np.abs(means - ends) > 0.02 * np.ptp(means)).any(axis=0))
+        last = 3 * self.marks[first + moving[-1]] if moving.size else self.marks[-1]
+        return slice(first, int(np.searchsorted(self.marks, max(10, last), "right")))
+
+    def _setting_across(self) -> str | None:
+        """Of two swept settings, the one with more values that are all numbers."""
+        swept = self.results[0].swept
+        values = {name: {result.swept[name] for result in self.results} for name in swept}
+        numeric = [n for n, each in values.items() if all(isinstance(v, int | float) for v in each)]
+        if len(swept) != 2 or not numeric:
+            return None
+        across = max(reversed(numeric), key=lambda name: len(values[name]))
+        return across if len(values[across]) > 1 else None
+
+    def _lines_across(self, across: str) -> list[Curve]:
+        lines: dict[str, list[list[float]]] = {}
+        for result in self.results:
+            value = result.swept[across]
+            label = result.label.replace(f" {across}={spell_rule(value)}", "")
+            figures = (float(each[0]) for each in result.overall[self.metric].band())
+            lines.setdefault(printable(label), []).append([float(str(value)), *figures])
+        return [Curve(label, *np.array(sorted(points)).T) for label, points in lines.items()]
 
     def plot(self, path: str | Path) -> None:
-        """The curves as PNG, SVG or PDF."""
-        save_figure(self.figure(), Path(path), PLOT)
+        """The chart as PNG, SVG or PDF."""
+        save_figure(figure_of_chart(self.chart()), Path(path), PLOT)
+
+
+def names_of(maze: Maze, result: Result) -> tuple[str, str, str]:
+    return inert(maze.name), inert(result.settings.algorithm), inert(result.label)
+
+
+def swept_columns(result: Result, taken: Sequence[str]) -> list[str]:
+    return [f"swept_{name}" if name in taken else name for name in result.swept]
+
+
+def swept_cells(result: Result) -> list[object]:
+    return [
+        v if isinstance(v, int | float) else inert(spell_rule(v)) for v in result.swept.values()
+    ]

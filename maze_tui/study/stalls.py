@@ -55,6 +55,8 @@ def is_cut_short(learner: Learner) -> bool:
 
 def has_failed(learner: Learner, performance: Performance) -> bool:
     """A policy that risks a trap because that pays best has not failed. One that loiters has."""
+    if learner.settings.method.sweeps:  # It has only not finished yet.
+        return False
     if performance.arrival_chance is None:
         return is_timing_out(learner)
     if is_cut_short(learner):
@@ -136,7 +138,7 @@ def general_remedies(learner: Learner) -> list[Change]:
         steady,
         {"epsilon": 0.5},
         *_higher_gammas(settings),
-        *_each("alpha", [blank.alpha, 0.5, 0.02]),
+        *_each("alpha", [blank.first_alpha, 0.5, 0.02]),
         {"initial_q": blank.initial_q},
         *_own_defaults(settings),
         default,

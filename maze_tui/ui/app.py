@@ -13,6 +13,7 @@ from textual.screen import Screen
 
 from maze_tui.base.jit import Kernel
 from maze_tui.history.run import Run
+from maze_tui.maze.bundled import bundled_by_topic
 from maze_tui.maze.draft import Edited
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_app import BaseApp, Display
@@ -107,3 +108,4 @@ def _import_later_modules() -> None:
     for name in LATER_MODULES:
         import_module(f"maze_tui.ui.{name}")
     import_module("maze_tui.game.level").bundled_levels()
+    bundled_by_topic()

@@ -20,6 +20,10 @@ class Wants(NamedTuple):
     # The fewest lines of the caption, at the full width and in the side column.
     caption: tuple[int, int]
     inside: bool
+    one_chart: bool = False
+
+    def charts(self, region: Region) -> tuple[Region, Region]:
+        return (region, NOWHERE) if self.one_chart else two_charts(region)
 
 
 class RunLayout(NamedTuple):
@@ -69,10 +73,10 @@ def _maze_beside_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout:
         left_over = side.height - max(fewest, min(most, side.height - 2 * SHORTEST_CHART))
     else:
         left_over = min(side.height - fewest, max(side.height // 2, side.height - most, 6))
-    if left_over < SHORTEST_CHART + 2 and (below or wants.inside):
+    if (left_over < SHORTEST_CHART + 2 and (below or wants.inside)) or (below and wants.one_chart):
         left_over = 0
     update, last = _cut_top(side, side.height - max(0, left_over))
-    charts = (below, last) if below and last else two_charts(below or last)
+    charts = (below, last) if below and last else wants.charts(below or last)
     return RunLayout(maze_box, caption, q, decision, update, charts, boxed)
 
 
@@ -90,12 +94,12 @@ def _maze_above_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout | No
         q, middle = panels.split_vertical(max(22, panels.width // 4))
         middle, chart = middle.split_vertical(max(37, middle.width // 2))
         decision, update = _cut_top(middle, DECISION_LINES + 1)
-        return RunLayout(maze_box, caption, q, decision, update, two_charts(chart))
+        return RunLayout(maze_box, caption, q, decision, update, wants.charts(chart))
     if panels.width >= 120 and panels.height >= 17 and not wants.inside:
         top, charts = _cut_top(panels, max(9, min(wants.update[1] + 2, panels.height - 12)))
         q, rest = top.split_vertical(top.width // 3)
         decision, update = rest.split_vertical(rest.width * 2 // 5 + 2)
-        return RunLayout(maze_box, caption, q, decision, update, two_charts(charts), boxed)
+        return RunLayout(maze_box, caption, q, decision, update, wants.charts(charts), boxed)
     left, right = panels.split_vertical(panels.width // (3 if panels.width >= 120 else 2))
     q, decision = _cut_top(left, Q_LINES + edges)
     if wants.inside:
@@ -104,7 +108,7 @@ def _maze_above_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout | No
         update, charts = right.split_vertical(right.width // 2)
     else:
         update, charts = _cut_top(right, max(wants.update[0] + edges, right.height // 3))
-    return RunLayout(maze_box, caption, q, decision, update, two_charts(charts), boxed)
+    return RunLayout(maze_box, caption, q, decision, update, wants.charts(charts), boxed)
 
 
 def beside_a_column(maze: Maze, body: Region) -> tuple[Region, Region]:

@@ -10,7 +10,7 @@ from maze_tui.study.narration import sentences_about
 from maze_tui.ui.lines import Line
 from maze_tui.ui.panels.headers import learner_title
 from maze_tui.ui.panels.inside import code_for, numbers_for
-from maze_tui.ui.panels.update import learns_h
+from maze_tui.ui.panels.update import learns_h, source_of
 
 HEADING = "# Worked example: step"
 WORKED_EXAMPLE = FileKind("a worked example", begins_with(HEADING), (".md",))
@@ -23,7 +23,8 @@ def worked_example(run: RunFrame, step: Step, command: str | None) -> str:
     parts = [
         f"{HEADING} {step.step:,} of {_escaped(learner_title(run))} on {_escaped(maze.name)}",
         f"The settings are {_escaped(str(run.settings))}, with seed {run.settings.seed}. This is "
-        f"episode {step.episode:,}. Cells are (row, column), counted from 0 at the top left."
+        f"{'sweep' if step.is_backup else 'episode'} {step.episode:,}. Cells are (row, column), "
+        "counted from 0 at the top left."
         + (f" A move slips sideways with a chance of {rules.slip:g}." if rules.slip else ""),
     ]
     if max(maze.rows, maze.cols) <= LARGEST_MAZE_SHOWN:
@@ -31,15 +32,15 @@ def worked_example(run: RunFrame, step: Step, command: str | None) -> str:
     parts += ["## What happened", sentences_about(step)[0], "## Line by line"]
     lines = [
         (
-            _escaped(code_for(phase, run.has_h)),
-            _escaped(_plain(numbers_for(phase, step, run.has_h))),
+            _escaped(code_for(phase, step, run.has_h)),
+            _escaped(_plain(numbers_for(phase, step, run.maze, run.has_h))),
         )
         for phase in (None, *step.phases)
     ]
     parts.append(_table(("The algorithm", "With this step's numbers"), lines))
     parts += ["## The values that changed", _changes(step)]
     if len(step.changes) > MOST_PAIRS:
-        parts.append(f"{len(step.changes) - MOST_PAIRS:,} more pairs changed, with fainter traces.")
+        parts.append(f"{len(step.changes) - MOST_PAIRS:,} more pairs changed.")
     parts.append("The numbers are rounded here, but not in the run.")
     if command:
         parts += ["To see this step in the debugger:", f"    {printable(command)}"]
@@ -51,15 +52,19 @@ def _changes(step: Step) -> str:
     names = (
         "Cell",
         "Move",
-        "e",
+        "e" if step.has_traces else "From",
         "Q before",
         "Q after",
         *(("H before", "H after") if with_h else ()),
     )
     rows = []
     for each in step.changes[:MOST_PAIRS]:
-        values = each.e, each.q_before, each.q_after, each.h_before, each.h_after
-        rows.append((str(each.state), each.action, *map(number, values))[: len(names)])
+        values = each.q_before, each.q_after, each.h_before, each.h_after
+        rows.append(
+            (str(each.state), each.action, source_of(each, step), *map(number, values))[
+                : len(names)
+            ]
+        )
     return _table(names, rows)
 
 

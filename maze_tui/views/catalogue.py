@@ -8,14 +8,18 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats
 from maze_tui.base.errors import unknown
-from maze_tui.base.text import counted
+from maze_tui.base.text import amount, counted
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import Learner
 from maze_tui.kit import map_model
+from maze_tui.kit.episode import FirstVisits, WaitingSteps
+from maze_tui.kit.model import Model
+from maze_tui.kit.priority_queue import PriorityQueue
 from maze_tui.maze.grid import FLOOR, GOAL, TRAP, WALL
 from maze_tui.maze.solver import Solution
-from maze_tui.study.judge import wrongness
+from maze_tui.study.judge import mean_under_policy, wrongness
 from maze_tui.study.performance import greedy_actions
+from maze_tui.views import memories
 from maze_tui.views.reader import RunReader
 from maze_tui.views.scene import UNSEEN, Highlight, Scene, as_bits
 
@@ -26,13 +30,21 @@ def _greedy(reader: RunReader, scene: Scene) -> tuple[Floats, Flags, Flags]:
     """Q, the actions with the best Q + H, and the cells in which anything has been learned."""
     # An overview has no room for arrows, and H can be slow to work out all over a large maze.
     q, h = reader.values(scene.states, with_h=scene.window.stride == 1)
-    visited = reader.run.learner.visits[scene.states] > 0
-    return q, greedy_actions(q, h), visited | (q != q[..., :1]).any(axis=-1)
+    learned = (reader.run.learner.visits[scene.states] > 0) | (q != q[..., :1]).any(axis=-1)
+    if reader.run.settings.method.sweeps:
+        own_policy = reader.table("pi", scene.states)
+        return q, greedy_actions(q, h) if own_policy is None else own_policy > 0, scene.open
+    return q, greedy_actions(q, h), learned
 
 
 def policy(reader: RunReader, scene: Scene) -> Scene:
     q, best, learned = _greedy(reader, scene)
-    return scene.shaded("best Q", q.max(axis=-1), learned).pointing(best)
+    if (swept := reader.swept_values(scene.states)) is not None:
+        return scene.shaded("V", swept, learned).pointing(best)
+    # An overview does not know the favourite, so it leaves out moves that were never rated.
+    counted_moves = best if scene.window.stride == 1 else (q != 0) | ~q.any(axis=-1, keepdims=True)
+    values = np.where(counted_moves, q, -np.inf).max(axis=-1)
+    return scene.shaded("its Q", values, learned).pointing(best)
 
 
 def q_values(reader: RunReader, scene: Scene) -> Scene:
@@ -42,9 +54,10 @@ def q_values(reader: RunReader, scene: Scene) -> Scene:
 
 def state_values(reader: RunReader, scene: Scene) -> Scene:
     q, best, learned = _greedy(reader, scene)
-    epsilon = reader.run.position.epsilon
-    chances = epsilon / 4 + (1 - epsilon) * best / np.maximum(1, best.sum(axis=-1, keepdims=True))
-    return scene.shaded("V", (chances * q).sum(axis=-1), learned)
+    values = reader.swept_values(scene.states)
+    if values is None:
+        values = mean_under_policy(q, best, reader.run.position.epsilon)
+    return scene.shaded("V", values, learned)
 
 
 def traces(reader: RunReader, scene: Scene) -> Scene:
@@ -94,7 +107,9 @@ def discovered(reader: RunReader, scene: Scene) -> Scene:
     terrain[np.isin(beliefs, _TRAPS_ON_MAP)] = TRAP
     terrain[scene.terrain == GOAL] = GOAL
     arrows = heuristic(reader, scene).arrows
-    return replace(scene, terrain=terrain, arrows=np.where(terrain == FLOOR, arrows, 0))  # type: ignore[arg-type]
+    assert arrows is not None
+    seen = Highlight(terrain == FLOOR, "right", "seen")
+    return replace(scene, terrain=terrain, arrows=arrows * seen.where, highlights=(seen,))
 
 
 def exact(reader: RunReader, scene: Scene) -> Scene:
@@ -113,7 +128,7 @@ def wrong_arrows(reader: RunReader, scene: Scene) -> Scene:
     judged = learner.world.to_goal[scene.states] > 0
     wrong = judged & (wrongness(learner, solution, scene.states) > 0)
     better = solution.policy.ravel()[scene.states][..., None] == np.arange(4)
-    highlights = Highlight(judged & ~wrong, "right", "right"), Highlight(wrong, "wrong", "wrong")
+    highlights = Highlight(judged & ~wrong, "right", "correct"), Highlight(wrong, "wrong", "wrong")
     scene = scene.pointing(_greedy(reader, scene)[1])
     return replace(scene, corrections=as_bits(better) * wrong, highlights=highlights)
 
@@ -147,7 +162,10 @@ class View(NamedTuple):
             return replace(bare, remark=f"{reader.run.settings.method.title} has no {self.needs}")
         if self.needs_solution and not reader.solution:
             return replace(bare, remark="no exact answer yet")
-        return self.fill(reader, bare)
+        scene = self.fill(reader, bare)
+        if self.needs_solution and reader.solution and reader.solution.epsilon:
+            return replace(scene, remark=f"best at ε {amount(reader.solution.epsilon)}")
+        return scene
 
 
 VIEWS = (
@@ -162,9 +180,40 @@ VIEWS = (
         "traces",
         lambda it: it.has_traces,
     ),
-    View("V", "each cell's value under the ε-greedy policy", state_values),
+    View("V", "each cell's value under its policy", state_values),
+    View(
+        "waiting",
+        "the moves that wait for more rewards",
+        memories.waiting,
+        "waiting steps",
+        lambda it: bool(it.structure(WaitingSteps)),
+    ),
+    View(
+        "episode",
+        "this episode's first visits, not yet rated",
+        memories.waiting,
+        "episode in memory",
+        lambda it: bool(it.structure(FirstVisits)),
+    ),
+    View(
+        "model",
+        "the reward it remembers for each move tried",
+        memories.model,
+        "model",
+        lambda it: bool(it.structure(Model)),
+        has_tail=True,
+        four_values=True,
+    ),
+    View(
+        "queue",
+        "the moves that it means to replay next",
+        memories.queue,
+        "queue",
+        lambda it: bool(it.structure(PriorityQueue)),
+        four_values=True,
+    ),
     View("visits", "how often each cell was left", visits),
-    View("H", "the move that the heuristic favours", heuristic, "H", lambda it: it.has_h),
+    View("H", "the heuristic, a hunch that is added to Q", heuristic, "H", lambda it: it.has_h),
     View("greedy path", "where the best moves lead from the start", greedy_path),
     View(
         "discovered",
@@ -173,10 +222,10 @@ VIEWS = (
         "map",
         lambda it: bool(it.learned_map),
     ),
-    View("exact", "the true values and best moves", exact, needs_solution=True),
+    View("exact", "the true values and best moves for this learner", exact, needs_solution=True),
     View(
         "wrong arrows",
-        "moves that are not the best, each with one that is",
+        "a wrong move, and after it a best one",
         wrong_arrows,
         needs_solution=True,
     ),

@@ -24,6 +24,8 @@ TOTAL = Plot("Cumulative reward", "Total reward", "total", cumulative=True)
 REWARD = Plot("Reward per episode", "Per episode", "total")
 STEPS = Plot("Steps per episode", "Steps each", "end_step")
 PLOTS = (TOTAL, REWARD, STEPS)
+# For dynamic programming, whose episodes are sweeps and earn nothing.
+CHANGE = Plot("Largest change in each sweep", "Largest change", "reward")
 
 
 class Curves(NamedTuple):
@@ -51,6 +53,8 @@ class Curves(NamedTuple):
             if self.running_total is None:
                 return x, y.astype(float)
             return np.append(x, x[-1] + 1), np.append(y, self.running_total)
+        if plot is CHANGE:
+            return (x, np.append(y[1:], y[-1])) if len(self.rows) else (x[:0], np.zeros(0))
         later = np.arange(1, len(x))
         earlier = np.maximum(0, later - max(1, round(SMOOTHED_SHARE * len(later))))
         means = (y[later] - y[earlier]) / (x[later] - x[earlier])

@@ -4,6 +4,7 @@ import numpy as np
 
 from maze_tui.engine.records import Step
 from maze_tui.maze.grid import ACTIONS, OFFSETS
+from maze_tui.views.memories import unrated_pairs
 from maze_tui.views.reader import Inside, RunReader
 from maze_tui.views.scene import Marker, Scene
 
@@ -29,8 +30,10 @@ def slip(step: Step | None) -> list[Marker]:
 
 def tail(reader: RunReader, scene: Scene) -> list[Marker]:
     step = reader.step
-    if step is None or not reader.run.learner.has_traces:
+    if step is None:
         return []
+    if not reader.run.learner.has_traces:
+        return _waiting(reader) + _planned(step)
     if step.terminated or step.truncated:  # The traces were cleared, but the record has them.
         traced = [(c.state, ACTIONS.index(c.action), c.e) for c in step.changes[:LONGEST_TAIL]]
     else:
@@ -43,6 +46,20 @@ def tail(reader: RunReader, scene: Scene) -> list[Marker]:
         for cell, action, e in traced
         if e >= FAINTEST_TAIL
     ]
+
+
+def _waiting(reader: RunReader) -> list[Marker]:
+    pairs, maze = unrated_pairs(reader.run.learner), reader.run.maze
+    latest = [] if pairs is None else pairs[::-1][:LONGEST_TAIL].tolist()
+    return [
+        Marker("glow", maze.cell(pair // 4), pair % 4, "waiting", 0.85 - 0.5 * age / len(latest))
+        for age, pair in enumerate(latest)
+    ]
+
+
+def _planned(step: Step) -> list[Marker]:
+    changed = [each for each in step.changes if each.planned]
+    return [Marker("planned", c.state, ACTIONS.index(c.action), "planned", 0.8) for c in changed]
 
 
 def lit(inside: Inside, scene: Scene) -> list[Marker]:
@@ -65,6 +82,8 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
 
 def motion_seconds(step: Step) -> float:
     """How long the step's flash, and any reward running back, take to play."""
+    if step.is_backup:
+        return 0.0
     if step.event in ("goal", "trap"):
         return _run_back_seconds(step) + AFTERGLOW
     return FLASH_SECONDS if step.event == "wall" else 0.0
@@ -79,7 +98,7 @@ def motion(step: Step, seconds: float) -> list[Marker]:
             (row, col), (down, right) = step.state, OFFSETS[ACTIONS.index(step.direction)]
             markers.append(Marker("glow", (row + down, col + right), None, "loss"))
     if step.event in ("goal", "trap"):
-        changes = step.changes[:LONGEST_TAIL]
+        changes = [each for each in step.changes[:LONGEST_TAIL] if not each.planned]
         for index, change in enumerate(changes):
             age = seconds - index / len(changes) * _run_back_seconds(step)
             if 0 <= age < AFTERGLOW and change.q_after != change.q_before:

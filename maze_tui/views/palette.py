@@ -34,6 +34,8 @@ _COLOURS = {
     "agent": ("#ffffff", "#14181f", "#ffffff", "#000000"),
     "cursor": ("#ff7ad9", "#e0269f", "#55ffff", "#55ffff"),
     "trace": ("#c577ff", "#b45cf5", "#ff55ff", "#ff55ff"),
+    "waiting": ("#c577ff", "#b45cf5", "#ff55ff", "#ff55ff"),
+    "planned": ("#ffa8c4", "#e8558a", "#ffaaaa", "#ff5555"),
     "lit": ("#b583ff", "#b583ff", "#ff55ff", "#ff55ff"),
     "loss": ("#ff8a3d", "#ff8a3d", "#ff5555", "#ff5555"),
     "black": ("#0b0e13", "#0b0e13", "#000000", "#000000"),
@@ -66,7 +68,18 @@ TINTS = (
     *(f"{ramp}{level}" for ramp in _RAMPS for level in range(LEVELS)),
 )
 # With no colour at all, these backgrounds are shown by reversing the text.
-_REVERSED = ("agent", "cursor", "trace", "lit", "accent", "bad", "wrong", "loss")
+_REVERSED = (
+    "agent",
+    "cursor",
+    "trace",
+    "waiting",
+    "planned",
+    "lit",
+    "accent",
+    "bad",
+    "wrong",
+    "loss",
+)
 
 
 def tint(name: str) -> int:

@@ -55,7 +55,11 @@ class RunReader:
     def agent(self) -> Cell:
         """At the end of an episode the agent is shown where it ended."""
         step = self.step
-        return step.next_state if step and (step.opening or self.inside) else self.run.cell
+        return (
+            step.next_state
+            if step and (step.opening or self.inside or step.is_backup)
+            else self.run.cell
+        )
 
     @property
     def decision(self) -> Decision | None:
@@ -66,6 +70,8 @@ class RunReader:
     @property
     def heading(self) -> int | None:
         """The action that the agent is about to take from where it is shown."""
+        if self.run.settings.method.sweeps:
+            return None
         if self.agent != self.run.cell or (self.inside and not self.inside.next_choice):
             return None
         return self.run.position.action
@@ -74,12 +80,28 @@ class RunReader:
         """Q and H. Inside a step, updates that are still to come are taken back from the record."""
         q, h = self.run.learner.values_at(states, with_h)
         own_h = self.run.learner.heuristic.h is None
-        return self._as_now("Q", states, q), self._as_now("H", states, h) if own_h else h
+        return self.as_now("Q", states, q), self.as_now("H", states, h) if own_h else h
 
     def traces(self, states: Ints) -> Floats:
-        return self._as_now("e", states, self.run.learner.traces_at(_pairs_of(states)))
+        return self.as_now("e", states, self.run.learner.traces_at(_pairs_of(states)))
 
-    def _as_now(self, table: str, states: Ints, values: Floats) -> Floats:
+    def table(self, name: str, states: Ints) -> Floats | None:
+        """One of the algorithm's own, with a value for each state and action."""
+        values = self.run.learner.arrays.get(name)
+        if values is None or values.shape != (self.run.maze.cells.size, 4):
+            return None
+        return self.as_now(name, states, values[states].astype(float))
+
+    def swept_values(self, states: Ints) -> Floats | None:
+        """V, where dynamic programming keeps it."""
+        values = self.run.learner.arrays.get("V")
+        if values is None or values.ndim != 1 or not self.run.settings.method.sweeps:
+            return None
+        if not (inside := self.inside):
+            return values.take(states)
+        return inside.step.undone("V", states, values[states], inside.phases_done)
+
+    def as_now(self, table: str, states: Ints, values: Floats) -> Floats:
         if not (inside := self.inside):
             return values
         return inside.step.undone(table, _pairs_of(states), values, inside.phases_done)

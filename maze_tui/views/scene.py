@@ -21,7 +21,9 @@ MOSTLY_WALL = 0.6
 
 
 class Marker(NamedTuple):
-    """At one cell: the `agent`, the `cursor`, a `breakpoint`, a `slip`, a `flash` or a `glow`."""
+    """At one cell: the `agent`, the `cursor`, a `breakpoint`, a `slip`, a `flash`, a `glow`,
+    or an update that was `planned`.
+    """
 
     kind: str
     cell: Cell
@@ -32,6 +34,7 @@ class Marker(NamedTuple):
 
 
 class Highlight(NamedTuple):
+    # Cells, or in a scene with four values in each, pairs.
     where: Flags
     tint: str
     label: str

@@ -92,14 +92,21 @@ def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, SymbolGr
         grid = find_grid(text)
     check_size(*grid.codes.shape)
     tiles = document.tiles()
-    meanings, family = interpret(grid, {**{t.symbol: f"{t.kind} tile" for t in tiles}, **legend})
+    given = {**{tile.symbol: f"{tile.kind} tile" for tile in tiles}, **legend}
+    meanings, family = interpret(grid, given)
     _check_rows(grid, meanings)
     notes = [*grid.notes, f"Symbols: {spell_legend(meanings).replace(',', ', ')}."]
     if family == "numeric" and meanings.get("0") == "floor" and "0" not in legend:
         notes.append(ZERO_IS_FLOOR)
     learning = document.content.get("learning", {})
+    cells = _cells(grid, meanings, tiles)
+
+    def cells_of(text: str) -> Cells:
+        later = find_grid(text, document.place("changes")[0], titles=False)
+        return _cells(later, interpret(later, meanings | given)[0], tiles)
+
     maze = Maze(
-        _cells(grid, meanings, tiles),
+        cells,
         document.rules(),
         tiles,
         printable(document.content.get("name") or Path(label).stem),
@@ -111,6 +118,8 @@ def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, SymbolGr
             key: "{}, line {}, column {}".format(label, *document.place(key, "learning"))
             for key in learning
         },
+        changes=document.changes(cells, cells_of),
+        comparison=document.content.get("compare", {}),
     )
     if maze.rules.wind and len(maze.rules.wind) != maze.cols:
         with document.blaming("wind", "rules"):
@@ -198,7 +207,7 @@ def _with_start_and_goal(maze: Maze, start: Cell | None, goal: Cell | None) -> M
 
 
 def _flaw_error(cause: str, cell: Cell | None, maze: Maze, grid: SymbolGrid) -> FileError:
-    if not cell and maze.goals:
+    if maze.goals and (not cell or cause.startswith("after the change")):
         return FileError(cause)
     if not cell:
         advice = f"{cause}. Mark one with G or give --goal ROW,COL"

@@ -2,17 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from maze_tui.base.errors import InputError, unknown
-from maze_tui.base.options import spelled_plainly
+from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
-from maze_tui.maze.grid import Maze
-from maze_tui.maze.rules import Rules, Tile
+from maze_tui.maze.grid import Cells, Maze, MazeChange
+from maze_tui.maze.rules import Rules, Tile, checked_rules
 
 KEYS: dict[str, type] = {
     "name": str,
@@ -21,10 +23,20 @@ KEYS: dict[str, type] = {
     "rules": dict,
     "tiles": dict,
     "learning": dict,
+    "changes": list,
+    "compare": dict,
+    # The heading under which a bundled maze is listed.
+    "topic": str,
     # Read by the game alone, so that any level also opens as a maze.
     "level": dict,
 }
-MOST_TILES = 100
+MOST_TILES, MOST_CHANGES = 100, 100
+_KINDS_OF_ENTRY: dict[type, str] = {
+    str: "text in quotes",
+    dict: "a table, under [{}]",
+    list: "tables under [[{}]]",
+}
+_CHANGE_STEP = Option("step", "", "", (1, 1e15), whole=True)
 # Python cannot read or print such a number. No row of a grid is as long.
 _OVERLONG_NUMBER = re.compile(r"[=\[,]\s*[+-]?[0-9][xo]?[0-9a-fA-F_]{2100}")
 
@@ -61,8 +73,7 @@ class Document:
                 if name == "grid" and isinstance(value, list):
                     document.content[name] = value = repr(value)
                 if not isinstance(value, KEYS[name]):
-                    wanted = "text in quotes" if KEYS[name] is str else f"a table, under [{name}]"
-                    raise InputError(f"{name} must be {wanted}")
+                    raise InputError(f"{name} must be {_KINDS_OF_ENTRY[KEYS[name]].format(name)}")
         return document
 
     def place(self, key: str, table: str = "") -> tuple[int, int]:
@@ -99,12 +110,42 @@ class Document:
         tiles: list[Tile] = []
         for symbol, entry in self.content.get("tiles", {}).items():
             with self.blaming(symbol, "tiles"):
-                if not isinstance(entry, dict) or {"reward"} != entry.keys() - {"kind"}:
+                if not isinstance(entry, dict) or {"reward"} != entry.keys() - {"kind", "noise"}:
                     raise InputError('a tile is written like g = { kind = "goal", reward = 1 }')
                 if len(tiles) == MOST_TILES:
                     raise InputError(f"a maze can have {MOST_TILES} tiles at most")
-                tiles.append(Tile.checked(symbol, entry.get("kind", "floor"), entry["reward"]))
+                tiles.append(Tile.checked(symbol, **{"kind": "floor"} | entry))
         return tuple(tiles)
+
+    def changes(self, first: Cells, cells_of: Callable[[str], Cells]) -> tuple[MazeChange, ...]:
+        """`cells_of` reads a change's grid with the symbols of the first."""
+        changes: list[MazeChange] = []
+        before = first
+        with self.blaming("changes"):
+            for entry in self.content.get("changes", []):
+                if len(changes) == MOST_CHANGES:
+                    raise InputError(f"a maze can have {MOST_CHANGES} changes at most")
+                step, grid, rules = _change_entry(entry)
+                if changes and step <= changes[-1].step:
+                    raise InputError("each change must have a later step than the one before")
+                cells = before if grid is None else cells_of(grid)
+                if cells.shape != first.shape:
+                    raise InputError(f"the grid for step {step:,} is not of the maze's size")
+                states = np.flatnonzero(cells != before)
+                differing = zip(states.tolist(), cells.flat[states].tolist(), strict=True)
+                changes.append(MazeChange(step, tuple(differing), rules))
+                before = cells
+        return tuple(changes)
+
+
+def _change_entry(entry: object) -> tuple[int, str | None, dict[str, object]]:
+    given = {spelled_plainly(k): v for k, v in entry.items()} if isinstance(entry, dict) else {}
+    step, grid, rules = given.pop("step", None), given.pop("grid", None), given.pop("rules", {})
+    if given or step is None or not (grid or rules):
+        raise InputError("a change has a step, and a grid, a table of rules or both")
+    if not (isinstance(grid, str | None) and isinstance(rules, dict)):
+        raise InputError("a change's grid is text in quotes, and its rules are like { slip = 0.2 }")
+    return _CHANGE_STEP.parse(step), grid, checked_rules(rules)
 
 
 def as_toml(maze: Maze, original: str = "") -> str:
@@ -125,13 +166,32 @@ def as_toml(maze: Maze, original: str = "") -> str:
     tables: dict[str, dict[str, Any]] = {
         "rules": {k: v for k, v in asdict(maze.rules).items() if v != old_rules[k]},
         "tiles": {
-            t.symbol: {"kind": t.kind, "reward": t.reward} for t in maze.tiles if not original
+            t.symbol: {"kind": t.kind, "reward": t.reward} | ({"noise": t.noise} if t.noise else {})
+            for t in maze.tiles
+            if not original
         },
         "learning": {} if original else dict(maze.learning),
+        "compare": {} if original else dict(maze.comparison),
     }
     for name, entries in tables.items():
         for key, value in entries.items():
             table = document.setdefault(spelling(document, name), tomlkit.table())
             whole = isinstance(value, float) and value.is_integer()
             table[key if name == "tiles" else spelling(table, key)] = int(value) if whole else value
+    _write_changes(maze, document, spelling(document, "changes"))
     return tomlkit.dumps(document)
+
+
+def _write_changes(maze: Maze, document: Any, key: str) -> None:
+    """Each grid is written afresh, so that an edit made before a change is not undone by it."""
+    import tomlkit
+
+    if len(document.get(key, ())) != len(maze.changes):
+        document.pop(key, None)
+        for change in maze.changes:
+            entry = {"step": change.step} | ({"rules": dict(change.rules)} if change.rules else {})
+            document.setdefault(key, tomlkit.aot()).append(entry)
+    for entry, (change, later) in zip(document.get(key, ()), maze.stages(), strict=True):
+        spelled = next((name for name in entry if spelled_plainly(name) == "grid"), None)
+        if spelled or change.cells or not change.rules:
+            entry[spelled or "grid"] = tomlkit.value(f'"""\n{later}\n"""')

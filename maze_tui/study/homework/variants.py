@@ -70,7 +70,7 @@ class _Rates(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings) -> "_Rates":
-        return cls(settings.alpha, settings.gamma, settings.lam, settings.epsilon)
+        return cls(settings.first_alpha, settings.gamma, settings.lam, settings.epsilon)
 
 
 def follow(variant: Variant, recording: Recording) -> Iterator[list[Branch]]:

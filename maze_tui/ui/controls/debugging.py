@@ -56,7 +56,7 @@ class Debugging(Controls):
                 self.session.put_cursor(history.cell)
                 self.session.go_to([step])
 
-            self.screen.app.ask(dialogs.Why(history), jump)
+            self.screen.app.ask(dialogs.Why(history, self.session.frame.run), jump)
 
         self.debugger.ask_why(show)
 

@@ -10,7 +10,7 @@ from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import Controls, KeyGroup, key
 from maze_tui.ui.panels.headers import speed_label
-from maze_tui.views.curves import PLOTS, Plot
+from maze_tui.views.curves import CHANGE, PLOTS, Plot
 
 # At speed, text changes too fast to read, so it is redrawn less often than the maze.
 PANEL_SECONDS = 0.1
@@ -42,13 +42,14 @@ class Playback(Controls):
         self.maze_alone, self._first_plot = False, 0
         self._panels_drawn: tuple[object, Frame | None, float] = None, None, 0.0
 
-    @property
-    def plots(self) -> tuple[Plot, Plot]:
+    def plots_for(self, frame: Frame) -> tuple[Plot, ...]:
+        if frame.run.settings.method.sweeps:
+            return (CHANGE,)
         return PLOTS[self._first_plot], PLOTS[(self._first_plot + 1) % len(PLOTS)]
 
     def panels_are_due(self, frame: Frame, layout: object) -> bool:
         """Not if they show this frame already, and at speed only now and then."""
-        looks, now = (layout, self.plots, self.screen.app.palette), time.monotonic()
+        looks, now = (layout, self._first_plot, self.screen.app.palette), time.monotonic()
         drawn_for, drawn, drawn_at = self._panels_drawn
         hurried = not frame.status.is_at_most(USUAL_SPEED) and now < drawn_at + PANEL_SECONDS
         if looks == drawn_for and (frame is drawn or hurried):

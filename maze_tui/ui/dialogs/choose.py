@@ -6,6 +6,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from maze_tui.algorithms import NAMES, TOPICS
 from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, number
 from maze_tui.engine.algorithm import Algorithm
@@ -87,10 +88,20 @@ def offered_algorithms(settings: Settings) -> dict[str, Algorithm]:
     return {name: each for name, each in known if each.hooks or each is settings.method}
 
 
-def algorithm_list(settings: Settings) -> Choose:
+def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
+    """With `of_its_kind`, only those that move an agent if this one does, and else the others."""
     offered = offered_algorithms(settings)
-    choices = [(f"{each.title:<15} {each.about}", each) for each in offered.values()]
-    return Choose("Algorithm", choices, list(offered).index(settings.algorithm))
+    topics = {"Your own": tuple(name for name in offered if name not in NAMES), **TOPICS}
+    choices: list[Choice] = []
+    for topic, names in topics.items():
+        listed = [offered[name] for name in names]
+        listed = [
+            each for each in listed if not of_its_kind or each.sweeps == settings.method.sweeps
+        ]
+        choices += [(topic, HEADING)] if listed else []
+        choices += [(f" {each.title:<21}{each.about}", each) for each in listed]
+    chosen = [value for _, value in choices].index(settings.method)
+    return Choose("Algorithm", choices, chosen, classes="long")
 
 
 def action_list() -> Choose:

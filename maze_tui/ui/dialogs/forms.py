@@ -41,7 +41,7 @@ def settings_form(settings: Settings, heading: str) -> Form:
     used = (option for option in settings.declared.values() if settings.uses(option.name))
     fields = {option.name: Field.of(option, now[option.name]) for option in used}
     fields["algorithm"] = fields["algorithm"]._replace(words=list(offered))
-    for name in FIXED_AT_START:
+    for name in fields.keys() & FIXED_AT_START:
         fields[name] = fields[name]._replace(help=f"{fields[name].help} A change restarts the run.")
 
     def finish(values: dict[str, Any]) -> dict[str, object]:

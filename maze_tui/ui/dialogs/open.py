@@ -16,7 +16,7 @@ from maze_tui.base.jobs import as_job
 from maze_tui.base.text import printable
 from maze_tui.history.loading import load_run
 from maze_tui.history.saving import is_saved_run
-from maze_tui.maze.bundled import bundled
+from maze_tui.maze.bundled import bundled_by_topic
 from maze_tui.maze.formats.alphabets import SymbolError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze
@@ -64,6 +64,7 @@ class Open(Dialog):
         self.options.can_focus = False
         self.preview.on_new_size = self.about.on_new_size = self._draw
         self._paths: list[Path | None] = []
+        self._topics = bundled_by_topic()
         self._shown: Maze | str = ""
         self._loader = BackgroundJob(self.call_later)
 
@@ -82,7 +83,8 @@ class Open(Dialog):
         sections = {f"Files in {head or 'this folder'}": _entries(folder, part)}
         if not head:
             recent = [(path.name, path) for path in recent_files()]
-            sections = {"Recent": recent, "Bundled": list(bundled().items()), **sections}
+            ours = {topic: [each[:2] for each in listed] for topic, listed in self._topics.items()}
+            sections = {"Recent": recent, **ours, **sections}
         rows: list[tuple[str, Path | None]] = []
         for title, entries in sections.items():
             if matching := [

@@ -17,7 +17,7 @@ from maze_tui.study.performance import Performance
 from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.ui.keys import KeyGroup
 from maze_tui.ui.lines import Line, bold, dim, line, wrap
-from maze_tui.ui.panels.update import change_table, learns_h, pairs_changed
+from maze_tui.ui.panels.update import change_table, pairs_changed
 from maze_tui.views.catalogue import VIEWS
 
 MOST_CHANGES_LISTED = 2000
@@ -74,8 +74,8 @@ def maze_facts(maze: Maze, settings: Settings, performance: Performance | None) 
 
 
 def changes_in(step: Step) -> TextDialog:
-    lines = change_table(step.changes[:MOST_CHANGES_LISTED], 70, learns_h(step))
+    lines = change_table(step, MOST_CHANGES_LISTED, 70)
     rest = len(step.changes) - MOST_CHANGES_LISTED
     if rest > 0:
-        lines.append([dim(f"and {rest:,} more with fainter traces")])
+        lines.append([dim(f"and {rest:,} more")])
     return TextDialog(f"Step {step.step:,} changed {pairs_changed(step)}", lines)

@@ -9,28 +9,29 @@ from maze_tui.base.chart import Series
 from maze_tui.base.text import counted, number
 from maze_tui.history.why import Update, ValueHistory
 from maze_tui.maze.grid import ACTIONS
+from maze_tui.session.frame import RunFrame
 from maze_tui.ui.dialogs.choose import HEADING, Choice, Choose
 from maze_tui.ui.lines import bold
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import RULE
-from maze_tui.views.glyphs import ARROWS
+from maze_tui.views.glyphs import ARROWS, PLANNED
 
 INKS = ("accent", "good", "bad", "violet")
 LISTED = 6
 
 
 class Why(Choose):
-    def __init__(self, history: ValueHistory) -> None:
+    def __init__(self, history: ValueHistory, run: RunFrame) -> None:
         choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
         if history.updates:
             width = len(f"{history.steps[-1]:,}")
             choices = [
                 ("Moved them most", HEADING),
-                *(_choice(each, width) for each in history.largest[:LISTED]),
+                *(_choice(each, width, run) for each in history.largest[:LISTED]),
             ]
             choices += [
                 ("Moved them last", HEADING),
-                *(_choice(each, width) for each in history.latest),
+                *(_choice(each, width, run) for each in history.latest),
             ]
         heading = f"Why {history.cell}? {counted(history.updates, 'update')}"
         super().__init__(heading, choices, int(history.updates > 0), classes="large why")
@@ -66,8 +67,16 @@ class Why(Choose):
         self.action_answer(round(event.x))
 
 
-def _choice(update: Update, width: int) -> Choice:
+def _choice(update: Update, width: int, run: RunFrame) -> Choice:
     cell, action = update.source
-    how = "direct" if update.direct else f"by trace from {cell} {ARROWS[ACTIONS.index(action)]}"
+    source = f"{cell} {ARROWS[ACTIONS.index(action)]}"
+    if run.settings.method.sweeps:
+        how = "by a backup"
+    elif update.planned:
+        how = f"{PLANNED} planned"
+    elif update.direct:
+        how = "lived" if "plan" in run.settings.method.hooks else "direct"
+    else:
+        how = f"by trace from {source}" if run.has_traces else f"once {source} was taken"
     change = f"{number(update.after - update.before, True):>8}, to {number(update.after):>7}"
     return f"step {update.step:>{width},} {update.action:<5} by {change}  {how}", update.step

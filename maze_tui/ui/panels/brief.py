@@ -1,7 +1,7 @@
 """What a level asks, the settings on offer, and how the last try went."""
 
 from maze_tui.base.text import amount, counted, number
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import Settings, spelled
 from maze_tui.game.attempts import Attempt
 from maze_tui.game.level import Stage
 from maze_tui.game.measures import MEASURES
@@ -69,7 +69,7 @@ def question_lines(stage: Stage, quiz: Quiz, typed: str) -> list[Line]:
         line(count, f"{step.state} ", bold(step.action), f" to {step.next_state}"),
         line(dim("old Q "), number(step.q_before), dim("  reward r "), reward),
         line(dim(f"next, {next_name} "), number(next_value)),
-        line(dim("α "), amount(settings.alpha), dim("  γ "), amount(settings.gamma)),
+        line(dim("α "), spelled(settings.alpha), dim("  γ "), amount(settings.gamma)),
         [],
         [dim("new = old + α×(r + γ×next − old)")],
         [],

@@ -5,13 +5,14 @@ from maze_tui.engine.settings import Settings
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.grid import Maze
 from maze_tui.session.frame import Frame, RunFrame
-from maze_tui.study.narration import sentences_about, sentences_about_lately
+from maze_tui.study.narration import sentences_about, sentences_about_lately, sentences_about_sweeps
 from maze_tui.ui.lines import Line, bold, key_name, line
 from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.views.glyphs import AGENT, GOAL
 
 # Faster than this, a sentence for each step could not be read.
 FASTEST_NARRATED = 5
+INTRODUCED_STEPS = 3
 
 
 class Caption(Panel):
@@ -25,10 +26,17 @@ class Caption(Panel):
 
 def _sentences(frame: Frame) -> list[Line]:
     run = frame.run
-    if not run.position.steps:
+    sweeps = run.settings.method.sweeps
+    if not (run.position.steps or sweeps):
         return _opening(run)
     if run.step and frame.status.is_at_most(FASTEST_NARRATED):
-        return [line(each) for each in sentences_about(run.step)]
+        said = [line(each) for each in sentences_about(run.step)]
+        if frame.status.automatic and run.position.steps <= INTRODUCED_STEPS and not sweeps:
+            task = line(bold(AGENT, "accent"), " is learning the way to ", bold(GOAL, "warn"), ". ")
+            return [task + each for each in said]
+        return said
+    if sweeps:
+        return [line(each) for each in sentences_about_sweeps(run.recent_episodes, run.stage)]
     return [
         line(each)
         for each in sentences_about_lately(run.recent_episodes, run.position.episode_steps)

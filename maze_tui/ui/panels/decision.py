@@ -1,16 +1,21 @@
 """How the next action was chosen."""
 
-from maze_tui.base.text import amount, in_column
+from maze_tui.base.text import amount, in_column, number
 from maze_tui.engine.records import Decision
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, line
+from maze_tui.ui.panels.bellman import outcome_line, sum_on_show
+from maze_tui.ui.panels.update import tight
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 
 
 class DecisionPanel(Panel):
     def draw(self, run: RunFrame) -> None:
+        if run.settings.method.sweeps:
+            self._draw_bellman_sum(run)
+            return
         decision = run.decision
         if decision is None or (run.position.forced and not run.inside):
             self.show(self.wrapped(_undecided(run)), "Decision")
@@ -31,6 +36,17 @@ class DecisionPanel(Panel):
             *([dim(each)] for each in remarks), width=self.border_room - len(title)
         )
         self.show(lines, title, corner)
+
+    def _draw_bellman_sum(self, run: RunFrame) -> None:
+        """Dynamic programming makes no choice, and this takes the place of one."""
+        formula = self.wrapped([dim("Q(s,a) ← Σ chance × (reward + γ·V(s′)) over the outcomes")])
+        if not (worked := sum_on_show(run)):
+            self.show(formula, "Bellman sum")
+            return
+        gamma = run.settings.gamma
+        lines = [self.fitting(*tight(outcome_line(term, gamma))) for term in worked.terms]
+        lines += formula if len(lines) + len(formula) <= self.inner.height else []
+        self.show(lines, f"Bellman sum for {worked.action}", [bold(number(worked.total))])
 
     def _table(self, decision: Decision, score_name: str) -> list[Line]:
         size = min(10, (self.inner.width - 6) // 4)

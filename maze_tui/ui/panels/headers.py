@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from maze_tui.base.text import amount, brief, compact, printable
+from maze_tui.engine.settings import Settings
 from maze_tui.session.frame import Frame, RunFrame, Status
 from maze_tui.ui.lines import Line, bold, dim, line, shorten
 
@@ -15,6 +16,21 @@ UNMENTIONED_SECONDS = 0.02
 def learner_title(run: RunFrame) -> str:
     own = f" + {shorten(printable(run.heuristic_name), 12)}" if run.heuristic_name else ""
     return run.settings.method.title + own
+
+
+def rounded_rates(settings: Settings) -> Settings:
+    """ε and α have many digits once they have decayed."""
+    alpha = settings.alpha if isinstance(settings.alpha, str) else float(f"{settings.alpha:.3g}")
+    return replace(settings, epsilon=float(f"{settings.epsilon:.3g}"), alpha=alpha)
+
+
+def episode_labels(run: RunFrame) -> tuple[Line, Line]:
+    """In longer words and in shorter."""
+    number = run.inside.step.episode if run.inside else run.position.episodes + 1
+    if not run.settings.method.sweeps:
+        return line(dim("episode "), f"{number:,}"), line(dim("ep "), compact(number))
+    stage = f" ({run.stage})" if run.stage else ""
+    return line(dim("sweep "), f"{number:,}{stage}"), line(dim("sweep "), compact(number))
 
 
 def speed_label(speed: float) -> str:
@@ -44,9 +60,9 @@ def run_headings(run: RunFrame) -> list[Line]:
     name = bold(shorten(printable(run.maze.name), 24))
     size = dim(f" {run.maze.rows}×{run.maze.cols}")
     method = [dim(" · "), bold(learner_title(run), "accent")]
-    values = f" {replace(settings, epsilon=float(f'{settings.epsilon:.3g}'))}"
+    values = f" {rounded_rates(settings)}"
     slip = dim(f" · slip {amount(run.maze.rules.slip)}" if run.maze.rules.slip else "")
-    cut = dim(f" · max {amount(settings.max_steps)} steps")
+    cut = dim("" if settings.method.sweeps else f" · max {amount(settings.max_steps)} steps")
     return [
         line(name, size, *method, values, slip, cut),
         line(name, size, *method, values),
@@ -58,12 +74,12 @@ def run_headings(run: RunFrame) -> list[Line]:
 def run_progress(frame: Frame, status: Line) -> list[Line]:
     run = frame.run
     steps = run.position.steps
-    episode = run.inside.step.episode if run.inside else run.position.episodes + 1
+    episode, short_episode = episode_labels(run)
     past = f" of {run.furthest_step:,}" if run.furthest_step > steps else ""
     step = line(dim("step "), f"{steps:,}")
     return [
-        line(dim("episode "), f"{episode:,}", dim(" · "), *step, dim(f"{past} · "), *status),
-        line(dim("ep "), compact(episode), " ", *step, " ", *status),
+        line(*episode, dim(" · "), *step, dim(f"{past} · "), *status),
+        line(*short_episode, " ", *step, " ", *status),
         line(*step, " ", *status),
         status,
     ]

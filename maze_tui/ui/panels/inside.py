@@ -1,46 +1,79 @@
 """The lines of the algorithm that ran in a step, with the current one lit and its numbers."""
 
+from typing import Any
+
 import numpy as np
 
 from maze_tui.base.text import amount, counted, number
-from maze_tui.engine.formulas import spell
+from maze_tui.engine.formulas import spell, symbol_for
 from maze_tui.engine.journal import Writes
 from maze_tui.engine.records import Phase, Step
 from maze_tui.maze.grid import ACTIONS, Maze
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
 from maze_tui.ui.panels import update
+from maze_tui.ui.panels.bellman import whole_sum
 from maze_tui.ui.panels.decision import draw_line, outcome_lines
 from maze_tui.ui.widgets.panel import Panel
-from maze_tui.views.glyphs import ARROWS
+from maze_tui.views.glyphs import ARROWS, PLANNED
 from maze_tui.views.reader import Inside
 
 
-def code_for(phase: Phase | None, has_h: bool) -> str:
+def code_for(phase: Phase | None, step: Step, has_h: bool) -> str:
     if phase is None:
-        return "take a in s, see r and s′"
-    target, formula = phase.sides
+        return "take the next cell, s" if step.is_backup else "take a in s, see r and s′"
+    target, _, formula = phase.formula.rpartition(" ← ")
     if phase.decision and formula.startswith("act("):
         return f"{target} ← ε-greedy on {'Q+H' if has_h else 'Q'} in {formula[4:-1]}"
     return phase.formula
 
 
-def numbers_for(phase: Phase | None, step: Step, has_h: bool) -> Line:
+def named_results(phase: Phase, maze: Maze) -> dict[str, str]:
+    """What a line gave to its variables."""
+    target, result = phase.sides[0], phase.result
+    names, values = (
+        (target.split(","), result) if isinstance(result, tuple) else ([target], [result])
+    )
+    if not target or result is None or len(names) != len(values):
+        return {}
+    return _spelled(dict(zip(names, values, strict=True)), maze)
+
+
+def _spelled(values: dict[str, Any], maze: Maze) -> dict[str, str]:
+    """With states as cells, and actions by name."""
+
+    def spelled(name: str, value: Any) -> str:
+        if name in ("a", "a′") and isinstance(value, int):
+            return ACTIONS[value] if 0 <= value < 4 else "none"
+        if name in ("s", "s′") and isinstance(value, int):
+            return str(maze.cell(value)) if value >= 0 else "the end"
+        return spell(value)
+
+    return {name: spelled(name, value) for name, value in values.items()}
+
+
+def numbers_for(phase: Phase | None, step: Step, maze: Maze, has_h: bool) -> Line:
+    if phase is None and step.is_backup:
+        return line(f"s = {step.state}")
     if phase is None:
         slipped = f", slipping {step.direction}" if step.direction != step.action else ""
         move = line(f"{step.state} ", bold(step.action), f" to {step.next_state}{slipped}")
         return line(*move, ", r = ", signed(step.reward, amount(step.reward)))
     if decision := phase.decision:
         return [*draw_line(decision), dim("; "), *outcome_lines(decision, has_h)[-1]]
-    target, formula = phase.sides
+    if phase.bellman_sum:
+        return whole_sum(phase.bellman_sum, step.settings.gamma)
+    (target, formula), results = phase.sides, named_results(phase, maze)
     said: Line = []
-    if target in ("a", "a′") and isinstance(phase.result, int):
-        said = [bold(ACTIONS[phase.result])] if 0 <= phase.result < 4 else [dim("s′ is terminal")]
+    if target in ("a", "a′") and results:
+        said = [dim("s′ is terminal") if results[target] == "none" else bold(results[target])]
+    elif len(results) > 1:
+        said = line(", ".join(f"{name} = {value}" for name, value in results.items()))
     elif target and phase.result is not None and (formula != "0" or not phase.writes):
         said = update.sum_line(phase)
     changed = [
         f"{counted(len(each.places), 'value')} of {each.name}"
-        for each in phase.writes
+        for each in _own_writes(phase)
         if len(each.places) > 1 or not said
     ]
     remarks = "; ".join(filter(None, [", ".join(changed), phase.comment]))
@@ -52,23 +85,30 @@ class InsidePanel(Panel):
         if not (inside := run.inside):
             return
         step, height = inside.step, self.inner.height
-        lines, lit_until = self._code(inside, run.has_h)
+        lines, lit_until = self._code(inside, run.maze, run.has_h)
         if (room := height - len(lines)) >= 2:
-            details = self._reads(inside, run.has_h) + self._writes(inside, run.maze, room)
+            details = self._reads(inside, run.maze, run.has_h) + self._writes(
+                inside, run.maze, room
+            )
             lines += [[], *details] if room > len(details) else details
         updated = any(phase.updates("Q") or phase.writes_to("Q") for phase in inside.done)
         corner = line(dim(f"{update.pairs_changed(step)} "), key_name("u")) if updated else None
         hidden = max(0, min(lit_until + 1, len(lines)) - height)
         self.show(lines[hidden:], f"Inside step {step.step:,}", corner)
 
-    def _code(self, inside: Inside, has_h: bool) -> tuple[list[Line], int]:
+    def _code(self, inside: Inside, maze: Maze, has_h: bool) -> tuple[list[Line], int]:
         """The lines, and where the lit one ends."""
         step, current, lit_until = inside.step, inside.phases_done, 0
         phases = [None, *step.phases]
         roomy = self.inner.height >= 2 * len(phases) + 8
         lines: list[Line] = []
-        for index, phase in enumerate(phases):
-            code = code_for(phase, has_h)
+        # Of a step with long loops, only the lines around the lit one are shown.
+        count = len(phases) if len(phases) <= self.inner.height else max(1, self.inner.height // 2)
+        first = max(0, min(current - count // 2, len(phases) - count))
+        for index, phase in enumerate(phases[first : first + count], first):
+            code = code_for(phase, step, has_h)
+            if phase and phase.planned:
+                code = f"{PLANNED} {code}"
             if step.settings.method.is_users:  # A line of their own file is worth finding again.
                 code = f"{(phase and phase.line) or '':>2} {code}"
             if index == current:
@@ -78,42 +118,41 @@ class InsidePanel(Panel):
                     [(f"  {code}", "dim" if index > current else "text")], "     "
                 )
             if index == current or (roomy and index < current):
-                numbers = line("   ", *numbers_for(phase, step, has_h))
+                numbers = line("   ", *numbers_for(phase, step, maze, has_h))
                 lines += self.wrapped(self.fitting(*update.tight(numbers)), "   ")
             if index == current:
                 lit_until = len(lines)
         return lines, lit_until
 
-    def _reads(self, inside: Inside, has_h: bool) -> list[Line]:
+    def _reads(self, inside: Inside, maze: Maze, has_h: bool) -> list[Line]:
         step, phase = inside.step, inside.phase
         if phase is None:
-            terms = {"s": str(step.state), "a": step.action}
+            terms = {} if step.is_backup else {"s": str(step.state), "a": step.action}
         elif decision := phase.decision:
             scores = map(number, np.add(decision.q, decision.h).tolist())
             names = (f"{'Q+H' if has_h else 'Q'}{arrow}" for arrow in ARROWS)
             terms = {"ε": amount(decision.epsilon), **dict(zip(names, scores, strict=True))}
+        elif phase.bellman_sum:
+            reached = (term for term in phase.bellman_sum.terms if term.cell)
+            terms = {f"V{term.cell}": spell(term.value) for term in reached}
         else:
-            terms = {name: spell(value) for name, value in phase.terms.items()}
+            terms = _spelled(phase.terms, maze)
         return self._listed("reads", terms)
 
     def _writes(self, inside: Inside, maze: Maze, room: int) -> list[Line]:
         step, phase = inside.step, inside.phase
         if phase is None:
-            return self._listed("writes", {"r": amount(step.reward), "s′": str(step.next_state)})
+            seen = {"r": amount(step.reward), "s′": str(step.next_state)}
+            return [] if step.is_backup else self._listed("writes", seen)
         lines: list[Line] = []
-        for writes in phase.writes:
+        for writes in _own_writes(phase):
             lines += _written_values(writes, maze, room)
         if lines:
             return [
                 [bold("       " if n else "writes ", "violet"), *each]
                 for n, each in enumerate(lines)
             ]
-        target, result = phase.sides[0], phase.result
-        if not target or result is None:
-            return []
-        if target in ("a", "a′") and isinstance(result, int):
-            return self._listed("writes", {target: ACTIONS[result] if 0 <= result < 4 else "none"})
-        return self._listed("writes", {target: spell(result)})
+        return self._listed("writes", named_results(phase, maze))
 
     def _listed(self, verb: str, terms: dict[str, str]) -> list[Line]:
         """A term is never broken between two lines."""
@@ -126,6 +165,11 @@ class InsidePanel(Panel):
         return lines
 
 
+def _own_writes(phase: Phase) -> list[Writes]:
+    """Not those inside the kit's structures, whose layout would tell a reader nothing."""
+    return [each for each in phase.writes if "." not in each.name]
+
+
 def _written_values(writes: Writes, maze: Maze, most: int) -> list[Line]:
     """The largest changes first."""
     change = np.abs(np.subtract(writes.after, writes.before, dtype=float))
@@ -133,8 +177,12 @@ def _written_values(writes: Writes, maze: Maze, most: int) -> list[Line]:
     for index in np.argsort(-change, kind="stable")[:most].tolist():
         place = int(writes.places[index])
         where = f"[{place}]"
-        if writes.shape == (maze.cells.size, 4):
+        if writes.shape == (maze.cells.size + 1,):
+            where = str(maze.cell(place)).replace(" ", "")
+        elif writes.shape == (maze.cells.size, 4):
             where = f"{maze.cell(place // 4)}{ARROWS[place % 4]}".replace(" ", "")
         before, after = spell(writes.before[index].item()), spell(writes.after[index].item())
-        lines.append([dim(f"{writes.name}{where} "), (before, "text"), dim(" to "), bold(after)])
+        lines.append(
+            [dim(f"{symbol_for(writes.name)}{where} "), (before, "text"), dim(" to "), bold(after)]
+        )
     return lines

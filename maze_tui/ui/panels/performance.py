@@ -32,9 +32,10 @@ def _performance_lines(performance: Performance | None) -> list[Line]:
     most, highest = percent(best_chance, 0), figure(best)
     # That the best policy always arrives goes without saying.
     of_most = dim("" if most == "100%" else f"/{most}")
+    whole = line(*arrives, dim(f" (best {most}) · "), *earns, dim(f" (best {highest})"))
     return [
-        line(*arrives, dim(f" (best {most}) · "), *earns, dim(f" (best {highest})")),
-        line(*arrives, of_most, dim(" · "), *earns, dim(f" of {highest}")),
-        line(*arrives, of_most, " ", *earns, dim(f"/{highest}")),
+        line(dim("with no exploring it "), *whole),
+        whole,
+        line(*arrives, of_most, dim(" · "), *earns, dim(f" (best {highest})")),
         line(*arrives, of_most),
     ]

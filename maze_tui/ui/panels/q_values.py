@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze_tui.base.arrays import Floats
-from maze_tui.base.text import in_column
+from maze_tui.base.text import in_column, printable
 from maze_tui.maze.grid import ACTIONS, KINDS
 from maze_tui.session.frame import CellValues, Frame
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
@@ -11,6 +11,7 @@ from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 
 NAME_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN, SHORTEST_BAR = 7, 7, 9, 3
+Column = Floats | list[float] | list[str]
 _INKS = {"e": "violet", "exact Q": "dim"}
 
 
@@ -42,9 +43,7 @@ class QValuesPanel(Panel):
             is_best = bool(scores[action] == scores.max() > scores.min())
             row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if is_best else "text")]
             for column, each in columns.items():
-                text = (
-                    in_column(each[action], sizes[column]) if np.isfinite(each[action]) else "none"
-                )
+                text = _spelled(each[action], sizes[column])
                 ink = _INKS.get(column, "text") if each[action] else "dim"
                 row.append((text.rjust(sizes[column]), f"bold {ink}" if is_best else ink))
             if bar_room >= SHORTEST_BAR:
@@ -52,18 +51,25 @@ class QValuesPanel(Panel):
             lines.append(row)
         return lines
 
-    def _columns(self, values: CellValues, scores: Floats) -> dict[str, Floats]:
+    def _columns(self, values: CellValues, scores: Floats) -> dict[str, Column]:
         """As many as there is room for."""
         room = self.inner.width - NAME_WIDTH
-        columns = {"Q": values.q}
+        columns: dict[str, Column] = {"Q": values.q}
         if values.h is not None:
             columns |= {"H": values.h, "Q+H": scores}
         if values.e is not None:
             columns["e"] = values.e
+        columns |= {printable(name)[:6]: each for name, each in values.others.items()}
         if values.exact_q is not None and room > WIDEST_COLUMN * (len(columns) + 1):
             columns["exact Q"] = values.exact_q
         kept = list(columns)[: max(1, room // NARROWEST_COLUMN)]
         return {name: columns[name] for name in kept}
+
+
+def _spelled(value: float | str, width: int) -> str:
+    if isinstance(value, str):
+        return value
+    return in_column(value, width) if np.isfinite(value) else "none"
 
 
 def _bar(scores: Floats, action: int, room: int) -> Span:

@@ -10,7 +10,7 @@ from maze_tui.study.performance import figure
 from maze_tui.ui.lines import Line, bold, dim, line, signed, width_of
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import BOX
-from maze_tui.views.curves import REWARD, Plot, floor_for
+from maze_tui.views.curves import CHANGE, REWARD, Plot, floor_for
 from maze_tui.views.glyphs import AGENT, BREAK_EVEN
 
 MOST_EVENTS_MARKED = 200
@@ -38,12 +38,26 @@ class RewardChart(ChartPanel):
                 series.append(Series(*run.future.line(plot), style("border")))
                 marks += [Mark(x[-1], y[-1], AGENT, style("bold accent"))] if len(x) else []
             series.append(
-                Series(x, y, style(pen.ink), glyph="" if self.palette.colours else pen.glyph)
+                Series(
+                    x,
+                    y,
+                    style(pen.ink),
+                    None,
+                    "" if self.palette.colours else pen.glyph,
+                    len(runs) > 1,
+                )
             )
             if plot.cumulative and (even := run.break_even_episode):
                 ink = style(f"bold {pen.ink if pen.label else 'warn'}")
                 marks.append(
-                    Mark(even, 0, f"{BREAK_EVEN} {even:,}" if pen.label else BREAK_EVEN, ink)
+                    Mark(
+                        even,
+                        0,
+                        f"{BREAK_EVEN} {even:,}"
+                        if pen.label and self.inner.height > 8
+                        else BREAK_EVEN,
+                        ink,
+                    )
                 )
             for event in run.events[-MOST_EVENTS_MARKED:]:
                 marks.append(Mark(event.episodes, None, "▴", style("bold warn")))
@@ -57,7 +71,7 @@ class RewardChart(ChartPanel):
         figures = self._figures(plot, runs, pens)
         corner = self.fitting(*figures, [], width=self.border_room - width_of(title))
         foot = _latest_event(runs[0])
-        axis: Line | str = "episode"
+        axis: Line | str = "sweep" if plot is CHANGE else "episode"
         if not corner and self.border == BOX and not foot:
             foot = self.fitting(*figures)
         elif not corner:
@@ -68,7 +82,7 @@ class RewardChart(ChartPanel):
         """Where the lines have got to, in longer words and in shorter."""
         ends = [_last_value(run, plot, len(runs) == 1) for run in runs]
         if len(runs) > 1:
-            keys = ["━" if self.palette.colours else pen.glyph for pen in pens]
+            keys = ["━" if self.palette.colours else f"{pen.glyph}:" for pen in pens]
             entries = list(zip(keys, pens, ends, strict=True))
             named = [bold(f" {key} {pen.label} {end[0]}", pen.ink) for key, pen, end in entries]
             return [named, [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]]
@@ -78,9 +92,9 @@ class RewardChart(ChartPanel):
                 return [[(f"{BREAK_EVEN} break-even {even:,}  ", "warn"), total], [total]]
             return [[total]]
         best = runs[0].best_return
-        lately = line(dim("lately "), ends[0])
+        lately = line(dim("last " if plot is CHANGE else "lately "), ends[0])
         if plot is not REWARD or best is None:
-            return [lately if len(runs[0].curves.rows) else [dim("no episode yet")]]
+            return [lately if len(runs[0].curves.rows) else [dim("none yet")]]
         at_best = line(dim("best "), (figure(best), "good"))
         if not len(runs[0].curves.rows):
             return [at_best]

@@ -1,13 +1,15 @@
 """The latest update, with its real numbers."""
 
 import re
+from itertools import takewhile
 
 from maze_tui.base.text import amount, counted, in_column, number
 from maze_tui.engine.formulas import spell
 from maze_tui.engine.records import Change, Phase, Step
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.session.frame import RunFrame
-from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed
+from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
+from maze_tui.ui.panels.bellman import whole_sum
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 
@@ -25,20 +27,43 @@ class UpdatePanel(Panel):
         sums = main_phases(step)
         # Short of room, the move is left to the caption.
         lines = [self.fitting(*move_lines(step))] if height > len(sums) else []
+        if not sums:
+            lines += self.wrapped([dim("No value is updated yet.")])
         for index, phase in enumerate(sums):
             if height >= 2 * len(sums) + 1:
-                lines += self.wrapped([dim(phase.formula)], "    ")[: 1 + (height >= 10)]
+                formula = self.wrapped(self.fitting(*tight([dim(phase.formula)])), "    ")
+                lines += formula if len(formula) == 1 or height >= 10 else []
             worked = self.wrapped(self.fitting(*tight(sum_line(phase))), "    ")
             to_come = (len(sums) - index - 1) * (2 if height >= 2 * len(sums) + 1 else 1)
             if len(lines) + len(worked) + to_come > height:
                 worked = [line(bold(name_of(phase)), " = ", *result_of(phase))]
             lines += worked
-        others, room = len(step.changes) - 1, height - len(lines) - 2
-        if room >= 1:
-            lines += [[], *change_table(step.changes[:room], self.inner.width, learns_h(step))]
-        how = " by trace" if run.has_traces else ""
-        corner = line(dim(f"{others:,} more{how} "), key_name("u")) if others else None
-        self.show(lines, "Update", corner)
+        room = height - len(lines) - 2
+        if step.is_backup:
+            for bellman in step.bellman_sums:
+                text = self.wrapped(
+                    self.fitting(*tight(whole_sum(bellman, step.settings.gamma))), "     "
+                )
+                lines += text if len(lines) + len(text) <= height else []
+        elif room >= 1:
+            lines += [[], *change_table(step, room, self.inner.width)]
+        corner, cell = _other_changes(step), str(step.state).replace(" ", "")
+        named = f"Update at {cell}" if step.delta_phase else "Update"
+        title = self.fitting(
+            [bold(named)], [bold("Update")], width=self.border_room - width_of(corner)
+        )
+        self.show(lines, title, corner)
+
+
+def _other_changes(step: Step) -> Line:
+    others = [each for each in step.changes[1:] if not each.planned]
+    if planned := sum(each.planned for each in step.changes):
+        return line((f"{planned:,} planned ", "planned"), key_name("u"))
+    if not others or step.is_backup:
+        return []
+    return line(
+        dim(f"{len(others):,} {'more by trace' if step.has_traces else 'earlier'} "), key_name("u")
+    )
 
 
 def _no_update(run: RunFrame) -> Line:
@@ -49,10 +74,15 @@ def _no_update(run: RunFrame) -> Line:
 
 
 def main_phases(step: Step) -> list[Phase]:
-    """The first lines of `learn` that set δ, Q and H."""
-    own = [phase for phase in step.phases if phase.function != "act" and not phase.opens_episode]
-    firsts = (next((p for p in own if p.updates(name)), None) for name in ("δ", "Q", "H"))
-    return [phase for phase in firsts if phase]
+    """The line for the step's δ, the last that it led to for each Q-table, and that for H."""
+    own = [p for p in step.phases if p.function != "act" and not (p.opens_episode or p.planned)]
+    if step.is_backup:
+        return [phase for phase in own if phase.updates("V") or phase.updates("δ")]
+    first = next((n for n, phase in enumerate(own) if phase is step.delta_phase), None)
+    after = own if first is None else takewhile(lambda p: not p.updates("δ"), own[first + 1 :])
+    tables = {p.sets: p for p in after if re.fullmatch(r"Q\d?", p.sets)}
+    h = [phase for phase in own if phase.updates("H")][:1]
+    return [*([] if first is None else [own[first]]), *tables.values(), *h]
 
 
 def learns_h(step: Step) -> bool:
@@ -70,6 +100,8 @@ def tight(spans: Line) -> list[Line]:
 
 def move_lines(step: Step) -> list[Line]:
     """The move and what it paid, in longer words and in shorter."""
+    if step.is_backup:
+        return [line("Backup of ", bold(str(step.state)))]
     event: Line = []
     if step.direction != step.action:
         event.append((" slip", "warn"))
@@ -95,7 +127,7 @@ def move_lines(step: Step) -> list[Line]:
 
 def name_of(phase: Phase) -> str:
     """What the line sets. The pair just taken goes without saying."""
-    return phase.sides[0].removesuffix("(s,a)")
+    return phase.sides[0].removesuffix("(s,a)").removesuffix("(s)")
 
 
 def result_of(phase: Phase) -> Line:
@@ -106,7 +138,7 @@ def result_of(phase: Phase) -> Line:
         return [bold(spell(result))]
     if phase.updates("δ"):
         return [signed(result)]
-    return [bold(number(result) if phase.updates("Q") or phase.updates("H") else spell(result))]
+    return [bold(number(result) if phase.sets in ("Q", "H", "V") else spell(result))]
 
 
 def sum_line(phase: Phase) -> Line:
@@ -119,20 +151,29 @@ def sum_line(phase: Phase) -> Line:
     return line(name, f" = {arithmetic} = ", *result_of(phase))
 
 
-def change_table(changes: tuple[Change, ...], width: int, with_h: bool) -> list[Line]:
-    with_h = with_h and width >= 50
+def change_table(step: Step, most: int, width: int) -> list[Line]:
+    changes, with_h = step.changes[:most], learns_h(step) and width >= 50
     first = max(len(str(change.state)) for change in changes) + 2
-    names = ["e", "old Q", "new Q", *(["old H", "new H"] if with_h else [])]
+    names = ["e" if step.has_traces else "from", "old Q", "new Q"]
+    names += ["old H", "new H"] if with_h else []
     size = min(11, (width - first) // len(names))
     lines: list[Line] = [[dim("pair".ljust(first) + "".join(name.rjust(size) for name in names))]]
     for change in changes:
         pair = f"{change.state} {ARROWS[ACTIONS.index(change.action)]}".ljust(first)
-        row = line(pair, (in_column(change.e, size), "violet"))
+        source = source_of(change, step)
+        row = line(pair, (source.rjust(size), "planned" if change.planned else "violet"))
         values = [(change.q_before, change.q_after), (change.h_before, change.h_after)]
         for old, new in values if with_h else values[:1]:
             row += [dim(in_column(old, size)), signed(new - old, in_column(new, size))]
         lines.append(row)
     return lines
+
+
+def source_of(change: Change, step: Step) -> str:
+    """Its trace, or for a learner with none, where the update came from."""
+    if step.has_traces:
+        return in_column(change.e, 8).strip()
+    return "planning" if change.planned else "backup" if step.is_backup else "a move"
 
 
 def pairs_changed(step: Step) -> str:

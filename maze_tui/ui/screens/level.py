@@ -153,7 +153,7 @@ class LevelScreen(BaseScreen):
         if self.maze_view.is_ready_for(run):
             scene = self.maze_view.in_motion(run, self.frame)
             if stage.measure == "lit" and scene.values is not None:
-                scene = scene.shaded("best Q", scene.values, scene.values >= least_lit(level.maze))
+                scene = scene.shaded("its Q", scene.values, scene.values >= least_lit(level.maze))
             if self.attempt and not self.frame.status.playing:
                 scene = replace(scene, markers=())
             self.maze_view.paint(scene, "What a typical run learned" if self.attempt else "Maze")

@@ -185,7 +185,9 @@ class MatchScreen(BaseScreen):
             self.redraw()
 
     def action_algorithm(self) -> None:
-        self.app.ask(dialogs.algorithm_list(self.match.rival.settings), self.action_restart)
+        self.app.ask(
+            dialogs.algorithm_list(self.match.rival.settings, of_its_kind=True), self.action_restart
+        )
 
     def action_restart(self, algorithm: object = None) -> None:
         old = self.match

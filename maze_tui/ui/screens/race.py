@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.base.text import compact, printable
+from maze_tui.base.text import printable
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
 from maze_tui.maze.rules import spell_rule
@@ -22,7 +22,7 @@ from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
 from maze_tui.ui.controls.saving import offer_command
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
 from maze_tui.ui.lines import bold, dim, line, shorten, width_of
-from maze_tui.ui.panels.headers import learner_title, status_line
+from maze_tui.ui.panels.headers import episode_labels, learner_title, rounded_rates, status_line
 from maze_tui.ui.panels.rewards import Pen, RewardChart
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
@@ -31,7 +31,7 @@ from maze_tui.views.catalogue import VIEWS, View
 from maze_tui.views.glyphs import BREAK_EVEN
 
 SIDES = ("left", "right")
-PENS = (Pen("accent", "o"), Pen("bad", "+"))
+PENS = (Pen("accent", "o"), Pen("bad", "x"))
 RACE_KEYS = KeyGroup(
     "The race",
     [
@@ -100,7 +100,7 @@ class RaceScreen(BaseScreen):
             self.redraw()
 
     def shape(self) -> object:
-        return self.playback.maze_alone
+        return self.playback.maze_alone, self.frame.run.settings.method.sweeps
 
     def lay_out(self, body: Region) -> None:
         maze = self.frame.run.maze
@@ -111,7 +111,11 @@ class RaceScreen(BaseScreen):
             rest = self.place_note(rest)
         for view, box in zip(self.views, boxes, strict=True):
             view.place(box)
-        for chart, box in zip(self.charts, layout.two_charts(rest), strict=True):
+        for chart, box in zip(
+            self.charts,
+            (rest, Region()) if self.frame.run.settings.method.sweeps else layout.two_charts(rest),
+            strict=True,
+        ):
             chart.place(box, BOX if rest.height > 8 else RULE)
 
     def draw(self) -> None:
@@ -122,15 +126,14 @@ class RaceScreen(BaseScreen):
         for side, (run, view) in enumerate(zip(frame.runs, self.views, strict=True)):
             ink = PENS[side].ink
             title = [(labels[side], f"bold paper on {ink}" if side == self.side else f"bold {ink}")]
-            episode = line(dim("episode "), f"{run.position.episodes + 1:,}")
-            short = line(dim("ep "), compact(run.position.episodes + 1))
-            corners = line(dim(f"{run.settings} · "), *episode), episode, short
+            episode, short = episode_labels(run)
+            corners = line(dim(f"{rounded_rates(run.settings)} · "), *episode), episode, short
             corner = view.fitting(*corners, width=view.border_room - width_of(title))
             if view.is_ready_for(run):
                 view.paint(view.in_motion(run, frame), title, corner)
         if self.playback.panels_are_due(frame, [chart.box for chart in self.charts]):
             pens = [pen._replace(label=label) for pen, label in zip(PENS, labels, strict=True)]
-            for chart, plot in zip(self.charts, self.playback.plots, strict=True):
+            for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
                 chart.draw(plot, frame.runs, pens)
 
     def _draw_header(self, frame: Frame) -> None:
@@ -172,7 +175,7 @@ class RaceScreen(BaseScreen):
         self.redraw()
 
     def action_algorithm(self) -> None:
-        choices = dialogs.algorithm_list(self.frame.runs[self.side].settings)
+        choices = dialogs.algorithm_list(self.frame.runs[self.side].settings, of_its_kind=True)
         self.app.ask(choices, lambda chosen: self.race.restart(self.side, {"algorithm": chosen}))
 
     def action_settings(self) -> None:

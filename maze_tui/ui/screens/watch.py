@@ -36,6 +36,7 @@ from maze_tui.ui.recent import remember
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
 from maze_tui.ui.widgets.run_view import RunView, fit_views
+from maze_tui.views.catalogue import VIEWS, View
 from maze_tui.views.glyphs import AGENT, GOAL, TRAP
 
 # A narrower maze panel may have no room to say what its view shows.
@@ -93,6 +94,8 @@ class WatchScreen(BaseScreen):
         remember(run.origin.maze.path)
         self.mazes.introduce(run)
         self.draw_frame()
+        if self.frame.view is not VIEWS[0] and not self.note:
+            self._explain(self.frame.view)
         self.session.open()
         self.redraw()
         self.call_after_refresh(self.debugger.begin, self._begins_playing, self._at)
@@ -120,16 +123,24 @@ class WatchScreen(BaseScreen):
 
     def tick(self) -> None:
         if (frame := self.session.take_frame()) is not self.frame:
-            if frame.view is not self.frame.view and self.maze_view.box.width < EXPLAINING_WIDTH:
-                self.say(f"{frame.view.title}: {frame.view.about}.", "accent", seconds=3)
+            if frame.view is not self.frame.view:
+                self._explain(frame.view)
+            before, now = self.frame.run, frame.run
+            for change in before.maze.changes[:1]:
+                if before.position.steps < change.step <= now.position.steps:
+                    self.say(f"The maze changed after step {change.step:,}, as its file schedules.")
             self.frame = frame
             self.redraw()
         if news := self.mazes.files.news(frame.run):
             self.say(news, seconds=0)
 
+    def _explain(self, view: View) -> None:
+        if self.maze_view.box.width < EXPLAINING_WIDTH:
+            self.say(f"{view.title}: {view.about}.", "accent", seconds=5)
+
     def shape(self) -> object:
         run = self.frame.run
-        tables = run.has_h, run.has_traces
+        tables = run.has_h, run.settings.method
         return (
             run.maze.cells.shape,
             run.maze.rules.wind,
@@ -146,7 +157,10 @@ class WatchScreen(BaseScreen):
         return [(advice.line(as_flags=False), "warn"), *offer]
 
     def lay_out(self, body: Region) -> None:
-        run, sums = self.frame.run, 3 if self.frame.run.has_h else 2
+        run, sums = (
+            self.frame.run,
+            3 if self.frame.run.has_h or "Q1" in self.frame.run.inspected.others else 2,
+        )
         usual = 1 if body.height < 26 or body.width >= 140 else 2
         caption = (
             max(usual, self.note_height(body.width)),
@@ -154,12 +168,14 @@ class WatchScreen(BaseScreen):
         )
         if run.inside:  # The panel itself tells what is happening.
             caption = self.note_height(body.width), self.note_height(layout.NARROWEST_SIDE)
-        most = 26 if run.inside else 2 * sums + (10 if run.has_traces else 4)
+        most = 26 if run.inside else 2 * sums + (4 if run.updates_one_pair else 10)
         if self.playback.maze_alone:
             placed = layout.maze_alone(body, caption[0], run.maze, keep_caption=bool(self.note))
         else:
             placed = layout.run_layout(
-                run.maze, body, layout.Wants((sums, most), caption, bool(run.inside))
+                run.maze,
+                body,
+                layout.Wants((sums, most), caption, bool(run.inside), run.settings.method.sweeps),
             )
         self._layout, border = placed, BOX if placed.boxed else RULE
         self.maze_view.place(placed.maze)
@@ -184,14 +200,14 @@ class WatchScreen(BaseScreen):
             self.q_panel.draw(frame)
             self.decision_panel.draw(run)
             (self.inside_panel if run.inside else self.update_panel).draw(run)
-            for chart, plot in zip(self.charts, self.playback.plots, strict=True):
+            for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
                 chart.draw(plot, frame.runs)
 
     def _draw_maze(self, frame: Frame) -> None:
         view, run = self.maze_view, frame.run
+        view.agent_name = "backup" if run.settings.method.sweeps else "agent"
         name = line(key_name("v"), dim(" view: "), bold(frame.view.title))
-        corners = [view.zoom_note(run.scene)] if view.zoom_note(run.scene) else []
-        corners = corners or verdict_lines(run, frame.view)
+        corners = view.zoom_notes(run.scene) or verdict_lines(run, frame.view)
         explained = line(*name, dim(f" · {frame.view.about}"))
         title = view.fitting(explained, name, width=view.border_room - width_of(corners[-1]))
         corner = view.fitting(*corners, width=view.border_room - width_of(title))
@@ -276,7 +292,7 @@ class WatchScreen(BaseScreen):
         def racers() -> list[Run]:
             self.session.announce("preparing")
             run = self.debugger.run
-            own = Entrant("", run.maze, run.settings, run.heuristic)
+            own = Entrant("", run.maze_for_restart, run.settings, run.heuristic)
             return [entrant.start() for entrant in against_a_rival(own)]
 
         def show(runs: list[Run]) -> None:

@@ -1,5 +1,6 @@
 """A scene as rows of cells, and those as lines of the terminal."""
 
+import math
 from collections import defaultdict
 from itertools import groupby, repeat
 from operator import itemgetter
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 from rich.segment import Segment
 
-from maze_tui.maze.grid import Cell
+from maze_tui.maze.grid import Cell, cells_where
 from maze_tui.ui.widgets.cell_size import CellSize
 from maze_tui.ui.widgets.cells import draw_cell, draw_pixels
 from maze_tui.ui.widgets.shapes import Geometry
@@ -103,8 +104,8 @@ class Canvas:
         symbols = dict(self.scene.symbols)
         for highlight in self.scene.highlights:
             if highlight.glyph:
-                for row, col in np.argwhere(highlight.where).tolist():
-                    symbols.setdefault((row, col), highlight.glyph)
+                for spot in cells_where(highlight.where):
+                    symbols.setdefault(spot, highlight.glyph)
         return self._spread(symbols, "")
 
     def _labels(self) -> list[list[tuple[str, ...]]]:
@@ -113,14 +114,19 @@ class Canvas:
         shown = scene.values if self.shows_numbers else scene.shares if self.shows_digits else None
         if scene.scale and shown is not None:
             shown = shown.reshape(scene.tints.shape)
-            known = np.isfinite(shown).all(axis=-1)
-            for (row, col), each in zip(
-                np.argwhere(known).tolist(), shown[known].tolist(), strict=True
-            ):
-                if self.shows_numbers:
-                    labels[row, col] = tuple(scene.scale.label(value, width) for value in each)
-                else:
-                    labels[row, col] = tuple(str(min(9, 1 + int(9 * share))) for share in each)
+            known, scale = np.isfinite(shown).sum(axis=-1) > 0, scene.scale
+
+            def label(value: float) -> str:
+                if math.isnan(value):
+                    return ""
+                return (
+                    scale.label(value, width)
+                    if self.shows_numbers
+                    else str(min(9, 1 + int(9 * value)))
+                )
+
+            for spot, values in zip(cells_where(known), shown[known].tolist(), strict=True):
+                labels[spot] = tuple(map(label, values))
         if self.geometry.text_height >= 2:
             room = self.geometry.text_width - (not self.geometry.gap_right)
             labels |= {spot: (text,) for spot, text in scene.prizes().items() if len(text) <= room}

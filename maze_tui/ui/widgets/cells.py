@@ -51,6 +51,8 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     texts: dict[int, str] = {}
     if "slip" in marked:
         fills, glyph = ["loss"] * 4, glyphs.SLIP + ARROWS[marked["slip"].action or 0]
+    if "planned" in marked and not palette.has_shades:
+        glyph += glyphs.PLANNED
     if "breakpoint" in marked:
         glyph = glyphs.BREAKPOINT + glyph
     if agent := marked.get("agent"):
@@ -83,7 +85,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
 def _fills(cell: CellContent, palette: Palette) -> list[str]:
     """The colour of each action's triangle. With one tint, all four are the same."""
     fills = [TINTS[tint] for tint in cell.tints]
-    glows = [marker for marker in cell.markers if marker.kind in ("glow", "flash")]
+    glows = [marker for marker in cell.markers if marker.kind in ("glow", "flash", "planned")]
     for index in range(len(fills)):
         own = [g for g in glows if len(fills) == 1 or g.action in (None, index)]
         for colour in dict.fromkeys(glow.colour for glow in own):
@@ -113,6 +115,8 @@ def _write_glyph_and_labels(
     middle, last = geometry.middle_row, geometry.text_height - 1
     if len(cell.labels) == 4:
         inset = int(geometry.height >= 9)
+        if len(cell.labels[1]) + len(cell.labels[3]) + len(glyph) + 2 > geometry.text_width:
+            glyph = glyph[:1] if has_agent else ""  # The best of the numbers is bold.
         rows = inset, middle, last - inset, middle
         for action, (row, label, align) in enumerate(zip(rows, cell.labels, "^>^<", strict=True)):
             margin = " " * max(0, min(3, (geometry.text_width - 11) // 4))
@@ -125,10 +129,12 @@ def _write_glyph_and_labels(
         elif cell.terrain in (GOAL, TRAP) or cell.symbol:
             middle = min(middle, last - 1)
             painter.write(middle + 1, label)
-        elif cell.arrows or glyph or has_agent:
+        elif (cell.arrows or glyph or has_agent) and last > middle:
             painter.write(last, label)
         else:
             glyph = label
+    if cell.terrain == START and geometry.height >= 3 and "S" not in glyph:
+        painter.write(0, "S", "bold", "<")
     is_faint = glyph == glyphs.TIE and TINTS[cell.tints[0]] == "floor"
     painter.write(middle, glyph, "border" if is_faint else "bold")
 

@@ -22,10 +22,14 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
     if (scene.terrain == WALL).any():
         plain = not palette.colours or palette.ascii_only
         more.append(_entry(palette, "░" if plain else " ", "wall", "wall"))
-    for colour, name in (("trace", "trace"), ("lit", "the lit line")):
+    for colour, name in (("trace", "trace"), ("waiting", "waiting"), ("lit", "in use")):
         if any(marker.colour == colour for marker in scene.markers):
             more.append(_entry(palette, " ", colour, name))
     own = [_entry(palette, glyphs.SLIP, "loss", "slip")] if "slip" in kinds else []
+    if "planned" in kinds:
+        own.append(
+            _entry(palette, " " if palette.has_shades else glyphs.PLANNED, "planned", "planned")
+        )
     for each in scene.highlights:
         if each.where.any():
             own.append(_entry(palette, each.glyph or " ", each.tint, each.label))
@@ -45,7 +49,9 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
         [*own, bare],
         own or [bare],
     )
-    return [_joined(each, gap) for each in choices for gap in ("  ", " ")]
+    return [
+        _joined(each, gap) for each in choices for gap in (("  ", " ") if bare in each else ("  ",))
+    ]
 
 
 def _entry(palette: Palette, glyph: str, colour: str, name: str) -> Line:
@@ -58,13 +64,15 @@ def _ramp(canvas: Canvas, shades: int, whole_name: bool) -> Line:
     name = f"{scale.name if whole_name else scale.name.split()[-1]} "
     low, high = (scale.label(end, 5) or scale.label(end, 9) for end in (scale.low, scale.high))
     if scale.low == scale.high:
-        return [dim(f"{name}all {low}")]
+        return [dim(f"{'' if whole_name else '· '}{name}{low}")]
     if canvas.shows_digits:
         return [dim(f"{name}{low} to {high} as 1 to 9")]
     if not canvas.palette.has_shades:
         return [dim(f"{name}{low} to {high}")]
     tints = scale.tints(np.linspace(0, 1, shades)).tolist()
     swatches: list[Span] = [(" ", f"text on {TINTS[tint]}") for tint in tints]
+    if not whole_name:  # With single gaps, the dot keeps the name from the word before it.
+        return [dim(f"· {name}{low}"), *swatches, dim(high)]
     return [dim(f"{name}{low} "), *swatches, dim(f" {high}")]
 
 

@@ -93,14 +93,18 @@ class MazeView(Panel):
         if any(scene.maze.rules.wind) and not size.overview:
             lines.append(self._wind(scene))
         legend = self.fitting(*legends(canvas, self.agent_name), width=width - 2)
-        self.show(lines, title, self.zoom_note(scene) or corner, legend)
+        self.show(lines, title, corner or next(reversed(self.zoom_notes(scene)), None), legend)
 
-    def zoom_note(self, scene: Scene) -> Line:
-        if scene.window.stride > 1:
-            return [dim(f"1:{scene.window.stride}")]
-        if scene.terrain.shape != scene.maze.cells.shape:
-            return [key_name("z"), dim(" zooms out")]
-        return []
+    def zoom_notes(self, scene: Scene) -> list[Line]:
+        """If the panel does not show every cell, what it does show, in longer words and shorter."""
+        rows, cols, stride, top, left = scene.window
+        if stride > 1:
+            return [[dim(f"overview, 1:{stride}")], [dim(f"1:{stride}")]]
+        if (rows, cols) == scene.maze.cells.shape:
+            return []
+        part = f"rows {top}-{top + rows - 1}, columns {left}-{left + cols - 1} · "
+        zooming = [key_name("z"), dim(" zooms out")]
+        return [[dim(part), *zooming], zooming]
 
     def _wind(self, scene: Scene) -> Line:
         """Under each column, how far it carries the agent."""

@@ -29,7 +29,7 @@ def as_json(cli):
 
 def test_version_list_and_every_help(cli, capsys):
     assert cli("--version")[1] == f"maze-tui {mt.__version__}\n"
-    assert cli("list")[1].startswith("paper ")
+    assert cli("list")[1].startswith("To begin with\n  paper ")
     for command in COMMANDS:
         with pytest.raises(SystemExit, match="0"):
             cli(command, "--help")
@@ -137,7 +137,7 @@ def test_compare_with_its_files(cli, as_json):
     rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
     assert len(rows) == 9 and rows[0]["maze"] == "'=m" and "<svg" in Path("c.svg").read_text()
     text = cli("compare", "cliff", *options, "--sweep", "alpha=0.1,0.5")[1]
-    assert "sarsa alpha=0.1" in text and "n/a" in text and "Break-even is" not in text
+    assert "sarsa alpha=0.1" in text and "Reward per episode" in text and "break-" not in text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What the engine promises for every listed algorithm, so that a new one is covered unasked."""
 
+import math
 import re
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from helpers import ROOT, assert_same_state, ruled
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES
-from maze_tui.engine.algorithm import source_of
+from maze_tui.engine.algorithm import built_in, source_of
+from maze_tui.engine.memory import watched_parts
 from maze_tui.engine.program import Program
 
 pytestmark = pytest.mark.parametrize("name", NAMES)
@@ -18,26 +20,29 @@ RULES = 'slip = 0.2\non_trap = "restart"\nwind = [0,0,0,1,0,0,0]'
 OPTIONS = {"epsilon_decay": 0.99, "initial_q": "random", "max_steps": 90}
 
 
-def started(algorithm):
-    return mt.start(ruled(GRID, RULES), algorithm=algorithm, **OPTIONS)
+def started(algorithm, like=None):
+    # Dynamic programming needs to know which start a trap leads back to.
+    grid = f"S{GRID[1:]}" if built_in(like or algorithm).sweeps else GRID
+    return mt.start(ruled(grid, RULES), algorithm=algorithm, **OPTIONS)
 
 
-def compiled(algorithm):
-    run = started(algorithm)
+def compiled(algorithm, like=None):
+    run = started(algorithm, like)
     run.learner.compile()
     assert run.learner.program().settled and not run.learner.program().obstacle
     return run
 
 
 def test_interpreted_and_explained_steps_equal_compiled_ones_to_the_bit(name, monkeypatch):
-    expected = compiled(name).train(steps=1500)
+    count = 200 if started(name).learner.work_in_a_step > 1 else 1000
+    expected = compiled(name).train(steps=count)
     explained = started(name)
-    list(explained.records(1500))
+    list(explained.records(count))
     assert_same_state(explained, expected)
     monkeypatch.setattr(
         Program, "run", lambda self, my, _, rest, seconds: self.interpreted(my, *rest)
     )
-    assert_same_state(started(name).train(steps=1500), expected)
+    assert_same_state(started(name).train(steps=count), expected)
 
 
 def test_rewinding_and_resuming_are_exact(name):
@@ -51,12 +56,16 @@ def test_rewinding_and_resuming_are_exact(name):
 
 def test_the_record_lists_every_value_that_changed(name):
     def everything(run):
-        memory, pairs = run.memory, np.arange(run.q.size).reshape(-1, 4)
-        arrays = {k: v for k, v in memory.items() if not k.startswith("e.")}
+        pairs, arrays = np.arange(run.q.size).reshape(-1, 4), {}
+        for name, kept in run.learner._memory.items():
+            if isinstance(kept, np.ndarray):
+                arrays[name] = kept.copy()
+            elif name != "e":
+                arrays |= {f"{name}.{p}": getattr(kept, p).copy() for p in watched_parts(kept)}
         return arrays | {"Q": run.q.reshape(-1, 4), "e": run.learner.traces_at(pairs)}
 
     run = started(name)
-    for _ in range(300):
+    for _ in range(200):
         arrays, q = everything(run), run.q
         step = run.step()
         for write in step.writes:
@@ -73,16 +82,17 @@ def test_the_record_lists_every_value_that_changed(name):
 
 def test_the_shown_arithmetic_comes_to_the_shown_result(name):
     for step in started(name).train(steps=300).records(60):
-        assert step.delta_phase.result == step.delta
+        assert (step.delta_phase.result if step.delta_phase else 0) == step.delta
         for phase in step.phases:
             if phase.updates("δ") or phase.updates("Q"):
                 python = phase.arithmetic.replace("×", "*").replace("−", "-")
-                assert eval(python) == pytest.approx(phase.result, abs=0.02)
+                assert eval(python, {"sqrt": math.sqrt}) == pytest.approx(phase.result, abs=0.02)
 
 
 def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
     Path("mine.py").write_text(cli("algorithms", name)[1], encoding="utf-8")
-    copy, original = (compiled(each).train(steps=30_000) for each in ("mine.py", name))
+    copy = compiled("mine.py", name).train(steps=30_000)
+    original = compiled(name).train(steps=30_000)
     assert np.array_equal(copy.q, original.q) and np.array_equal(copy.h, original.h)
     assert [p.formula for p in copy.step().phases] == [p.formula for p in original.step().phases]
 

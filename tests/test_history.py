@@ -58,10 +58,11 @@ def test_any_sequence_ends_in_the_state_of_a_straight_replay(crowded, algorithm,
             mt.save(run, "run.npz")
             run = mt.load_run("run.npz")
         elif move == "force":
-            run.force(value)
+            if not run.settings.method.sweeps:
+                run.force(value)
         elif move == "edit":
             run.edit(maze_of(value))
-        else:
+        elif not run.settings.needs_new_run({move: value}):
             run.change(**{move: value})
     assert_same_state(run, straight_replay(run))
     assert_same_state(run.train(steps=100), straight_replay(run))
@@ -186,7 +187,7 @@ def rewrite(name, content):
 def test_a_saved_run_opens_with_plain_numpy(saved):
     with np.load("run.npz") as file:
         assert np.array_equal(file["q"], saved.q) and np.array_equal(file["h"], saved.h)
-        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 2
+        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 3
 
 
 def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
@@ -198,7 +199,7 @@ def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
 
 
 def test_a_newer_file_says_so(saved):
-    rewrite("format_version", np.array(3))
+    rewrite("format_version", np.array(4))
     with pytest.raises(mt.InputError, match="newer maze-tui"):
         mt.load_run("run.npz")
 

@@ -51,7 +51,7 @@ def test_the_numbers_are_the_published_ones():
 
 @pytest.mark.parametrize("view", VIEW_NAMES)
 def test_every_view_is_drawn(cli, view):
-    options = "--algorithm", "hasarsa-map", "--at", 60, "--view", view
+    options = "--algorithm", view_named(view).algorithms()[0], "--at", 60, "--view", view
     assert cli("draw", "two-goals", *options, "--output", "view.svg") == (0, "", "")
     assert ElementTree.parse("view.svg").getroot().tag.endswith("svg")
 

@@ -119,3 +119,53 @@ def test_heuristics_break_even_sooner_over_thirty_mazes(kind, size, algorithm, f
         return np.median([run.train(episodes=5000).break_even_episode or np.inf for run in runs])
 
     assert median("sarsa-lambda") >= factor * median(algorithm)
+
+
+def test_frozen_lake_8x8():
+    assert round(mt.solve("frozen-lake-8x8", gamma=0.99).start_value, 4) == 0.4146
+
+
+def test_the_gridworlds_values_under_the_uniform_policy():
+    run = mt.start("gridworld", algorithm="policy-iteration")
+    assert run.train(episodes=2).memory["V"][:4].tolist() == [0, -1.75, -2, -2]
+    assert mt.solve("gridworld", epsilon=1, sweeps=2).values[0].tolist() == [0, -1.75, -2, -2]
+    while run.learner.stage == "evaluation":
+        run.train(episodes=1)
+    assert run.memory["V"][:4] == pytest.approx([0, -14, -20, -22], abs=1e-3)
+    assert mt.solve("gridworld", epsilon=1).values[0] == pytest.approx([0, -14, -20, -22])
+
+
+@pytest.mark.parametrize("algorithm", ["expected-sarsa", "monte-carlo"])
+def test_the_random_walk(algorithm):
+    sixths = np.arange(1, 6) / 6
+    assert mt.solve("random-walk", epsilon=1).values[0, 1:6] == pytest.approx(sixths)
+    run = mt.train("random-walk", algorithm=algorithm, alpha=0.0002, episodes=200_000)
+    assert run.q[0, 1:6].mean(axis=-1) == pytest.approx(sixths, abs=0.015)
+
+
+def assert_agrees(values, mean, deviation, reference_seeds):
+    error = deviation * np.sqrt(1 / len(values) + 1 / reference_seeds)
+    assert np.mean(values) == pytest.approx(mean, abs=3 * error + 0.5)
+
+
+@pytest.mark.parametrize(
+    ("plans", "mean", "deviation"), [(0, 4059, 962), (5, 1033, 84), (50, 850, 69)]
+)
+def test_dyna_q_on_the_dyna_maze(plans, mean, deviation):
+    maze, options = mt.load("dyna"), {"algorithm": "dyna-q", "planning_steps": plans}
+    runs = (mt.train(maze, episodes=50, seed=seed, **options) for seed in range(200))
+    assert_agrees([run.results["steps"][1:].sum() for run in runs], mean, deviation, 1000)
+
+
+@pytest.mark.parametrize(
+    ("maze", "algorithm", "mean", "deviation"),
+    [
+        ("blocking", "dyna-q", 75, 40),
+        ("blocking", "dyna-q-plus", 163, 7),
+        ("shortcut", "dyna-q", 288, 31),
+        ("shortcut", "dyna-q-plus", 364, 8),
+    ],
+)
+def test_goals_in_a_maze_that_changes(maze, algorithm, mean, deviation):
+    (result,) = mt.compare(maze, [algorithm], seeds=100).results
+    assert_agrees([trial.total_reward for trial in result.trials], mean, deviation, 300)

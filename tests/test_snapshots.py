@@ -19,7 +19,7 @@ from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.menu import MenuScreen
 from maze_tui.ui.screens.race import RaceScreen
 from maze_tui.ui.screens.watch import WatchScreen
-from maze_tui.views.catalogue import VIEWS
+from maze_tui.views.catalogue import VIEWS, view_named
 
 FOLDER = Path(__file__).parent / "snapshots"
 at_both_sizes = pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
@@ -54,8 +54,26 @@ async def test_every_view(size):
     run = mt.train("dyna", algorithm="hasarsa-map", steps=95)
     async with using(WatchScreen(run, paused=True), size) as user:
         for view in VIEWS:
-            user.app.screen.session.show_view(view)
-            await assert_as_stored(user, f"view-{view.name}")
+            if view.suits(run.learner):
+                user.app.screen.session.show_view(view)
+                await assert_as_stored(user, f"view-{view.name}")
+
+
+@at_both_sizes
+@pytest.mark.parametrize("name", ["waiting", "episode", "model", "queue"])
+async def test_the_views_of_what_a_learner_remembers(size, name):
+    view = view_named(name)
+    run = mt.train("tiny", algorithm=view.algorithms()[0], steps=14, planning_steps=1)
+    async with using(WatchScreen(run, paused=True), size) as user:
+        user.app.screen.session.show_view(view)
+        await assert_as_stored(user, f"view-{name}")
+
+
+@at_both_sizes
+async def test_a_bellman_backup(size):
+    run = mt.train("four-by-three", algorithm="value-iteration", steps=25)
+    async with using(WatchScreen(run, paused=True), size) as user:
+        await assert_as_stored(user, "backup")
 
 
 @at_both_sizes

@@ -10,7 +10,6 @@ from PIL import Image
 from pilots import using
 
 import maze_tui as mt
-from maze_tui.algorithms import NAMES as ALGORITHMS
 from maze_tui.base.text import number
 from maze_tui.engine.formulas import spell
 from maze_tui.ui.base_app import Display
@@ -77,11 +76,12 @@ async def test_views_charts_zoom_and_theme():
     async with using(screen) as user:
         await user.sees("arrives 100%")
         seen = set()
-        for view in VIEWS:
+        suited = [view for view in VIEWS if view.suits(screen.debugger.run.learner)]
+        for view in suited:
             assert f"view: {view.title}" in user.text
             seen.add(tuple(screen.maze_view.render_line(y) for y in range(1, 19)).__repr__())
             await user.press("v")
-        assert len(seen) == len(VIEWS)
+        assert len(seen) == len(suited) == 11
         await user.press("V", "c")
         assert "Q error" in user.text and "Steps" in user.text
         await user.press("c", "Z", "t")
@@ -138,9 +138,12 @@ async def test_ascii_no_color_and_resizing(monkeypatch):
         assert user.text.isascii()
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-async def test_walking_through_a_step_in_the_algorithms_order(algorithm):
-    screen = paused(steps=200, algorithm=algorithm)
+@pytest.mark.parametrize(
+    ("algorithm", "chooses_last"),
+    [("sarsa", False), ("q-learning", True), ("hasarsa-map", False), ("dyna-q", True)],
+)
+async def test_walking_through_a_step_in_the_algorithms_order(algorithm, chooses_last):
+    screen = paused(steps=200, algorithm=algorithm, planning_steps=2)
     async with using(screen) as user:
         await user.press("i")
         lit = []
@@ -154,9 +157,7 @@ async def test_walking_through_a_step_in_the_algorithms_order(algorithm):
             word: next(n for n, text in enumerate(lit) if word in text)
             for word in ("take a", "a′ ←", "δ ←")
         }
-        assert place["take a"] == 0 and (place["a′ ←"] > place["δ ←"]) == (
-            algorithm == "q-learning"
-        )
+        assert place["take a"] == 0 and (place["a′ ←"] > place["δ ←"]) == chooses_last
         await user.press("b", "u")
         assert "Step 201 changed" in user.text
         await user.press("escape", "i")
@@ -266,7 +267,7 @@ async def test_opening_browsing_reloading_and_generating():
     screen = paused()
     async with using(screen) as user:
         await user.press("o", "down", "down")
-        await user.sees("Cliff walking")
+        await user.sees("4x4 gridworld")
         await user.type("sub")
         await user.press("enter", "enter")
         await user.sees("unknown symbol '?'")

@@ -60,7 +60,10 @@ def drawing_run(run: Run, view: View, palette: Palette) -> Job[Figure]:
 def solving_for(run: Run, view: View) -> Job[Solution | None]:
     """The exact values, if the view needs them. A view that has nothing to show is refused."""
     if not view.suits(run.learner):
-        raise InputError(f"{run.settings.algorithm} has no {view.needs} for the view {view.name}")
+        raise InputError(
+            f"{run.settings.algorithm} has no {view.needs} for the view {view.name}. "
+            f"Try --algorithm {view.algorithms()[-1]}"
+        )
     if not view.needs_solution:
         return None
     return (yield from solving(run.maze, run.settings.gamma, fair_epsilon(run.learner)))

@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.algorithms import NAMES
 from maze_tui.base.arrays import Flags, Floats
 from maze_tui.base.errors import unknown
 from maze_tui.base.text import amount, counted
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import Learner
+from maze_tui.engine.settings import Settings
 from maze_tui.kit import map_model
 from maze_tui.kit.episode import FirstVisits, WaitingSteps
 from maze_tui.kit.model import Model
 from maze_tui.kit.priority_queue import PriorityQueue
-from maze_tui.maze.grid import FLOOR, GOAL, TRAP, WALL
+from maze_tui.maze.grid import FLOOR, GOAL, START, TRAP, WALL, Maze
 from maze_tui.maze.solver import Solution
 from maze_tui.study.judge import mean_under_policy, wrongness
 from maze_tui.study.performance import greedy_actions
@@ -156,6 +158,11 @@ class View(NamedTuple):
     def name(self) -> str:
         """As the command line takes it."""
         return self.title.lower().replace(" ", "-")
+
+    def algorithms(self) -> list[str]:
+        """The built-in ones that have what it shows."""
+        maze = Maze(np.array([[START, GOAL]], np.uint8))
+        return [name for name in NAMES if self.suits(Learner(maze, Settings(name), None))]
 
     def scene(self, reader: RunReader, bare: Scene) -> Scene:
         if not self.suits(reader.run.learner):

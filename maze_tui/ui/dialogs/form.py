@@ -77,7 +77,7 @@ class Form(Dialog):
 
     def _edit(self, row: int) -> None:
         self._row, editor = row, self._editor
-        editor.display = not self.fields[row].words
+        editor.display = editor.can_focus = not self.fields[row].words
         editor.styles.offset = LABEL_WIDTH, row
         with editor.prevent(Input.Changed):
             editor.value = self._values[row]

@@ -1,4 +1,4 @@
-"""Keeps two tables, so that luck in one is not taken for merit.
+"""Keeps two tables, so that luck does not fool it.
 
 Sutton and Barto, section 6.7. It acts on their mean, which is the Q that is shown.
 """

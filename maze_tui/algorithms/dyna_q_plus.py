@@ -1,4 +1,4 @@
-"""Dyna-Q that grows curious about moves it has long left alone.
+"""Dyna-Q that grows curious about long-unused moves.
 
 Sutton and Barto, section 8.3.
 """

@@ -1,4 +1,4 @@
-"""Waits for the end of the episode, and learns from what it earned.
+"""Learns from what each whole episode earned.
 
 Sutton and Barto, section 5.4: first visits, with a step size.
 """

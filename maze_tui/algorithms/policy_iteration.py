@@ -1,4 +1,4 @@
-"""Works out what its policy is worth, improves it, and begins again.
+"""Evaluates its policy, improves it, and repeats.
 
 Sutton and Barto, section 4.3, from the uniform policy. Equally good moves share the chance.
 """

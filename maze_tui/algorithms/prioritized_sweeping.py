@@ -1,4 +1,4 @@
-"""Plans backwards from wherever a value has just changed.
+"""Plans backwards from values that have just changed.
 
 Sutton and Barto, section 8.4. Every update comes from the queue.
 """

@@ -1,4 +1,4 @@
-"""Learns from the best next move, whatever it then does.
+"""Learns from the best next move, whatever it does.
 
 Sutton and Barto, section 6.5.
 """

@@ -1,4 +1,4 @@
-"""Knows the maze, and sweeps it with the best move's value.
+"""Knows the maze, and backs up the best move's value.
 
 Sutton and Barto, section 4.4. A step is one cell's backup, and an episode is one sweep.
 """

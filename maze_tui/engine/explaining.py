@@ -26,7 +26,7 @@ from maze_tui.kit.choosing import MEMBERS, best_actions, chance, epsilon_greedy
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, trace_of
 from maze_tui.kit.random_streams import uniform
 from maze_tui.kit.sweeps import bellman_sum, value_for
-from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.maze.grid import ACTIONS, Cell, Maze
 
 # A step with long loops lists this many phases, and then one for all the rest.
 MOST_PHASES = 600
@@ -54,6 +54,7 @@ class Recorder:
         self._open: list[dict[object, Any]] = []
         self._decision: Decision | None = None
         self._sum: BellmanSum | None = None
+        self._recalled: tuple[Cell, str] | None = None
         self.planning = False
 
     def _watch(self, name: str, value: Any) -> Any:
@@ -101,6 +102,9 @@ class Recorder:
             return result
         values[RESULT], writes = self._as_number(result), self._take_writes()
         returning, function = isinstance(statement.node, ast.Return), statement.function
+        if statement.sets.startswith("s,a") and isinstance(values[RESULT], tuple):
+            state, action = map(int, values[RESULT][:2])
+            self._recalled = self._maze.cell(state), ACTIONS[action % 4]
         # Of other functions than these, only the lines that do something are told.
         if function in ("learn", "plan", "backup"):
             told = not returning or self._decision is not None
@@ -108,7 +112,7 @@ class Recorder:
             told = function == "bonus" and not self._plain.given_bonus.flags.writeable
         if told or writes:
             decision = self._decision if function == "learn" else None
-            facts = self._opens_episode, self.planning, self._sum
+            facts = self._opens_episode, self.planning, self._sum, self._recalled
             self.phases.append(Phase(statement, values, writes, decision, *facts))
             self._sum = None
             self._decision = None if decision else self._decision

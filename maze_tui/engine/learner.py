@@ -108,6 +108,14 @@ class Learner:
         return {name: each for name, each in self._memory.items() if isinstance(each, np.ndarray)}
 
     @property
+    def own_policy(self) -> Floats | None:
+        """The chance of each action, where dynamic programming keeps that as `pi`. Not a copy."""
+        pi = self.arrays.get("pi")
+        if pi is None or pi.shape != self._tables.q.shape or not self.settings.method.sweeps:
+            return None
+        return pi.reshape(self.q.shape)
+
+    @property
     def stage(self) -> str:
         """Of an algorithm that works in stages, the one that its next step belongs to."""
         stages, now = self.settings.method.stages, self.arrays.get("stage")

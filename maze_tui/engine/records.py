@@ -59,6 +59,8 @@ class Phase(NamedTuple):
     # Whether it is part of planning, and so learns from a model and not from a real move.
     planned: bool = False
     bellman_sum: BellmanSum | None = None
+    # The cell and action that s and a stand for, once a line has given them new values.
+    pair: tuple[Cell, str] | None = None
 
     def __repr__(self) -> str:
         return f"<Phase {self.formula}>"

@@ -43,7 +43,7 @@ def queue_length(queue: PriorityQueue) -> int:
     return int(queue.used[0])
 
 
-@shown_as("queue {state},{action} with priority {priority}")
+@shown_as("{state},{action} joins the queue")
 def enqueue(queue: PriorityQueue, state: int, action: int, priority: float) -> None:
     """A pair that is queued already keeps the higher of its two priorities."""
     pair = check_pair(state, action, queue.place.size)

@@ -72,6 +72,8 @@ def greedy_actions(q: Floats, h: Floats) -> Flags:
 
 def greedy_policy(learner: Learner) -> Floats:
     """The chance of each action with no exploring. Ties are broken at random, as in training."""
+    if (own := learner.own_policy) is not None:
+        return own.copy()
     greedy = greedy_actions(learner.q, learner.h)
     policy: Floats = greedy / np.maximum(1, greedy.sum(axis=-1, keepdims=True))
     return policy

@@ -51,13 +51,15 @@ def first_that_fits(width: int, *choices: Line) -> Line:
 
 
 def wrap(spans: Line, width: int, indent: str = "") -> list[Line]:
-    """Break at spaces. Lines after the first begin with `indent`."""
+    """Break at spaces, but not within a cell's name. Lines after the first begin with `indent`."""
     if width_of(spans) <= width:
         return [spans]
     lines: list[Line] = [[]]
     used = 0
     for text, style in spans:
-        for word in re.findall(rf"\S{{1,{max(1, width - len(indent))}}} *| +", text):
+        for word in re.findall(
+            rf"\(\d+, \d+\)\S? *|\S{{1,{max(1, width - len(indent))}}} *| +", text
+        ):
             if used > len(indent) and word.strip() and used + cell_len(word.rstrip()) > width:
                 lines.append([(indent, "text")])
                 used = len(indent)

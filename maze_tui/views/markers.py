@@ -71,6 +71,8 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
         if writes.shape == (maze.cells.size, 4)
         for place in writes.places[:MOST_LIT].tolist()
     }
+    if not written and inside.phase and inside.phase.pair and not inside.looks_ahead:
+        written = {(inside.phase.pair[0], ACTIONS.index(inside.phase.pair[1]))}
     if not written:
         return [Marker("glow", step.landed if inside.looks_ahead else step.state, None, "lit")]
     e = {(c.state, ACTIONS.index(c.action)): min(1.0, c.e) or 1.0 for c in step.changes}

@@ -15,7 +15,7 @@ def term_text(term: Term, gamma: float) -> str:
 
 
 def whole_sum(worked: BellmanSum, gamma: float) -> Line:
-    terms = " + ".join(term_text(term, gamma) for term in worked.terms)
+    terms = " + ".join(term_text(term, gamma).replace(" ", "") for term in worked.terms)
     name = bold(f"Q{ARROWS[ACTIONS.index(worked.action)]}")
     return line(name, f" = {terms} = ", bold(number(worked.total)))
 

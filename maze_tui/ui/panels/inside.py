@@ -71,6 +71,8 @@ def numbers_for(phase: Phase | None, step: Step, maze: Maze, has_h: bool) -> Lin
         said = line(", ".join(f"{name} = {value}" for name, value in results.items()))
     elif target and phase.result is not None and (formula != "0" or not phase.writes):
         said = update.sum_line(phase)
+    elif phase.pair and not target:
+        said = line(f"s = {phase.pair[0]}, a = {phase.pair[1]}")
     changed = [
         f"{counted(len(each.places), 'value')} of {each.name}"
         for each in _own_writes(phase)
@@ -103,7 +105,11 @@ class InsidePanel(Panel):
         roomy = self.inner.height >= 2 * len(phases) + 8
         lines: list[Line] = []
         # Of a step with long loops, only the lines around the lit one are shown.
-        count = len(phases) if len(phases) <= self.inner.height else max(1, self.inner.height // 2)
+        count = (
+            len(phases)
+            if len(phases) <= self.inner.height
+            else max(1, self.inner.height - 9, self.inner.height // 2)
+        )
         first = max(0, min(current - count // 2, len(phases) - count))
         for index, phase in enumerate(phases[first : first + count], first):
             code = code_for(phase, step, has_h)

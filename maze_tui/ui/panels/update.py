@@ -41,9 +41,7 @@ class UpdatePanel(Panel):
         room = height - len(lines) - 2
         if step.is_backup:
             for bellman in step.bellman_sums:
-                text = self.wrapped(
-                    self.fitting(*tight(whole_sum(bellman, step.settings.gamma))), "     "
-                )
+                text = self.wrapped(whole_sum(bellman, step.settings.gamma), "     ")
                 lines += text if len(lines) + len(text) <= height else []
         elif room >= 1:
             lines += [[], *change_table(step, room, self.inner.width)]

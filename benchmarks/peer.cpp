@@ -1,5 +1,7 @@
 // Prints AI-Toolbox's steps per CPU second at the paper's settings.
 // Usage: peer ALGORITHM STEPS < TABLE. The table is what peer_part.py writes.
+#include <AIToolbox/MDP/Algorithms/DoubleQLearning.hpp>
+#include <AIToolbox/MDP/Algorithms/DynaQ.hpp>
 #include <AIToolbox/MDP/Algorithms/ExpectedSARSA.hpp>
 #include <AIToolbox/MDP/Algorithms/QLearning.hpp>
 #include <AIToolbox/MDP/Algorithms/SARSA.hpp>
@@ -12,7 +14,7 @@
 namespace mdp = AIToolbox::MDP;
 
 constexpr double ALPHA = 0.1, GAMMA = 0.9, LAMBDA = 0.9, EPSILON = 0.2;
-constexpr int MAX_STEPS = 1000;
+constexpr int MAX_STEPS = 1000, PLANNING_STEPS = 10;
 
 struct Move {
     size_t lands;
@@ -21,6 +23,19 @@ struct Move {
 };
 std::vector<Move> moves;
 std::vector<size_t> starts;
+
+// The library's Dyna-Q learns no model. It plans on one that it is given.
+struct TrueModel {
+    size_t getS() const { return moves.size() / 4; }
+    size_t getA() const { return 4; }
+    double getDiscount() const { return GAMMA; }
+    bool isTerminal(size_t) const { return false; }
+    std::tuple<size_t, double> sampleSR(size_t s, size_t a) const {
+        const Move& move = moves[4 * s + a];
+        return {move.lands, move.reward};
+    }
+    std::tuple<size_t, double> sample(size_t s, size_t a) const { return sampleSR(s, a); }
+};
 
 // `update` takes s, a, s', a' and r. `restart` is called between episodes.
 double steps_per_second(const mdp::QFunction& q, long steps, auto update, auto restart) {
@@ -69,6 +84,18 @@ int main(int, char** arguments) {
         mdp::ExpectedSARSA learner(q, exploring, GAMMA, ALPHA);
         const auto update = [&](size_t s, size_t a, size_t s2, size_t, double r) { learner.stepUpdateQ(s, a, s2, r); };
         std::cout << steps_per_second(q, steps, update, keep);
+    } else if (algorithm == "double-q") {
+        mdp::DoubleQLearning learner(states, 4, GAMMA, ALPHA);
+        const auto update = [&](size_t s, size_t a, size_t s2, size_t, double r) { learner.stepUpdateQ(s, a, s2, r); };
+        std::cout << steps_per_second(learner.getQFunction(), steps, update, keep);
+    } else if (algorithm == "dyna-q") {
+        const TrueModel model;
+        mdp::DynaQ<TrueModel> learner(model, ALPHA, PLANNING_STEPS);
+        const auto update = [&](size_t s, size_t a, size_t s2, size_t, double r) {
+            learner.stepUpdateQ(s, a, s2, r);
+            learner.batchUpdateQ();
+        };
+        std::cout << steps_per_second(learner.getQFunction(), steps, update, keep);
     } else {
         // The library's default, which drops traces under 1e-3. We keep them to 1e-9.
         mdp::SARSAL learner(states, 4, GAMMA, ALPHA, LAMBDA);

@@ -11,7 +11,9 @@ from timing import like_paper, report
 from maze_tui.maze.world import TRAPPED, world_of
 
 TARGETS = {"q-learning": "1.4x", "sarsa": "1.4x", "expected-sarsa": "1.4x", "sarsa-lambda": "2x"}
+TARGETS |= {"double-q": "2x", "dyna-q": "2x"}
 SOURCES = [
+    "MDP/Algorithms/DoubleQLearning",
     *(f"MDP/Algorithms/{name}" for name in ("QLearning", "SARSA", "ExpectedSARSA", "SARSAL")),
     *(f"MDP/Policies/{name}" for name in ("QGreedyPolicy", "EpsilonPolicy", "QPolicyInterface")),
     *("MDP/Utils", "Seeder"),

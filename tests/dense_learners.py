@@ -4,6 +4,7 @@ Each takes the steps that the engine's agent lived through, and its stream of ra
 """
 
 from collections import Counter, defaultdict
+from itertools import permutations
 from math import sqrt
 
 import numpy as np
@@ -66,11 +67,12 @@ def monte_carlo(Q, settings, steps, draws):
 def double_q(Q, settings, steps, draws):
     tables, alpha = [Q.copy(), Q.copy()], step_sizes(settings)
     for step in steps:
-        which = int(next(draws) >= 0.5)
+        word = next(draws)
+        which = 0 if word >> 2 & 1 else 1
         own, other, pair, target = tables[which], tables[1 - which], pair_of(step), step.reward
         if not step.terminated:
-            best = np.flatnonzero(own[step.next_state] == own[step.next_state].max())
-            chosen = best[int(12 * next(draws)) % len(best)]
+            order = list(permutations(range(4)))[24 * (word >> 3 & 0x3FFF) >> 14]
+            chosen = max(order, key=lambda action: own[step.next_state][action])
             target += settings.gamma * other[step.next_state][chosen]
         own[pair] += alpha((which, pair), step.episode) * (target - own[pair])
     Q[:] = np.mean(tables, axis=0)

@@ -1,5 +1,6 @@
 """The book's later learners against dense implementations, and against sums done by hand."""
 
+from collections import Counter
 from itertools import count
 
 import dense_learners
@@ -9,7 +10,7 @@ from helpers import maze_of, ruled, walk
 
 import maze_tui as mt
 from maze_tui.engine.records import read_step
-from maze_tui.kit.random_streams import keyed_word, uniform
+from maze_tui.kit.random_streams import STEPS, Stream, keyed_word, uniform
 
 GRID = "S....T\n.#....\n..T.#G"
 RULES = 'slip = 0.2\non_trap = "restart"\nstep = -0.1\nstep_noise = 0.05\nwind = [0,0,0,1,0,0]'
@@ -36,6 +37,8 @@ def test_q_agrees_with_a_dense_implementation(algorithm, options):
     steps = lived_steps(run, episodes=40)
     assert any(step.terminated for step in steps) and any(step.truncated for step in steps)
     draws = (uniform(keyed_word(number, key)) for number in count(1))
+    if algorithm == "double-q":
+        draws = iter(Stream(options["seed"], STEPS).words(0, len(steps))[:, 0].tolist())
     getattr(dense_learners, algorithm.replace("-", "_"))(Q, run.settings, steps, draws)
     assert np.abs(run.q - Q).max() < 1e-6 < 0.1 < np.ptp(Q)
 
@@ -133,3 +136,13 @@ def test_alpha_decays_once_an_episode_and_epsilon_stops_at_its_floor():
     run = mt.start("tiny", algorithm="sarsa", min_epsilon=0.15, **options)
     assert (run.train(episodes=2).position.alpha, run.position.epsilon) == (0.2, 0.2)
     assert (run.train(episodes=2).position.alpha, run.position.epsilon) == (0.05, 0.15)
+
+
+def test_double_qs_coin_is_fair_and_tells_nothing_of_the_next_action():
+    run = mt.start(maze_of("S.G"), algorithm="double-q", alpha=0, epsilon=0.3)
+    tosses = Counter(
+        (next(p.result for p in step.phases if p.sets == "heads"), step.next_action)
+        for step in run.records(2500)
+        if not step.terminated
+    )
+    assert np.array([*tosses.values()]) / tosses.total() == pytest.approx([1 / 8] * 8, abs=0.02)

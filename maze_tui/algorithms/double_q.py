@@ -9,12 +9,11 @@ from maze_tui.kit import (
     Maze,
     Memory,
     Options,
-    argmax_q,
+    coin,
     epsilon_greedy,
-    random,
-    second_step_size,
-    step_size,
+    step_size_in,
     table,
+    value_of_best,
 )
 
 TITLE = "Double Q"
@@ -37,14 +36,11 @@ def act(my: Agent, S: int) -> int:
 def learn(
     my: Agent, S: int, A: int, R: float, S2: int, terminated: bool, truncated: bool
 ) -> tuple[int, float]:
-    if random(my) < 0.5:
-        q_next = 0.0 if terminated else my.Q2[S2, argmax_q(my, my.Q1, S2)]
-        delta = R + my.gamma * q_next - my.Q1[S, A]
-        my.Q1[S, A] += step_size(my, S, A) * delta
-    else:
-        q_next = 0.0 if terminated else my.Q1[S2, argmax_q(my, my.Q2, S2)]
-        delta = R + my.gamma * q_next - my.Q2[S, A]
-        my.Q2[S, A] += second_step_size(my, S, A) * delta
+    heads = coin(my)
+    Qa, Qb = (my.Q1, my.Q2) if heads else (my.Q2, my.Q1)  # Qa is the one to update.
+    q_next = 0.0 if terminated else value_of_best(my, Qa, Qb, S2)
+    delta = R + my.gamma * q_next - Qa[S, A]
+    Qa[S, A] += step_size_in(my, heads, S, A) * delta
     my.Q[S, A] = (my.Q1[S, A] + my.Q2[S, A]) / 2
     A2 = NO_ACTION if terminated else act(my, S2)
     return A2, delta

@@ -23,7 +23,7 @@ from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
 from maze_tui.base.user_code import UserFault, blamed_on, running
 from maze_tui.engine.guards import SOURCE, guarded
-from maze_tui.kit.agent import step_size
+from maze_tui.kit.agent import step_size, step_size_in
 
 # The functions that a file may define, with their parameters. It must have `act` and `learn`,
 # or for dynamic programming `backup` and `end_sweep`.
@@ -197,7 +197,9 @@ def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
         "off_policy": sweeps or bool(declared.get("OFF_POLICY")),
         "sweeps": sweeps,
         "stages": tuple(printable(str(each)) for each in declared.get("STAGES", ())),
-        "counts_updates": any(each is step_size for each in declared.values()),
+        "counts_updates": any(
+            each is step_size or each is step_size_in for each in declared.values()
+        ),
         "hooks": hooks,
     }
 

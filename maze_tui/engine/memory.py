@@ -161,7 +161,7 @@ def _no_such_name(my: Any, name: str) -> None:
 
 
 def in_quick_form(my: Any, tables: ValueTables) -> Any:
-    """`my` for compiled code that only reads and writes single values of Q and H."""
+    """`my` for compiled code that only reads and writes single values of its Q-tables and H."""
     e, has_h = getattr(my, "e", None), hasattr(my, "H")
 
     def quick(array: Floats) -> object:
@@ -171,7 +171,8 @@ def in_quick_form(my: Any, tables: ValueTables) -> Any:
             return PackedTable(tables.rows[int(array is tables.h)], e.place)
         return FlatTable(array.ravel())
 
-    names = ("Q", "guide", "given_bonus", "H") if has_h else ("Q", "guide", "given_bonus")
+    tabular = (n for n in ("H", "Q1", "Q2") if np.shape(getattr(my, n, 0)) == tables.q.shape)
+    names = ("Q", "guide", "given_bonus", *(n for n in tabular if getattr(my, n).dtype == float))
     changes: dict[str, object] = {name: quick(getattr(my, name)) for name in names}
     if isinstance(e, Traces):
         changes["e"] = e._replace(packed=tables.rows[: 2 if has_h else 1].ravel())

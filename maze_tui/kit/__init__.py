@@ -4,8 +4,8 @@ See docs/your-algorithm.md.
 """
 
 from maze_tui.base.options import Option
-from maze_tui.kit.agent import NO_ACTION, Agent, Memory, Options, second_step_size, step_size, table
-from maze_tui.kit.choosing import argmax_q, epsilon_greedy, expected_q, is_greedy, max_q
+from maze_tui.kit.agent import NO_ACTION, Agent, Memory, Options, step_size, step_size_in, table
+from maze_tui.kit.choosing import epsilon_greedy, expected_q, is_greedy, max_q, value_of_best
 from maze_tui.kit.eligibility import (
     LAMBDA,
     REPLACING,
@@ -49,7 +49,7 @@ from maze_tui.kit.model import (
 )
 from maze_tui.kit.planning import planned_action
 from maze_tui.kit.priority_queue import dequeue, enqueue, priority_queue, queue_length
-from maze_tui.kit.random_streams import random
+from maze_tui.kit.random_streams import coin, random
 from maze_tui.kit.sweeps import (
     BACKUPS,
     TOLERANCE,
@@ -79,10 +79,10 @@ __all__ = [
     "add_along_traces",
     "add_step",
     "add_trace",
-    "argmax_q",
     "bellman_sum",
     "clear_steps",
     "clear_traces",
+    "coin",
     "dequeue",
     "discounted_rewards",
     "doubt",
@@ -113,16 +113,17 @@ __all__ = [
     "record_step",
     "remember",
     "review",
-    "second_step_size",
     "set_trace",
     "state_values",
     "step_size",
+    "step_size_in",
     "table",
     "take_last_visit",
     "take_oldest",
     "trace_of",
     "traces",
     "transitions",
+    "value_of_best",
     "visit_count",
     "waiting_count",
     "waiting_steps",

@@ -58,10 +58,10 @@ def step_size(my: Agent, state: int, action: int) -> float:
 
 
 @shown_as("α")
-def second_step_size(my: Agent, state: int, action: int) -> float:
-    """The same for a second table, whose updates are counted apart."""
+def step_size_in(my: Agent, second_table: bool, state: int, action: int) -> float:
+    """The same for a learner with two tables, whose updates are counted apart."""
     half = my.pair_updates.size // 2
-    return _next_share(my, half + 4 * state + action) if half else my.alpha
+    return _next_share(my, half * second_table + 4 * state + action) if half else my.alpha
 
 
 def _next_share(my: Agent, index: int) -> float:

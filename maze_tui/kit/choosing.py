@@ -1,10 +1,12 @@
 """The ε-greedy choice of an action. A set of actions is four bits, with up as the lowest."""
 
+from itertools import permutations
+
 import numpy as np
 
 from maze_tui.base.arrays import Floats, unsigned
 from maze_tui.kit.agent import Agent, shown_as
-from maze_tui.kit.random_streams import random, scrambled, uniform
+from maze_tui.kit.random_streams import SPARE_BITS, scrambled, spare_bits, uniform
 
 ALL_ACTIONS = 0b1111
 MEMBERS = [tuple(a for a in range(4) if actions >> a & 1) for actions in range(16)]
@@ -16,6 +18,8 @@ _TICKETS = np.array(
         for ticket in range(12)
     ]
 )
+# Every order of the four actions, with two bits for each.
+_ORDERS = np.array([a | b << 2 | c << 4 | d << 6 for a, b, c, d in permutations(range(4))])
 
 
 @shown_as("ε-greedy in {state}")
@@ -31,13 +35,20 @@ def epsilon_greedy(my: Agent, state: int) -> int:
     return int(_TICKETS[unsigned(word) % unsigned(12)] >> 2 * among & 3)
 
 
-@shown_as("argmax {table}({state},·)")
-def argmax_q(my: Agent, table: Floats, state: int) -> int:
-    """An action with the table's largest value. It always takes one number of `random`."""
-    top, ticket = max_q(table, state), unsigned(int(12 * random(my)))
-    among = (table[state, 0] == top) | (table[state, 1] == top) << 1
-    among |= (table[state, 2] == top) << 2 | (table[state, 3] == top) << 3
-    return int(_TICKETS[ticket] >> 2 * among & 3)
+@shown_as("{judge}({state}, argmax {chooser}({state},·))")
+def value_of_best(my: Agent, chooser: Floats, judge: Floats, state: int) -> float:
+    """What one table makes of the other's best action. Ties go by one draw for the whole step."""
+    order = int(_ORDERS[unsigned(len(_ORDERS) * (spare_bits(my) >> 1) >> SPARE_BITS - 1)])
+    a, b, c, d = order & 3, order >> 2 & 3, order >> 4 & 3, order >> 6 & 3
+    # The values are compared in pairs, because finding the action first takes twice as long.
+    first = _better(chooser[state, a], judge[state, a], chooser[state, b], judge[state, b])
+    second = _better(chooser[state, c], judge[state, c], chooser[state, d], judge[state, d])
+    return _better(first[0], first[1], second[0], second[1])[1]
+
+
+def _better(score: float, value: float, other_score: float, other: float) -> tuple[float, float]:
+    # An `if` here would be a branch that the processor cannot predict.
+    return max(score, other_score), other * (other_score > score) + value * (other_score <= score)
 
 
 def best_actions(my: Agent, state: int) -> int:

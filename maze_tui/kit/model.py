@@ -8,7 +8,7 @@ from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import Agent, shown_as
 from maze_tui.kit.pair_lists import Saved, check_pair, restore_listed
-from maze_tui.kit.random_streams import random
+from maze_tui.kit.random_streams import own_word
 from maze_tui.maze.grid import Maze
 
 PLANNING_STEPS = Option(
@@ -110,7 +110,7 @@ def _move_to_chain(known: Model, index: int, next_state: int) -> None:
 @shown_as("a remembered move, at random")
 def recall_any(my: Agent, known: Model) -> tuple[int, int, float, int]:
     """A state, an action, its reward and the next state. Each entry is equally likely."""
-    return _entry(known, int(random(my) * known.used[0]))
+    return _entry(known, own_word(my) * int(known.used[0]) >> 32)
 
 
 @shown_as("the model's outcome of {state},{action}")

@@ -14,6 +14,7 @@ from maze_tui.kit.agent import Agent, shown_as
 STEPS, EPISODES, INITIAL_Q, PLAYER, ALGORITHM, NOISE = range(6)
 # The first word chooses an action; the second decides a step's slip or an episode's start.
 CHOICE, WORLD = range(2)
+SPARE_BITS = 15
 PCG_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
 _LOW = 2**64 - 1
 
@@ -89,6 +90,21 @@ def keyed_word(count: int, key: int) -> int:
 @shown_as("random")
 def random(my: Agent) -> float:
     """A number from 0 up to 1, from a stream that is the algorithm's own and rewinds with it."""
+    return uniform(own_word(my))
+
+
+def own_word(my: Agent) -> int:
     at = my.position[0]
     at["own_draws"] += 1
-    return uniform(keyed_word(int(at["own_draws"]), int(at["own_key"])))
+    return keyed_word(int(at["own_draws"]), int(at["own_key"]))
+
+
+def spare_bits(my: Agent) -> int:
+    """The middle of the step's first word, on which the choice of an action all but never turns."""
+    return int(my.position[0]["choice_word"]) >> 2 & (1 << SPARE_BITS) - 1
+
+
+@shown_as("a fair coin")
+def coin(my: Agent) -> bool:
+    """One toss for each step. It is much quicker than `random`."""
+    return bool(spare_bits(my) & 1)

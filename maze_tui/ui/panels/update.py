@@ -78,7 +78,7 @@ def main_phases(step: Step) -> list[Phase]:
         return [phase for phase in own if phase.updates("V") or phase.updates("δ")]
     first = next((n for n, phase in enumerate(own) if phase is step.delta_phase), None)
     after = own if first is None else takewhile(lambda p: not p.updates("δ"), own[first + 1 :])
-    tables = {p.sets: p for p in after if re.fullmatch(r"Q\d?", p.sets)}
+    tables = {p.sets: p for p in after if re.fullmatch(r"Q\w?", p.sets)}
     h = [phase for phase in own if phase.updates("H")][:1]
     return [*([] if first is None else [own[first]]), *tables.values(), *h]
 

@@ -11,6 +11,7 @@ from helpers import ROOT, assert_same_state, ruled
 import maze_tui as mt
 from maze_tui.algorithms import NAMES
 from maze_tui.engine.algorithm import built_in, source_of
+from maze_tui.engine.journal import WatchedArray
 from maze_tui.engine.memory import watched_parts
 from maze_tui.engine.program import Program
 
@@ -104,3 +105,12 @@ def test_it_is_one_short_file_that_the_rest_does_not_name(name):
     allowed = {own, own.with_name("__init__.py"), ROOT / "maze_tui/study/homework/update_rules.py"}
     for path in set((ROOT / "maze_tui").rglob("*.py")) - allowed:
         assert not re.search(f"[\"'`]{name}[\"'`]", path.read_text(encoding="utf-8")), path
+
+
+def test_explaining_a_step_copies_no_whole_table(name, monkeypatch):
+    run, copied, copy = mt.train("paper", algorithm=name, steps=30), [0], WatchedArray._copy
+    monkeypatch.setattr(
+        WatchedArray, "_copy", lambda *given: copied.append(len(places := copy(*given))) or places
+    )
+    list(run.records(20))
+    assert max(copied) < 100

@@ -238,9 +238,9 @@ def _unwatched_call(kernel: Kernel[..., Any]) -> Callable[..., Any]:
     """A kernel of the kit only reads what is remembered, and may need real arrays to run on."""
 
     def plain(value: Any) -> Any:
-        if hasattr(value, "_make") and not isinstance(value, WatchedArray):
-            return value._make(map(plain, value))
-        return value.plain if isinstance(value, WatchedArray) else value
+        if isinstance(value, WatchedArray):
+            return value.plain
+        return value._make(map(plain, value)) if hasattr(value, "_make") else value
 
     return lambda *arguments: kernel(*map(plain, arguments))
 

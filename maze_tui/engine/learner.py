@@ -71,6 +71,14 @@ class Learner:
         return Position(*self._at.item())
 
     @property
+    def steps(self) -> int:
+        return int(self._at["steps"])
+
+    @property
+    def episodes(self) -> int:
+        return int(self._at["episodes"])
+
+    @property
     def world(self) -> World:
         return self._task.world
 
@@ -124,7 +132,7 @@ class Learner:
     @property
     def work_in_a_step(self) -> int:
         """Roughly, in updates."""
-        return 1 + int(getattr(self._my, "planning_steps", 0))
+        return 1 + (int(self._my.planning_steps) if "planning_steps" in self._my._fields else 0)
 
     def values_at(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
         """Q and H of a few states, at a cost that does not grow with the maze."""

@@ -76,8 +76,12 @@ class Program:
                 self._has_warned = True
                 warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
             return
-        agent = in_quick_form(my, tables) if compiled.quick_tables else my
-        e = getattr(agent, "e", None)
+        agent = my
+        if compiled.quick_tables:
+            if tables.quick_form[0] is not my:
+                tables.quick_form = my, in_quick_form(my, tables)
+            agent = tables.quick_form[1]
+        e = agent.e if "e" in agent._fields else None
         with tables.packed(e) if isinstance(e, Traces) and len(e.packed) else nullcontext():
             try:
                 compiled.machine_code(agent, *arguments)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from maze_tui.base.arrays import Floats, Ints, aligned_zeros
 from maze_tui.kit.eligibility import Traces, slot_count
@@ -34,6 +34,8 @@ class ValueTables:
         # Memory that is never written to costs nothing, so every learner has room for both.
         self.rows = aligned_zeros(2 * 2 * slots).reshape(2, -1)
         self._slots = slots
+        # The latest `my`, and the same in the form that compiled code takes.
+        self.quick_form: tuple[Any, Any] = None, None
         self.q, self.h = (row[slots:][:pairs].reshape(-1, 4) for row in self.rows)
 
     @contextmanager

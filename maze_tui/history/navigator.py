@@ -31,7 +31,7 @@ class Navigator(Replay):
         else:
             learner.start()
         first = first or Checkpoint(0, 0, learner.snapshot())
-        super().__init__(learner, Timeline(first, []), EpisodeLog())
+        super().__init__(learner, Timeline(first, [], learner.work_in_a_step), EpisodeLog())
         self.origin, self.events_applied = origin, first.events_applied
         self._first_decision = learner.decision
         self._furthest = 0
@@ -67,8 +67,9 @@ class Navigator(Replay):
         nearest = self.timeline.at_or_before(max(self.earliest, step - 1))
         if not nearest.step <= self.steps < step:
             self.restore(nearest)
-            if step - nearest.step > 8 * NEARBY_STEPS:
-                yield from self.forward(step - NEARBY_STEPS)
+            nearby = max(2, min(NEARBY_STEPS, 32 * NEARBY_STEPS // self.learner.work_in_a_step))
+            if step - nearest.step > 8 * nearby:
+                yield from self.forward(step - nearby)
                 self.timeline.nearby = self.checkpoint()
         yield from self.forward(step - 1)
         if self.steps < step:

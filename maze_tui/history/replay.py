@@ -49,11 +49,11 @@ class Replay:
 
     @property
     def steps(self) -> int:
-        return self.learner.position.steps
+        return self.learner.steps
 
     @property
     def episodes(self) -> int:
-        return self.learner.position.episodes
+        return self.learner.episodes
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.steps, self.events_applied, self.learner.snapshot())

@@ -97,12 +97,12 @@ class Run(ShownAsPicture):
 
     @property
     def steps(self) -> int:
-        return self.position.steps
+        return self.learner.steps
 
     @property
     def episodes(self) -> int:
         """The number finished."""
-        return self.position.episodes
+        return self.learner.episodes
 
     @property
     def cell(self) -> Cell:

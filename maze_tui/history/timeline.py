@@ -58,13 +58,14 @@ class Checkpoint(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, first: Checkpoint, events: list[Event]) -> None:
+    def __init__(self, first: Checkpoint, events: list[Event], work_in_a_step: int = 1) -> None:
         self.events = events
         self.checkpoints = [first]
         # One more, close behind where the user is stepping backwards.
         self.nearby: Checkpoint | None = None
         # Far enough apart that copying the tables is a small share of the work.
-        self.interval = max(SHORTEST_INTERVAL, min(2**23, 1 << first.snapshot.nbytes.bit_length()))
+        updates = max(SHORTEST_INTERVAL, min(2**23, 1 << first.snapshot.nbytes.bit_length()))
+        self.interval = max(1, updates >> work_in_a_step.bit_length() - 1)
 
     @property
     def next_due(self) -> int:

@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Records
+from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.jobs import Job, finish, part_of
 from maze_tui.base.options import Option, by_name
@@ -156,12 +157,12 @@ class _Trials:
         run = Run(entrant.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
         if self.all > FEW_EPISODES:
             run.learner.compile()
-        errors = []
+        errors, judged = [], cache(judged_states)
         with suppress(DivergedError):
             for mark in self.marks.tolist() if self.plan.metric is ERROR else [self.plan.length]:
                 self._train(run, mark)
                 if self.plan.metric is ERROR:
-                    errors.append(self._error(run))
+                    errors.append(self._error(run, judged(run.maze)))
         # A run that diverged keeps the figures that it had.
         curves = metrics.curves_from(run.results, self.marks, self.plan.by_steps)
         if errors:
@@ -177,10 +178,10 @@ class _Trials:
             now = run.steps if by_steps else run.episodes
             self.done, counted = self.done + now - counted, now
 
-    def _error(self, run: Run) -> float:
+    def _error(self, run: Run, states: Ints) -> float:
         if not (solution := self._solution(run)):
             raise InputError("this maze has no exact values to measure an error against")
-        return value_error(run.learner, solution, judged_states(run.maze))
+        return value_error(run.learner, solution, states)
 
     def _judged(self, run: Run, errors: list[float]) -> Trial:
         learner, solution, at = run.learner, self._solution(run), run.position

@@ -73,7 +73,8 @@ def value_error(learner: Learner, solution: Solution, states: Ints) -> float:
         q, h = learner.values_at(states)
         values = mean_under_policy(q, greedy_actions(q, h), solution.epsilon)
     errors = values - solution.values.ravel()[states]
-    return math.sqrt(float(np.square(errors[np.isfinite(errors)]).mean()))
+    errors = errors[np.isfinite(errors)]
+    return math.sqrt(float(errors @ errors) / max(1, errors.size))
 
 
 def judged_states(maze: Maze) -> Ints:

@@ -3,10 +3,13 @@
 import asyncio
 import contextlib
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
 
 import maze_tui as mt
+from maze_tui.cli.main import main as run_command
 from maze_tui.game.level import bundled_levels
 from maze_tui.game.match import Match, fresh_maze
 from maze_tui.pictures.screenshot import image_of
@@ -49,7 +52,10 @@ async def main():
     await shoot(
         LevelScreen(bundled_levels()[4]), (80, 24), "right down left left enter 2s level.png"
     )
-    mt.compare("paper").plot(FOLDER / "paper.png")
+    results = (FOLDER.parent / "results.md").read_text(encoding="utf-8")
+    for command, name in re.findall(r"(?m)^    maze-tui (.*) (\S+\.(?:png|gif))$", results):
+        run_command([*command.split(), name])
+        shutil.copy(name, FOLDER)
     page = (FOLDER.parent / "your-algorithm.md").read_text(encoding="utf-8")
     Path("curious.py").write_text(page.split("```python")[1].split("```")[0], encoding="utf-8")
     curious = mt.compare("two-goals", "curious.py", sweep={"kappa": [0, 0.5, 2]}, episodes=500)

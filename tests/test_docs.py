@@ -42,6 +42,8 @@ def test_shell_examples(page, cli):
 def test_the_maze_and_the_level_examples():
     Path("maze.toml").write_text(blocks("docs/mazes.md", "toml")[0])
     assert mt.train("maze.toml", episodes=5).settings.algorithm == "sarsa"
+    Path("maze.toml").write_text(blocks("docs/mazes.md", "toml")[1])
+    assert mt.train("maze.toml", steps=2000).maze.rules.slip == 0.2
     Path("level.toml").write_text(blocks("docs/game.md", "toml")[0])
     level = load_level(Path("level.toml"))
     (stage,) = level.stages

@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -85,3 +88,52 @@ def test_an_axis_holds_its_range_with_ticks_evenly_apart(low, span, cells, close
     axis = even_axis(low, low + span, cells, closest)
     assert axis.value(-0.501) <= low and low + span <= axis.value(cells - 0.499)
     assert set(np.diff(list(axis.ticks()))) <= {axis.spacing}
+
+
+def test_a_maze_names_its_learners_and_the_metric_suits_it():
+    chosen = {
+        name: mt.compare(name, seeds=2, **({} if name == "blocking" else {"episodes": 30}))
+        for name in ("cliff", "dyna", "paper", "random-walk", "blocking")
+    }
+    metrics = [found.metric.name for found in chosen.values()]
+    assert metrics == ["reward", "steps", "total", "error", "total"]
+    assert [each.label for each in chosen["cliff"].results] == ["sarsa", "q-learning"]
+    assert chosen["blocking"].steps == 3000
+
+
+def test_each_metric_is_worked_out_from_the_runs():
+    found = mt.compare("cliff", ["q-learning"], seeds=1, episodes=40, metric="error", seed=4)
+    (result,), run = found.results, mt.train("cliff", algorithm="q-learning", episodes=40, seed=4)
+    latest = run.results[-4:]
+    assert result.band("total")[0][-1] == run.total_reward
+    assert result.band("reward")[0][-1] == pytest.approx(latest["reward"].mean())
+    assert result.band("steps")[0][-1] == pytest.approx(latest["steps"].mean())
+    errors = (run.q.max(axis=-1) - mt.solve("cliff").values)[run.maze.standable]
+    assert result.band("error")[0][-1] == pytest.approx(np.sqrt(np.mean(errors**2)))
+
+
+def test_a_sweep_of_two_settings_draws_one_across_and_a_line_for_each_of_the_other(cli):
+    sweep = {"n": [1, 8], "alpha": [0.1, 0.4, 0.9]}
+    found = mt.compare("long-walk", ["n-step-sarsa"], sweep=sweep, seeds=2, episodes_csv="e.csv")
+    chart = found.chart()
+    assert chart.x_label == "alpha" and [list(c.x) for c in chart.curves] == [sweep["alpha"]] * 2
+    assert [curve.label for curve in chart.curves] == ["n-step-sarsa n=1", "n-step-sarsa n=8"]
+    assert chart.curves[1].mean[2] == found.results[-1].summary()["mean_error"]
+    found.to_csv("runs.csv")
+    found.plot("figure.pdf")
+    assert Path("figure.pdf").read_bytes().startswith(b"%PDF")
+    runs, episodes = (
+        list(csv.DictReader(Path(name).read_text().splitlines())) for name in ("runs.csv", "e.csv")
+    )
+    assert (len(runs), len(episodes)) == (12, 120)
+    assert [(rows[-1]["n"], rows[-1]["alpha"]) for rows in (runs, episodes)] == [("8", "0.9")] * 2
+    assert sum(int(row["steps"]) for row in episodes[-10:]) == int(runs[-1]["steps"])
+
+
+@pytest.mark.parametrize("maze", ["four-by-three", "cliff", "frozen-lake"])
+def test_the_documented_schedule_comes_within_one_percent_of_the_optimum(maze):
+    schedule = {"alpha": 0.2, "alpha_decay": 0.99997, "epsilon": 1, "epsilon_decay": 0.9999}
+    for seed in range(3):
+        options = {"min_epsilon": 0.5, "episodes": 200_000, "seed": seed, **schedule}
+        earned = mt.evaluate(mt.train(maze, algorithm="q-learning", **options))
+        assert earned.expected_return == pytest.approx(earned.best_return, rel=0.01)

@@ -200,3 +200,10 @@ async def test_the_app_shows_a_saved_run_without_running_its_file():
         await user.press("n", "b", "r", "L", "a", "enter", "s", "enter", "v", "w", "space")
         assert "--algorithm mine.py" in user.prose and screen.debugger.run.steps == 50
     assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(("line", "calls"), [("pass", 1), ("plan(my); plan(my)", 2)])
+def test_the_engine_calls_plan_unless_the_file_does(line, calls):
+    run = mt.start("tiny", algorithm=write(line, "def plan(my):\n    my.few[0] += 1"))
+    run.step()
+    assert run.memory["few"][0] == calls

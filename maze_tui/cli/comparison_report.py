@@ -105,7 +105,7 @@ def _figures(found: Comparison, result: Result) -> dict[str, str]:
     arrows = {"wrong arrows": "n/a" if wrong is None else f"{wrong:.0%}"}
     if found.metric is ERROR:
         errors = {f"{name} error": figure(figures[f"{name}_error"]) for name in ("mean", "final")}
-        return errors | {"steps": f"{figures['steps']:,.0f}"} | arrows
+        return errors | {"steps": f"{figures['steps']:,.0f}"}
     if _has_break_even(found):
         even, never = result.break_even_episode, f"{figures['never_broke_even']}/{found.seeds}"
         shown = (
@@ -119,7 +119,7 @@ def _figures(found: Comparison, result: Result) -> dict[str, str]:
     else:
         name = "total reward" if found.metric is TOTAL else f"mean {found.metric.name}"
         row[name] = figure(float(result.overall[found.metric].mean[0]))
-    row["final return"] = f"{figures['final_return']:.2f}".replace("-", "−")
+    row["final return"] = f"{figures['final_return']:z.2f}".replace("-", "−")
     return row | _earnings(figures["arrival_chance"], figures["expected_return"]) | arrows
 
 

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from maze_tui import algorithms
+from maze_tui.base.call_graph import global_names
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option, spelled_plainly
@@ -170,6 +171,11 @@ def _print(*values: object, **options: Any) -> None:
 
 def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
     hooks = {name: declared[name] for name in HOOKS if inspect.isfunction(declared.get(name))}
+    # A file that calls its own `plan` would otherwise have it called twice.
+    called = {n for f in declared.values() if inspect.isfunction(f) and f.__globals__ is declared
+              for n in global_names(f.__code__)}  # fmt: skip
+    for name in called & {"plan", "take_over", "backup", "end_sweep"}:
+        hooks.pop(name, None)
     sweeps = "backup" in hooks and "learn" not in hooks
     for name, parameters in HOOKS.items():
         missing = name not in hooks and name in (("end_sweep",) if sweeps else ("act", "learn"))

@@ -10,6 +10,7 @@ from maze_tui.base.options import Option
 
 # The first episodes, in which most happens, each have a point of their own.
 EARLY_POINTS, LATER_POINTS, ERROR_POINTS = 100, 400, 100
+SMOOTHING = 0.1
 
 
 class Metric(NamedTuple):
@@ -35,19 +36,21 @@ def marks_for(length: int, sparse: bool) -> Ints:
 
 
 def curves_from(results: Records, marks: Ints, by_steps: bool) -> dict[Metric, Floats]:
-    """At each mark the total so far, and means over the episodes since the mark before."""
+    """At each mark the total so far, and means over the latest tenth of the run up to it."""
     episodes, totals, steps = (np.append(0, results[n]) for n in ("episode", "total", "end_step"))
-    reached = np.searchsorted(steps if by_steps else episodes, marks, "right") - 1
-    # Where no episode has ended since, the last means stand. Before any, the first do.
-    ends = np.unique(np.append(0, reached))
-    if len(ends) < 2:
+    if len(episodes) < 2:
         nothing = np.zeros(len(marks))
         return {TOTAL: nothing, REWARD: nothing, STEPS: marks.astype(float)}
-    stretch, counts = np.maximum(0, np.searchsorted(ends, reached) - 1), np.diff(episodes[ends])
+    clock = steps if by_steps else episodes
+    reached = np.searchsorted(clock, marks, "right") - 1
+    # A mean takes in one episode at least. Before any has ended, that is the first.
+    last = np.maximum(1, reached)
+    first = np.minimum(last - 1, np.searchsorted(clock, (1 - SMOOTHING) * marks))
+    counts = episodes[last] - episodes[first]
     return {
         TOTAL: totals[reached].astype(float),
-        REWARD: (np.diff(totals[ends]) / counts)[stretch],
-        STEPS: (np.diff(steps[ends]) / counts)[stretch],
+        REWARD: (totals[last] - totals[first]) / counts,
+        STEPS: (steps[last] - steps[first]) / counts,
     }
 
 

@@ -10,7 +10,7 @@ from maze_tui.base.arrays import Floats, Ints
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_MARKERS = 25
+MOST_MARKERS, MOST_KEYS_INSIDE = 25, 4
 
 
 class Curve(NamedTuple):
@@ -66,9 +66,13 @@ def figure_of_chart(chart: Chart) -> "Figure":
     if limits := chart.y_range():
         margin = 0.06 * (limits[1] - limits[0])
         axes.set_ylim(limits[0] - margin, limits[1] + margin)
-    axes.set_title(chart.title, parse_math=False)
+    figure.suptitle(chart.title, parse_math=False)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.spines[["top", "right"]].set_visible(False)
-    for text in axes.legend(frameon=False).get_texts():
+    if len(chart.curves) > MOST_KEYS_INSIDE:
+        legend = axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8)
+    else:
+        legend = axes.legend(frameon=False)
+    for text in legend.get_texts():
         text.set_parse_math(False)
     return figure

@@ -183,11 +183,14 @@ class Comparison(ShownAsPicture):
             lines.append(Curve(printable(result.label), self.marks[shown], mean, low, high, even))
         return Chart(
             title,
-            "Step" if self.steps else "Episode",
+            "Step" if self.steps else "Sweep" if self._sweeps_cells() else "Episode",
             self.metric.title,
             lines,
             self.metric is TOTAL,
         )
+
+    def _sweeps_cells(self) -> bool:
+        return all(result.settings.method.sweeps for result in self.results)
 
     def _marks_break_even(self, result: Result) -> bool:
         return result.can_break_even and self.metric is TOTAL and not self.steps
@@ -199,7 +202,8 @@ class Comparison(ShownAsPicture):
         first = 0 if self.metric is ERROR else 1
         means = np.array([result.curves[self.metric].mean[first:] for result in self.results])
         ends = means[:, -max(1, means.shape[1] // 10) :].mean()
-        moving = np.flatnonzero((np.abs(means - ends) > 0.02 * np.ptp(means)).any(axis=0))
+        visible = np.clip(0.2 * abs(ends), 0.002 * np.ptp(means), 0.02 * np.ptp(means))
+        moving = np.flatnonzero((np.abs(means - ends) > visible).any(axis=0))
         last = 3 * self.marks[first + moving[-1]] if moving.size else self.marks[-1]
         return slice(first, int(np.searchsorted(self.marks, max(10, last), "right")))
 

@@ -1,5 +1,6 @@
 """Whole commands, start-up included."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,9 @@ def measure(seed):
         took = command_seconds("draw", "paper", "--view", "policy", "--output", f"paper.{name}")
         megabytes = Path(f"paper.{name}").stat().st_size / 1e6
         report(f"draw paper as {name}", f"{took:.2f} s {megabytes:.2f} MB", target)
+    results = (Path(__file__).parent.parent / "docs/results.md").read_text(encoding="utf-8")
+    for command, name in re.findall(r"(?m)^    maze-tui (.*) (\S+\.(?:png|gif))$", results):
+        report(f"the figure {name}", f"{command_seconds(*command.split(), name):.1f} s", "10 s")
     check = [sys.executable, "-m", "maze_tui", "check", "--algorithm", "q-lambda"]
     Path("mine.py").write_bytes(subprocess.check_output([*check, "--template"]))
     took = seconds(lambda: subprocess.run([*check, "mine.py"], stdout=subprocess.DEVNULL))

@@ -14,12 +14,14 @@ from timing import report
 import maze_tui as mt
 from maze_tui.algorithms import NAMES
 from maze_tui.cli.main import main
+from maze_tui.engine.algorithm import built_in
 from maze_tui.maze.generate import LAYOUTS
 from maze_tui.maze.grid import FLOOR
 from maze_tui.maze.rules import Rules, Tile
 from maze_tui.maze.world import flaw
 
 CHECKS, STALLS = 10, 100
+WITH_AN_AGENT = [name for name in NAMES if not built_in(name).sweeps]
 
 
 def slippery(slip):
@@ -96,7 +98,12 @@ def _advice(seed):
         maze = mt.generate(rng.choice(list(LAYOUTS)), (side, side), n, random_starts=n % 3 == 0)
         vary = rng.choice([plain, plain, slippery(0.1), windy, with_goals])
         mt.save(vary(maze, np.random.default_rng(n)), "stall.toml")
-        arguments = ["stall.toml", "--algorithm", rng.choice(NAMES), *rng.choice(spoilers).split()]
+        arguments = [
+            "stall.toml",
+            "--algorithm",
+            rng.choice(WITH_AN_AGENT),
+            *rng.choice(spoilers).split(),
+        ]
         if stuck := (found := _train(*arguments)).get("stuck"):
             causes.append(found["advice"]["cause"])
             flags = re.search(r"With (.*), it arrives", stuck)

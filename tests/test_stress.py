@@ -32,6 +32,8 @@ SCREENS = {
     "watch": lambda: WatchScreen(mt.start("paper")),
     "small watch": lambda: WatchScreen(mt.start("four-by-three", algorithm="hasarsa-map")),
     "stuck watch": lambda: WatchScreen(mt.train("cup", max_steps=9, episodes=50)),
+    "planner": lambda: WatchScreen(mt.train("blocking", steps=990, planning_steps=3)),
+    "sweeps": lambda: WatchScreen(mt.start("gridworld")),
     "race": lambda: RaceScreen(
         [mt.start("two-goals", algorithm=name) for name in ("sarsa", "hasarsa")]
     ),

@@ -11,6 +11,7 @@ from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
+from maze_tui.history.searching import settling
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import Solution
 from maze_tui.pictures import stills
@@ -68,6 +69,11 @@ def _reaching(run: Run, view: View, at: Moment | None) -> Job[Run]:
     if at is None and (run.steps or view.name == "exact"):
         return run
     run = copy(run)
-    yield from at.seeking(run) if at else run.navigator.forward(MOST_STEPS, EPISODES)
+    if at:
+        yield from at.seeking(run)
+    elif run.settings.method.sweeps:
+        yield from settling(run, EPISODES)
+    else:
+        yield from run.navigator.forward(MOST_STEPS, EPISODES)
     run.check_bounded()
     return run

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from os import PathLike
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from maze_tui.base.errors import InputError as InputError
 from maze_tui.base.jobs import finish
@@ -16,11 +20,13 @@ from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run as Run
 from maze_tui.history.run import check_learnable, new_run
 from maze_tui.maze.formats.alphabets import parse_legend
+from maze_tui.maze.formats.reader import read_maze
+from maze_tui.maze.formats.toy_text import is_environment, maze_of_environment
 from maze_tui.maze.generate import generate as generate
 from maze_tui.maze.grid import ACTIONS as ACTIONS
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.grid import Maze as Maze
-from maze_tui.maze.library import load_maze, save_maze
+from maze_tui.maze.library import as_file, load_maze, save_maze
 from maze_tui.maze.solver import SWEEPS, solving, sweeping
 from maze_tui.maze.solver import Solution as Solution
 from maze_tui.maze.world import outcomes as outcomes
@@ -29,11 +35,15 @@ from maze_tui.study.advice import advising
 from maze_tui.study.compare import Plan, comparing
 from maze_tui.study.entrants import entrants
 from maze_tui.study.episode_table import writing_episodes
+from maze_tui.study.exporting import export_policy as export_policy
+from maze_tui.study.exporting import export_q as export_q
+from maze_tui.study.homework.report import Report as Report
 from maze_tui.study.performance import Performance as Performance
 from maze_tui.study.performance import greedy_policy, performing, printed_policy
 from maze_tui.study.results import Comparison as Comparison
 
-MazeLike = Maze | str | Path
+# Besides these, a Gymnasium environment.
+MazeLike = Maze | str | Path | Sequence[Any] | NDArray[Any]
 Progress = Callable[[float], object] | None
 
 
@@ -44,16 +54,24 @@ def load(
     goal: Cell | None = None,
     rules: Mapping[str, object] | None = None,
 ) -> Maze:
-    """Open a maze file or a bundled maze. `legend` is written like `X=wall,o=floor`."""
+    """From a file, a bundled name, rows, an array or a Gymnasium environment.
+
+    `legend` is written like `X=wall,o=floor`.
+    """
+    if is_environment(maze):
+        maze = maze_of_environment(maze)
     if isinstance(maze, Maze):
         if legend or start or goal:
             raise InputError("legend, start and goal apply to a file, not to a Maze")
         if rules:
             check_learnable(maze := maze.with_rules(rules))
         return maze
+    given = parse_legend(legend) if legend else None, start, goal, rules
+    if not isinstance(maze, str | PathLike) or "\n" in str(maze):
+        return read_maze(as_file(maze), "maze", None, *given)
     if saving.is_saved_run(Path(maze)):
         raise InputError(f"{maze} is a saved run: open it with load_run")
-    return load_maze(maze, parse_legend(legend) if legend else None, start, goal, rules)
+    return load_maze(maze, *given)
 
 
 def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:
@@ -70,7 +88,7 @@ def train(
     **options: object,
 ) -> Run:
     """A run trained for so many steps or episodes, whichever ends first."""
-    return start(maze, heuristic=heuristic, **options).train(steps=steps, episodes=episodes)
+    return new_run(load(maze), options, heuristic, episodes).train(steps=steps, episodes=episodes)
 
 
 def evaluate(what: Run | Solution, *, max_steps: int | None = None) -> Performance:
@@ -126,12 +144,29 @@ def compare(
     """Run each algorithm over many seeds. With a heuristic, each runs without and with it."""
     maze = load(maze)
     names: list[object] = [algorithms] if isinstance(algorithms, str | Path) else [*algorithms]
-    if "algorithm" in options:
-        names.append(options.pop("algorithm"))
+    names += [options.pop(name) for name in ("algorithm", "agent") if name in options]
     learners = entrants(maze, names, sweep, heuristic_for(maze, heuristic), options)
     plan = Plan.for_maze(maze, seeds=seeds, episodes=episodes, steps=steps, metric=metric)
     with writing_episodes(Path(episodes_csv), maze) if episodes_csv else nullcontext() as write:
         return finish(comparing(maze, learners, plan, workers, write), progress)
+
+
+def check(
+    code: str | Path | Callable[..., object],
+    algorithm: str | None = None,
+    *,
+    strict: bool = False,
+    n: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> Report:
+    """Judge a `train` function, or the file that defines one. This runs that code."""
+    from maze_tui.study.homework.check import Terms, check_file, check_function
+
+    limits = {"time_limit": time_limit, "memory_limit": memory_limit}
+    terms = Terms.parse(strict, algorithm=algorithm, n=n, seed=seed, **limits)
+    return check_function(code, terms) if callable(code) else check_file(Path(code), terms)
 
 
 def draw(
@@ -146,8 +181,10 @@ def draw(
     """Write a picture as .png, .svg or .pdf, or the learning as a .gif."""
     from maze_tui.pictures.drawing import drawing
 
-    if isinstance(what, str | Path):
-        what = load_run(what) if saving.is_saved_run(Path(what)) else load(what)
+    if isinstance(what, str | Path) and saving.is_saved_run(Path(what)):
+        what = load_run(what)
+    elif not isinstance(what, Run | Solution):
+        what = load(what)
     moment = None if at is None else Moment.parse(at)
     finish(drawing(what, Path(path), view, moment, dark), progress)
 

@@ -34,6 +34,10 @@ def on_stop_signal(handle: Callable[[int], object]) -> Iterator[None]:
             signal.signal(number, handler)
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def interrupt(_signal: int) -> None:
     raise KeyboardInterrupt
 

@@ -1,15 +1,18 @@
 """Running a Python file that the user named, with its faults reported in the user's own terms."""
 
 import ctypes
+import json
 import linecache
 import runpy
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from importlib.util import decode_source
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from maze_tui.base.errors import InputError
@@ -35,6 +38,19 @@ def heartbeat() -> None:
     _last_heartbeat = time.monotonic()
 
 
+def read_source(path: Path) -> str:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    data = path.read_bytes()
+    try:
+        # PowerShell's > writes UTF-16.
+        if (encoding := json.detect_encoding(data)).startswith("utf-8"):
+            return decode_source(data)
+        return data.decode(encoding).replace("\r\n", "\n")
+    except (UnicodeError, SyntaxError):
+        raise InputError(f"{path}: Python cannot read it. Save it as UTF-8 text.") from None
+
+
 def load_module(path: Path) -> dict[str, Any]:
     return runpy.run_path(str(path), run_name=path.stem)
 
@@ -44,48 +60,66 @@ def running(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong inside into one message. The user's prints go to standard error."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    done = threading.Event()
-    heartbeat()
-    threading.Thread(target=_watch, args=(threading.get_ident(), done), daemon=True).start()
+    thread = ctypes.c_ulong(threading.get_ident())
+
+    def interrupt(_frame: FrameType) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(EndlessLoop))
+
     sys.path.insert(0, folder := str(path.resolve().parent))
     try:
-        with redirect_stdout(sys.stderr):
+        with on_stall(interrupt, PATIENCE), redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit, UserFault) as error:
         raise blamed_on(path, error) from None
     finally:
-        done.set()
         sys.path.remove(folder)
+
+
+@contextmanager
+def on_stall(react: Callable[[FrameType], None], patience: float) -> Iterator[None]:
+    """Another thread calls `react` when this one has had no heartbeat for so many seconds."""
+    thread, done = threading.get_ident(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1) and (frame := sys._current_frames().get(thread)):
+            # Large libraries are slow to load without being stuck.
+            if any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame)):
+                heartbeat()
+            elif time.monotonic() - _last_heartbeat > patience and not done.is_set():
+                react(frame)
+                heartbeat()
+
+    heartbeat()
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def blamed_on(path: Path, error: BaseException) -> InputError:
     """One message, with the user's own line."""
+    if isinstance(error, InputError) and str(error).startswith(str(path)):
+        return error
     cause = error.msg if isinstance(error, SyntaxError) else str(error)
     if not isinstance(error, InputError | UserFault):
         cause = " ".join([f"{type(error).__name__}: {cause}", *getattr(error, "__notes__", ())])
     return InputError(f"{_place(path, error)}: {cause}")
 
 
-def _watch(thread: int, done: threading.Event) -> None:
-    while not done.wait(0.1):
-        frames = traceback.walk_stack(sys._current_frames().get(thread))
-        # Large libraries are slow to load without being stuck.
-        if any("importlib" in frame.f_code.co_filename for frame, _ in frames):
-            heartbeat()
-        elif time.monotonic() - _last_heartbeat > PATIENCE and not done.is_set():
-            raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            raise_in(ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop))
-            heartbeat()
-
-
 def _place(path: Path, error: BaseException) -> str:
     """The innermost line of the user's file that was running."""
     if isinstance(error, SyntaxError) and error.lineno:
         return f"{error.filename}, line {error.lineno}"
-    theirs = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    line = theirs[-1].lineno if theirs else None
     # Compiled code leaves no traceback, so its loops say where they are.
-    return line_in(path, error.args[0] if isinstance(error, EndlessLoop) and error.args else line)
+    if isinstance(error, EndlessLoop) and error.args:
+        return line_in(path, error.args[0])
+    return innermost_line(path, traceback.extract_tb(error.__traceback__))
+
+
+def innermost_line(path: Path, stack: traceback.StackSummary) -> str:
+    theirs = [frame for frame in stack if frame.filename == str(path)]
+    return line_in(path, theirs[-1].lineno if theirs else None)
 
 
 def line_in(path: Path, line: int | None) -> str:

@@ -1,8 +1,10 @@
 """The options that several commands share."""
 
+import ast
 import sys
 from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,8 @@ from maze_tui.algorithms import NAMES
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option
-from maze_tui.engine.algorithm import loaded, names_a_file
+from maze_tui.base.user_code import read_source
+from maze_tui.engine.algorithm import defines_a_loop, loaded, names_a_file
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import ALGORITHM, Settings
 from maze_tui.history.loading import resume_run
@@ -21,6 +24,7 @@ from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
 from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import Overrides, load_maze, locate
 from maze_tui.maze.rules import ALL_RULES, parse_rules
+from maze_tui.observing.script import SIGNATURE
 from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.views.catalogue import VIEW_NAMES
 
@@ -75,6 +79,9 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
     declared.pop(without, None)
     declare_options(parser, declared.values(), "learning options")
     parser.set_defaults(learning_names=list(declared))
+    several = {"dest": "algorithms", "action": "append"} if without else {"dest": "algorithm"}
+    about = f"your own Gymnasium loop, {SIGNATURE}, in place of an algorithm"
+    parser.add_argument("--agent", type=_loop_file, metavar="FILE.py", help=about, **several)  # type: ignore[arg-type]
     parser.add_argument(
         "--heuristic",
         action=Once,
@@ -84,12 +91,22 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
     )
 
 
+def _loop_file(name: str) -> str:
+    source = read_source(with_home(name))
+    with suppress(SyntaxError):  # That is reported with its line when the file is run.
+        ast.parse(source)
+        if not (names_a_file(name) and defines_a_loop(source)):
+            raise InputError(f"{name}: --agent takes a .py file that defines {SIGNATURE}")
+    return name
+
+
 def _algorithms_named(typed: list[str]) -> list[str]:
     scanner = ArgumentParser(add_help=False, exit_on_error=False)
-    for flag in ("--algorithm", "--sweep"):
+    for flag in ("--algorithm", "--agent", "--sweep"):
         scanner.add_argument(flag, action="append", nargs="?", default=[])
     found, _ = scanner.parse_known_args(typed)
     sweeps = (text.partition("=") for text in filter(None, found.sweep))
+    found.algorithm += [_loop_file(name) for name in found.agent if name]
     lists = [*found.algorithm, *(values for name, _, values in sweeps if name == "algorithm")]
     return [name for text in filter(None, lists) for name in text.split(",")]
 
@@ -160,13 +177,13 @@ def maze_and_heuristic_from(arguments: Namespace) -> tuple[Maze, Heuristic | Non
     return load_maze(arguments.maze, *overrides_from(arguments)), None
 
 
-def run_from(arguments: Namespace) -> Run:
+def run_from(arguments: Namespace, episodes: int | None = None) -> Run:
     """A new run, or a saved one with any learning options applied from its last step."""
     if saved := saved_run(arguments, learning_options(arguments)):
         if arguments.heuristic:
             raise InputError("a saved run keeps the heuristic that it began with")
         return saved
-    return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic)
+    return new_run(maze_from(arguments), learning_options(arguments), arguments.heuristic, episodes)
 
 
 def launch_options(arguments: Namespace, algorithms: Sequence[str | None]) -> LaunchOptions:

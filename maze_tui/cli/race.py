@@ -34,9 +34,8 @@ def run(arguments: Namespace) -> None:
     maze, saved_heuristic = options.maze_and_heuristic_from(arguments)
     heuristic = heuristic_for(maze, arguments.heuristic or saved_heuristic)
     sweeps = options.parse_sweeps(arguments.sweep)
-    runs = [
-        each.start() for each in racers(maze, names, sweeps, heuristic, launch_options.learning)
-    ]
+    sides = racers(maze, names, sweeps, heuristic, launch_options.learning)
+    runs = [s._replace(settings=s.settings.lasting(arguments.episodes)).start() for s in sides]
     from maze_tui.ui import launch
 
     display = launch.Display(arguments.ascii, arguments.light)

@@ -55,9 +55,9 @@ def run(arguments: Namespace) -> None:
     for path, kind in ((arguments.log, STEP_LOG), (arguments.save, SAVED_RUN)):
         if path:
             check_writable(path, kind)
-    trained = options.run_from(arguments)
+    trained = options.run_from(arguments, arguments.episodes)
     trained.settings.method.require_code()
-    breakpoints = parse_all(arguments.breakpoints, trained.maze)
+    breakpoints = parse_all(arguments.breakpoints, trained.maze, trained.settings.method)
     probe = probe_for(breakpoints, trained.maze)
     unlimited = arguments.episodes is None and arguments.steps is None
     last_step, last_episode = ends = trained.ends_after(

@@ -49,5 +49,7 @@ def _bookmark(arguments: Namespace, opened: Run) -> Bookmark:
     if arguments.cursor is not None:
         cursor = opened.maze.cell(opened.maze.state(parse_cell(arguments.cursor)))
     return Bookmark(
-        view, cursor, tuple(parse_all(arguments.breakpoints, opened.maze)) or breakpoints
+        view,
+        cursor,
+        tuple(parse_all(arguments.breakpoints, opened.maze, opened.settings.method)) or breakpoints,
     )

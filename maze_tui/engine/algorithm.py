@@ -2,13 +2,12 @@
 
 import hashlib
 import inspect
-import json
 import keyword
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -20,11 +19,14 @@ from maze_tui import algorithms
 from maze_tui.base.call_graph import global_names
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import with_home
-from maze_tui.base.options import Option, spelled_plainly
+from maze_tui.base.options import Option, by_name, spelled_plainly
 from maze_tui.base.text import printable
-from maze_tui.base.user_code import UserFault, blamed_on, running
+from maze_tui.base.user_code import UserFault, blamed_on, read_source, running
 from maze_tui.engine.guards import SOURCE, guarded
+from maze_tui.engine.loop import change_q
 from maze_tui.kit.agent import step_size, step_size_in
+from maze_tui.kit.eligibility import LAMBDA
+from maze_tui.observing.script import top_level_names
 
 # The functions that a file may define, with their parameters. It must have `act` and `learn`,
 # or for dynamic programming `backup` and `end_sweep`.
@@ -43,6 +45,14 @@ HOOKS = {
     "backup": "my, S",
     "end_sweep": "my, largest_change",
 }
+AGENT_EPISODES = Option(
+    "agent_episodes",
+    "Episodes",
+    "How many episodes your own loop is asked for.",
+    (1, 1e9),
+    whole=True,
+    default=1000,
+)
 
 
 class CompiledCodeError(BaseException):
@@ -68,12 +78,16 @@ class Algorithm:
     stages: tuple[str, ...] = ()
     # Whether it asks for each update's step size, and so says itself which pairs it updates.
     counts_updates: bool = False
+    # Whether it is the user's own training loop, of which only moves and values can be seen.
+    observed: bool = False
 
     @property
     def is_users(self) -> bool:
         return bool(self.digest)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
+        if self.observed and not self.path:
+            return observed_loop, (self.name, self.title, self.digest)
         if not self.hooks:
             return super().__reduce_ex__(protocol)
         return (_from_source, (self.path, self.source)) if self.path else (built_in, (self.name,))
@@ -90,6 +104,10 @@ class Algorithm:
             raise InputError(
                 f"{self.name} sweeps the cells and moves no agent, so it cannot {doing}"
             )
+
+    def require_own_steps(self, doing: str) -> None:
+        if self.observed:
+            raise InputError(f"{self.name} runs its own loop, so it cannot {doing}")
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -141,27 +159,33 @@ def loaded(value: object) -> object:
     if not names_a_file(value):
         return value
     path = with_home(str(value))
-    if not path.is_file():
-        raise InputError(f"{value}: no such file")
-    try:
-        # PowerShell's > writes UTF-16.
-        data = path.read_bytes()
-        source = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeError:
-        raise InputError(f"{path}: Python cannot read it. Save it as UTF-8 text.") from None
-    return _from_source(path, source)
+    return _from_source(path, read_source(path))
+
+
+def defines_a_loop(source: str) -> bool:
+    """Whether it is a training loop for Gymnasium, and not a file in our own form."""
+    names = top_level_names(source)
+    return "train" in names and not ({"act", "learn"} <= names and "maze_tui" in source)
+
+
+def observed_loop(name: str, title: str, digest: str, path: Path | None = None) -> Algorithm:
+    """With no path, it can only show what has been recorded."""
+    hooks = {"change_q": change_q}
+    options = by_name(LAMBDA, AGENT_EPISODES)
+    return Algorithm(name, title, "", options, True, hooks, path, digest=digest, observed=True)
 
 
 @lru_cache(maxsize=32)
 def _from_source(path: Path, source: str) -> Algorithm:
+    digest, name = hashlib.sha256(source.encode()).hexdigest()[:16], printable(str(path))
+    if defines_a_loop(source):
+        return replace(observed_loop(name, printable(path.name), digest, path), source=source)
     # Standard output is for results, so the file's own prints go beside the errors.
     declared = {"__name__": path.stem, "__file__": str(path), SOURCE: source, "print": _print}
     with running(path):
         exec(compile(source, str(path), "exec", dont_inherit=True), declared)
         parts = _declarations(declared)
     parts["hooks"] = guarded(parts["hooks"])
-    digest = hashlib.sha256(source.encode()).hexdigest()[:16]
-    name = printable(str(path))
     return Algorithm(name, printable(path.name), **parts, path=path, source=source, digest=digest)
 
 

@@ -55,6 +55,7 @@ class Recorder:
         self._decision: Decision | None = None
         self._sum: BellmanSum | None = None
         self._recalled: tuple[Cell, str] | None = None
+        self._rest = "the loop changes Q" if algorithm.observed else "and the rest of the step"
         self.planning = False
 
     def _watch(self, name: str, value: Any) -> Any:
@@ -73,7 +74,7 @@ class Recorder:
             result = function(self.my, *arguments)
         finally:
             _recorder.reset(token)
-        self.add_engine_phase("and the rest of the step")
+        self.add_engine_phase(self._rest)
         return result
 
     def begin(self) -> None:
@@ -195,7 +196,12 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
     vars(choose).update(vars(epsilon_greedy))
     vars(sum_outcomes).update(vars(bellman_sum))
     noting = {epsilon_greedy: choose, bellman_sum: sum_outcomes}
-    hooks = {**guards.rewritten(algorithm.hooks, rewrite, noting), **dict(own)}
+    told = (
+        algorithm.hooks
+        if algorithm.observed
+        else guards.rewritten(algorithm.hooks, rewrite, noting)
+    )
+    hooks = {**told, **dict(own)}
     return hooks, bound(_with_engine_phases(hooks), probed=True)
 
 

@@ -116,6 +116,11 @@ class Learner:
         return {name: each for name, each in self._memory.items() if isinstance(each, np.ndarray)}
 
     @property
+    def expected_q(self) -> Floats | None:
+        """What Q should be now, if the homework check has said."""
+        return None
+
+    @property
     def own_policy(self) -> Floats | None:
         """The chance of each action, where dynamic programming keeps that as `pi`. Not a copy."""
         pi = self.arrays.get("pi")
@@ -174,6 +179,9 @@ class Learner:
         self._at["own_key"] = own_key(self.settings.seed)
         self._call("take_over")
         self._go_to_start()
+
+    def require_next_step(self) -> None:
+        self.settings.method.require_code()
 
     def work(self, steps: int, episodes: int, probe: Probe, seconds: float) -> Records:
         """Take up to so many steps and episodes, and return the episodes that ended.
@@ -284,6 +292,13 @@ class Learner:
         self._at["action"], self._at["explored"], self._at["forced"] = action, False, True
         self._call("on_forced_action", int(self._at["state"]), action)
 
+    def replace_q(self, table: Floats) -> None:
+        """At the start of an episode, the first action is chosen again."""
+        self.q[self.maze.standable] = table[self.maze.standable]
+        self._call("take_over")
+        if not self._at["episode_steps"]:
+            self._go_to_start()
+
     def edit(self, maze: Maze) -> None:
         """A changed maze. What the agent remembers stays as it was until it finds out."""
         self._assemble(maze, self.settings, saved_arrays(self._memory))
@@ -333,7 +348,9 @@ class Learner:
         own_h = memory.get("H")
         if own_h is not None:
             memory["H"] = self._tables.h
-        my = new_agent(maze, settings, self.heuristic, self._tables, memory, self._position)
+        my = new_agent(
+            maze, settings, self.heuristic, self._tables, memory, self._position, self._recorded()
+        )
         if own_h is not None and (own_h.any() or self._tables.h.any()):
             self._tables.h[:] = own_h
         self.maze, self.settings, self._memory, self._my = maze, settings, memory, my
@@ -349,6 +366,9 @@ class Learner:
         )
         self._programs: dict[bool, Program] = {}
         self._h_is_as_saved = False
+
+    def _recorded(self) -> Memory:
+        return {}
 
     def _arguments(self, steps: int, episodes: int, probe: Probe) -> Arguments:
         step_stream = self._step_stream.generator(int(self._at["steps"]))

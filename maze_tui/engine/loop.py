@@ -1,5 +1,6 @@
 """The loops, which name no algorithm. `Program` gives each algorithm a copy to call it from."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -176,6 +177,53 @@ def run_backups(
         if halted or at["diverged"] or sweeps == len(finished) or (event and at["goals"] == 1):
             break
     at["state"], at["episode_steps"], at["episode_reward"] = rules.swept[done], done, largest
+
+
+def run_recorded(
+    my: Agent,
+    task: Task,
+    count: int,
+    step_stream: Generator,
+    episode_stream: Generator,
+    finished: Records,
+    probe: Probe,
+    looked_at: Ints,
+) -> None:
+    """Like `run_steps`, for the moves and changes that the user's own loop was seen to make."""
+    agent, rules, light_probe = with_light_structures(my), lightened(task), lightened(probe)
+    at, episodes = agent.position[0], 0
+    for index in range(count):
+        row = agent.moves[at["steps"]]
+        first_change = agent.moves[at["steps"] - 1]["changes"] if at["steps"] else 0
+        state, action, event = int(row["state"]), int(row["action"]), int(row["event"])
+        at["steps"] += 1
+        now = at_step(agent, float(at["epsilon"]), int(at["steps"]), float(at["alpha"]))
+        if PROBING:
+            before_step(light_probe, index, now, state, action)
+        change_q(now, first_change, row["changes"])
+        rules.visits[state] += 1
+        at["episode_steps"] += 1
+        at["episode_reward"] += row["reward"]
+        at["state"], at["action"] = row["then_state"], row["then_action"]
+        if row["ends"]:
+            _note_episode(at, at["episode_steps"], at["episode_reward"], event, finished[episodes])
+            episodes += 1
+            at["episode_steps"], at["episode_reward"], at["start"] = 0, 0.0, row["then_state"]
+        halted = False
+        if PROBING:
+            note_watched(light_probe, now, math.nan, False)
+            places = int(row["direction"]), int(row["landed"])
+            went = Move(int(row["next_state"]), row["reward"], event, *places)
+            chosen = NO_ACTION if row["ends"] else int(row["then_action"])
+            is_cut = row["ends"] and not ends_episode(event)
+            halted = after_step(light_probe, index, now, went, 0.0, chosen, math.nan, is_cut)
+        if halted or episodes == len(finished):
+            break
+
+
+def change_q(my: Agent, first: int, last: int) -> None:
+    for index in range(first, last):
+        my.Q[my.pairs[index] >> 2, my.pairs[index] & 3] = my.values[index]
 
 
 def as_action(chosen: int) -> int:

@@ -106,6 +106,7 @@ def new_agent(
     tables: ValueTables,
     memory: Memory,
     position: Records,
+    recorded: Memory,
 ) -> Agent:
     """`my` as Python runs it."""
     method, zeros = settings.method, np.broadcast_to(0.0, tables.q.shape)
@@ -119,7 +120,7 @@ def new_agent(
         *((name, each) for name, each in memory.items() if method.hooks and each is not counts),
         *(
             (name, _read_only(each))
-            for name, each in _declared("knowledge", maze, settings).items()
+            for name, each in (_declared("knowledge", maze, settings) | recorded).items()
         ),
     ]
     names = tuple(name for name, _ in fields)

@@ -25,6 +25,8 @@ from maze_tui.kit.choosing import epsilon_greedy
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, drop_traces
 
 Hooks = Mapping[str, Callable[..., Any]]
+# Each kind of algorithm is known by its main function.
+_LOOPS = {"learn": loop.run_steps, "backup": loop.run_backups, "change_q": loop.run_recorded}
 
 
 class InterpretedWarning(UserWarning):
@@ -55,7 +57,7 @@ class Program:
 
     @property
     def _main_hook(self) -> Callable[..., Any]:
-        return self._hooks["backup" if self.algorithm.sweeps else "learn"]
+        return next(self._hooks[hook] for hook in _LOOPS if hook in self._hooks)
 
     @property
     def compiling(self) -> bool:
@@ -201,7 +203,7 @@ def bound(hooks: Hooks, probed: bool) -> Callable[..., None]:
         for function in (probe.before_step, probe.after_step):
             names[function.__name__] = with_globals(function, digest)
     flags = {"PROBING": probed, "PLANNING": "plan" in hooks}
-    return with_globals(loop.run_steps if "learn" in hooks else loop.run_backups, names | flags)
+    return with_globals(next(each for hook, each in _LOOPS.items() if hook in hooks), names | flags)
 
 
 def _see_nothing(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:

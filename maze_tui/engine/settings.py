@@ -12,7 +12,14 @@ from maze_tui import algorithms
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option, by_name, find_option, spelled_plainly
 from maze_tui.base.text import amount
-from maze_tui.engine.algorithm import Algorithm, built_in, built_ins, loaded, names_a_file
+from maze_tui.engine.algorithm import (
+    AGENT_EPISODES,
+    Algorithm,
+    built_in,
+    built_ins,
+    loaded,
+    names_a_file,
+)
 from maze_tui.maze.generate import SEED
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.rules import REWARD_BOUNDS
@@ -57,6 +64,7 @@ COMMON_OPTIONS = by_name(
 FIXED_AT_START = ("initial_q", "seed")
 # Dynamic programming has no use for the others.
 _USED_IN_SWEEPS = ("algorithm", "gamma", "initial_q")
+_GIVEN_TO_LOOPS = ("algorithm", "epsilon", "alpha", "gamma", "max_steps", "seed")
 
 
 @dataclass(frozen=True)
@@ -127,6 +135,12 @@ class Settings:
             raise InputError(f"a file cannot have code run. To use {name}, give --algorithm {name}")
         return str(ALGORITHM.parse(name))
 
+    def lasting(self, episodes: int | None) -> "Settings":
+        """The user's own loop is told how long to run, unless an option has said."""
+        if not (episodes and self.method.observed) or AGENT_EPISODES.name in self.given:
+            return self
+        return self.changed({AGENT_EPISODES.name: min(episodes, 10**9)})
+
     def with_later_seed(self, offset: int) -> "Settings":
         return replace(self, seed=(self.seed + offset) % 2**32)
 
@@ -149,9 +163,12 @@ class Settings:
 
     def uses(self, name: str) -> bool:
         method = self.method
-        return (
-            name in (_USED_IN_SWEEPS if method.sweeps else COMMON_OPTIONS) or name in method.options
-        )
+        if method.sweeps or method.observed:
+            return name in (
+                *(_USED_IN_SWEEPS if method.sweeps else _GIVEN_TO_LOOPS),
+                *method.options,
+            )
+        return name in COMMON_OPTIONS or name in method.options
 
     @property
     def first_alpha(self) -> float:
@@ -160,6 +177,8 @@ class Settings:
     def needs_new_run(self, options: Mapping[str, object]) -> bool:
         """Whether these cannot take effect in the middle of a run."""
         after = self.changed(options)
+        if self.method.observed or after.method.observed:
+            return after != self
         fixed = any(getattr(self, name) != getattr(after, name) for name in FIXED_AT_START)
         return fixed or self.method.sweeps != after.method.sweeps
 
@@ -199,7 +218,7 @@ class Settings:
         values = self.resolved()
         used = [option for option in self.declared.values() if self.uses(option.name)]
         labels = {option.name: option.symbol for option in used if option.symbol}
-        if self.method.is_users:
+        if self.method.is_users and not self.method.observed:
             labels |= {o.name: o.symbol or o.name for o in self.method.options.values() if o.bounds}
         return " ".join(f"{label} {spelled(values[name])}" for name, label in labels.items())
 
@@ -220,7 +239,8 @@ def spelled(value: object) -> str:
 
 def with_code_loaded(options: Mapping[str, object]) -> dict[str, object]:
     """Options that the user gave, which may name an algorithm's file."""
-    return {name: loaded(v) if name == "algorithm" else v for name, v in options.items()}
+    named = {"algorithm" if name == "agent" else name: v for name, v in options.items()}
+    return {name: loaded(v) if name == "algorithm" else v for name, v in named.items()}
 
 
 def derived_options(maze: Maze) -> dict[str, float]:

@@ -61,6 +61,7 @@ class Match:
         if episodes < 1:
             raise InputError("a match needs at least one episode")
         settings.method.require_agent("play a match")
+        settings.method.require_own_steps("play a match")
         # The two sides take different numbers of steps, so a change would come unfairly to one.
         maze = replace(maze, changes=())
         self.maze, self.episodes = maze, episodes
@@ -101,7 +102,7 @@ class Match:
         """The player's and the learner's, with the episodes under way."""
         players = [*self.scores] if self.between_episodes else [*self.scores, self.score]
         under_way = self.rival.position.episode_reward
-        return players, [*self.rival.results["reward"].tolist(), under_way][: len(players)]
+        return players, [*self.rival.episode_rows["reward"].tolist(), under_way][: len(players)]
 
     def play(self, action: int) -> Move:
         """The player moves, and so does the learner unless it has finished this episode."""

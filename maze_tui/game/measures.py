@@ -53,7 +53,7 @@ MEASURES = {
     ),
     "steps": Measure("steps per episode", lambda run: run.steps / run.episodes),
     "timeouts": Measure(
-        "episodes that time out", lambda run: (run.results["event"] < TRAPPED).mean(), True
+        "episodes that time out", lambda run: (run.episode_rows["event"] < TRAPPED).mean(), True
     ),
     "greedy_success": Measure(
         "greedy runs that arrive", lambda run: greedy_outcome(run.learner).success, True

@@ -7,6 +7,7 @@ import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option
+from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.probe import CONDITIONS, Probe, new_probe
 from maze_tui.maze.grid import WALL, Cell, Maze, parse_cell
 
@@ -93,13 +94,17 @@ def probe_for(breakpoints: Iterable[Breakpoint], maze: Maze) -> Probe:
     return probe._replace(policy_states=np.array(policy_states, np.int64))
 
 
-def parse_all(texts: Iterable[str], maze: Maze) -> list[Breakpoint]:
-    return check_breakpoints([Breakpoint.parse(text) for text in texts], maze)
+def parse_all(texts: Iterable[str], maze: Maze, method: Algorithm) -> list[Breakpoint]:
+    return check_breakpoints([Breakpoint.parse(text) for text in texts], maze, method)
 
 
-def check_breakpoints(breakpoints: list[Breakpoint], maze: Maze) -> list[Breakpoint]:
+def check_breakpoints(
+    breakpoints: list[Breakpoint], maze: Maze, method: Algorithm | None = None
+) -> list[Breakpoint]:
     probe_for(breakpoints, maze)
     for each in breakpoints:
+        if method and each.kind in ("explore", "overrule", "delta"):
+            method.require_own_steps(f"show {MEANINGS[each.kind]}")
         if each.cell and maze.kinds[each.cell] == WALL:
             raise InputError(f"cell {each.cell} is a wall, so its breakpoint could never fire")
     return breakpoints

@@ -10,10 +10,11 @@ from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.jobs import Job
 from maze_tui.engine.probe import new_probe
+from maze_tui.history.episodes import event_names
 from maze_tui.history.replay import FOREVER, Replay
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import ACTIONS, Maze
-from maze_tui.maze.world import ARRIVED, TRAPPED
+from maze_tui.maze.world import TRAPPED
 
 LOG_FIELDS = [
     "step",
@@ -60,6 +61,8 @@ class StepWriter:
 
     def _column(self, rows: Records, name: str) -> Records:
         column: Records = rows["event"] >= TRAPPED if name == "terminated" else rows[name]
+        if name == "delta" and np.isnan(column).all():  # It cannot be seen in the user's own loop.
+            return self._actions.take(np.full(len(column), -1))
         if column.dtype == bool:
             return _BOOLEANS.take(column.astype(int))
         if name.endswith("action"):
@@ -97,7 +100,7 @@ def writing_q(path: Path, maze: Maze, q: Floats, h: Floats) -> Job[None]:
 
 def writing_episodes(path: Path, run: Run) -> Job[None]:
     """Every finished episode. Where the log has been thinned, the run is replayed."""
-    count, logged = run.episodes, run.results.copy()
+    count, logged = run.episodes, run.episode_rows.copy()
     if len(logged) < count and not run.navigator.earliest:
         return _writing_episodes(
             path, _replayed_episodes(run.navigator.second_learner(), count), count
@@ -115,10 +118,8 @@ def _writing_episodes(path: Path, batches: Iterable[Records], count: int) -> Job
     with atomic_write(path, EPISODE_TABLE) as file:
         file.write(f"{_EPISODE_HEADER}\n")
         for rows in filter(len, batches):
-            event = rows["event"]
-            outcome = np.select([event == ARRIVED, event == TRAPPED], ["goal", "trap"], "truncated")
             names = ("episode", "steps", "reward", "total", "end_step")
-            _write_columns(file, *(rows[name] for name in names), outcome)
+            _write_columns(file, *(rows[name] for name in names), event_names(rows["event"]))
             yield rows["episode"][-1] / count
 
 

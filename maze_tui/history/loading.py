@@ -13,7 +13,7 @@ from maze_tui.base.arrays import Records
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option
 from maze_tui.base.text import printable
-from maze_tui.engine.algorithm import Algorithm
+from maze_tui.engine.algorithm import Algorithm, observed_loop
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.learner import RECENT_EPISODES, own_key
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
@@ -24,9 +24,18 @@ from maze_tui.history.episodes import MAX_ROWS
 from maze_tui.history.run import Run
 from maze_tui.history.saving import FORMAT_VERSION, MEMORY
 from maze_tui.history.timeline import Checkpoint, Event
-from maze_tui.maze.grid import MAX_SIDE, Maze, MazeChange
+from maze_tui.maze.grid import ACTIONS, MAX_SIDE, Maze, MazeChange, checked_action_order
 from maze_tui.maze.rules import Rules, Tile, checked_rules
-from maze_tui.maze.world import flaw
+from maze_tui.maze.world import EVENTS, flaw
+from maze_tui.observing.tape import (
+    MOST_CHANGES,
+    MOST_MOVES,
+    MOVE_ROW,
+    Batch,
+    Opening,
+    Tape,
+    tape_of,
+)
 
 LONGEST_META = 2**26
 # Format 1 kept these under names of their own.
@@ -111,17 +120,22 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     saved = Checkpoint(position.steps, int(meta["events_applied"]), snapshot)
     first = checked(meta["first_settings"])
     from_the_start = not saved.step and bool(first.method.hooks and settings.method.hooks)
-    run = Run(mazes[0], first, heuristic, None if from_the_start else saved)
+    tape = None
+    if first.method.observed:
+        tape = _tape(archive, Opening(table("loop_first_q").reshape(-1, 4), meta["loop_shows_q"]))
+        _require(position.steps <= tape.steps and not meta["events"], "bad record of the loop")
+    _require(settings.method.observed == first.method.observed, "bad algorithm")
+    run = Run(mazes[0], first, heuristic, None if from_the_start else saved, tape)
 
     events = run.timeline.events = []
-    for entry in meta["events"]:
+    for index, entry in enumerate(meta["events"]):
         _require(entry["action"] in (None, 0, 1, 2, 3), "bad forced action")
         values = checked(entry["options"]).with_code()
         options = {name: values[name] for name in entry["options"] if name in values}
         maze = None if entry["maze"] is None else mazes[entry["maze"]]
-        events.append(
-            Event(int(entry["step"]), int(entry["episodes"]), options, entry["action"], maze)
-        )
+        q = table(f"q_{index}") if entry.get("q") else None
+        when = int(entry["step"]), int(entry["episodes"])
+        events.append(Event(*when, options, entry["action"], maze, q))
     steps = [event.step for event in events]
     _require(steps == sorted(steps) and 0 <= saved.events_applied <= len(steps), "bad events")
     run.navigator.apply_due_events()
@@ -134,8 +148,16 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
 def _algorithm(name: str, described: dict[str, Any], code: object) -> Algorithm:
     """The named file if it has the text or the name of the saved one; else one with no code."""
     title = printable(PurePath(name.replace("\\", "/")).name)
-    if isinstance(code, Algorithm) and (code.digest == described["digest"] or code.title == title):
+    digest, observed = str(described["digest"]) or "?", bool(described.get("observed"))
+    is_same_kind = isinstance(code, Algorithm) and code.observed == observed
+    if (
+        isinstance(code, Algorithm)
+        and is_same_kind
+        and (code.digest == digest or code.title == title)
+    ):
         return code
+    if observed:
+        return observed_loop(printable(name), title, digest)
     options = {}
     for each in described["options"]:
         texts = {key: printable(each[key]) for key in ("name", "label", "help", "symbol")}
@@ -143,9 +165,23 @@ def _algorithm(name: str, described: dict[str, Any], code: object) -> Algorithm:
         words, whole = tuple(map(printable, each["words"])), bool(each["whole"])
         option = Option(**texts, bounds=bounds, words=words, whole=whole, default=each["default"])  # type: ignore[arg-type]
         options[option.name] = option
-    digest, off_policy = str(described["digest"]) or "?", bool(described["off_policy"])
-    sweeps = bool(described.get("sweeps"))
+    off_policy, sweeps = bool(described["off_policy"]), bool(described.get("sweeps"))
     return Algorithm(printable(name), title, "", options, off_policy, digest=digest, sweeps=sweeps)
+
+
+def _tape(archive: zipfile.ZipFile, opening: Opening) -> Tape:
+    """Compiled code takes these on trust."""
+    moves = _array(archive, "loop_moves", MOVE_ROW, 2 * MOST_MOVES).ravel()
+    pairs = _array(archive, "loop_pairs", np.int32, 2 * MOST_CHANGES).ravel()
+    values = _array(archive, "loop_values", np.float64, pairs.size).ravel()
+    limits = dict.fromkeys(("state", "next_state", "landed", "then_state"), len(opening.first_q))
+    limits |= dict.fromkeys(("action", "direction", "then_action"), 4)
+    limits |= {"event": len(EVENTS), "changes": values.size + 1}
+    columns = [(pairs, opening.first_q.size), *((moves[k], most) for k, most in limits.items())]
+    fits = all(((column >= 0) & (column < most)).all() for column, most in columns)
+    _require(fits and len(moves) and pairs.size == values.size, "bad record of the loop")
+    ending = "The saved record ends here. To run the loop again, name its file with --agent."
+    return tape_of(opening, Batch(moves, pairs, values, True), ending)
 
 
 def _position(saved: dict[str, Any], settings: Settings, states: int) -> Position:
@@ -186,6 +222,7 @@ def _maze(archive: zipfile.ZipFile, index: int, described: dict[str, Any]) -> Ma
         format="saved run",
         changes=tuple(_change(**each) for each in described.get("changes", ())),
         comparison=dict(described.get("compare", {})),
+        action_order=checked_action_order(described.get("actions", ACTIONS)),
     )
     _require(not flaw(maze), "its maze has no route")
     return maze

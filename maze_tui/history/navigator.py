@@ -6,7 +6,7 @@ import numpy as np
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
-from maze_tui.engine.learner import Learner
+from maze_tui.engine.observed import new_learner
 from maze_tui.engine.probe import Probe, new_probe
 from maze_tui.engine.records import Step
 from maze_tui.history.episodes import EpisodeLog
@@ -25,7 +25,7 @@ class Navigator(Replay):
     def __init__(self, origin: Origin, first: Checkpoint | None = None) -> None:
         """At the first step, or at a later checkpoint whose past has yet to be replayed."""
         begin = first.snapshot if first else origin
-        learner = Learner(begin.maze, begin.settings, origin.heuristic)
+        learner = new_learner(begin.maze, begin.settings, origin.heuristic, origin.tape)
         if first:
             learner.restore(first.snapshot)
         else:
@@ -110,7 +110,7 @@ class Navigator(Replay):
 
     def second_learner(self) -> Replay:
         """For looking into the past, on a timeline that stays as it is now."""
-        learner = Learner(self.learner.maze, self.learner.settings, self.origin.heuristic)
+        learner = new_learner(self.learner.maze, self.learner.settings, *self.origin[2:])
         return Replay(learner, self.timeline.copy())
 
     def __copy__(self) -> "Navigator":

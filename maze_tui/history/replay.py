@@ -119,7 +119,8 @@ class Replay:
         count = min(stops) - at.steps
         ahead = min(step - at.steps, 20 * (episode - at.episodes))
         outlook = ahead * INTERPRETED_STEP_SECONDS * learner.work_in_a_step
-        if learner.settings.method.is_users:  # Its author should hear at once if it cannot compile.
+        method = learner.settings.method
+        if method.is_users and not method.observed:  # Its author should hear if it cannot compile.
             outlook = math.inf
 
         began = time.perf_counter()
@@ -152,7 +153,7 @@ class Replay:
     def _working(self, work: Callable[[], Records]) -> Records:
         """A step that fails or is interrupted leaves the run whole, at the step before it."""
         learner = self.learner
-        learner.settings.method.require_code()
+        learner.require_next_step()
         if learner.position.diverged:
             raise DivergedError(self.steps, learner.settings)
         try:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from itertools import count
+from numbers import Integral
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.errors import InputError, unknown
@@ -13,16 +15,19 @@ from maze_tui.base.jobs import finish
 from maze_tui.base.notebook import ShownAsPicture
 from maze_tui.engine.heuristic import Heuristic, HeuristicLike, heuristic_for
 from maze_tui.engine.learner import Learner
+from maze_tui.engine.observed import start_loop
 from maze_tui.engine.position import Position
 from maze_tui.engine.records import Step
 from maze_tui.engine.settings import FIXED_AT_START, Settings, with_code_loaded
 from maze_tui.history.bookmark import Bookmark
-from maze_tui.history.episodes import EpisodeLog
+from maze_tui.history.episodes import EpisodeLog, with_named_events
 from maze_tui.history.navigator import Navigator
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.timeline import Checkpoint, Event, Origin, Timeline
 from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.rules import REWARD_BOUNDS
 from maze_tui.maze.world import flaw
+from maze_tui.observing.tape import Tape
 
 
 class Run(ShownAsPicture):
@@ -34,9 +39,13 @@ class Run(ShownAsPicture):
         settings: Settings | None = None,
         heuristic: Heuristic | None = None,
         saved: Checkpoint | None = None,
+        tape: Tape | None = None,
     ) -> None:
         check_learnable(maze)
-        self.origin = Origin(maze, settings or Settings.for_maze(maze), heuristic)
+        settings = settings or Settings.for_maze(maze)
+        self.origin = Origin(
+            maze, settings, heuristic, tape or start_loop(maze, settings, heuristic)
+        )
         self.navigator = Navigator(self.origin, saved)
 
     def __repr__(self) -> str:
@@ -52,7 +61,7 @@ class Run(ShownAsPicture):
     def without_past(self) -> "Run":
         """A cheap copy that can only go forwards."""
         now = self.navigator.checkpoint()._replace(events_applied=0)
-        return Run(self.maze, self.settings, self.heuristic, now)
+        return Run(self.maze, self.settings, self.heuristic, now, self.origin.tape)
 
     @property
     def learner(self) -> Learner:
@@ -110,7 +119,15 @@ class Run(ShownAsPicture):
 
     @property
     def q(self) -> Floats:
-        return self.learner.q.copy()
+        """A copy that cannot be written to. Assign a whole table to replace it."""
+        table = self.learner.q.copy()
+        table.flags.writeable = False
+        return table
+
+    @q.setter
+    def q(self, table: ArrayLike) -> None:
+        self.settings.method.require_own_steps("be given another Q")
+        self._intervene(Event(self.steps, self.episodes, q=checked_q(table, self.maze)))
 
     @property
     def h(self) -> Floats:
@@ -123,7 +140,12 @@ class Run(ShownAsPicture):
 
     @property
     def results(self) -> Records:
-        """A row for each finished episode, thinned past a million."""
+        """A row for each finished episode, thinned past a million, with its event in words."""
+        return with_named_events(self.episode_rows, self.settings.method.sweeps)
+
+    @property
+    def episode_rows(self) -> Records:
+        """Like `results`, with events as numbers. Not a copy."""
         return self.log.upto(self.episodes)
 
     @property
@@ -184,20 +206,26 @@ class Run(ShownAsPicture):
             changed["algorithm"] = asked.with_code()["algorithm"]
         for name in changed.keys() & FIXED_AT_START:
             raise InputError(f"{name} cannot change in the middle of a run")
+        if changed and (now.method.observed or asked.method.observed):
+            raise InputError("your own loop is given its settings once, so start a new run")
         if now.needs_new_run(changed):
             raise InputError("a run cannot switch between moving an agent and sweeping the cells")
         if changed:
             self._intervene(Event(self.steps, self.episodes, options=changed))
 
-    def force(self, action: str) -> None:
-        """Make this the next action, in place of the one chosen."""
+    def force(self, action: str | int) -> None:
+        """Make this the next action, in place of the one chosen. It is a name, or 0 to 3."""
         self.settings.method.require_agent("be forced to move")
+        self.settings.method.require_own_steps("be forced to move")
+        if isinstance(action, Integral) and 0 <= int(action) < 4:
+            action = ACTIONS[int(action)]
         if action not in ACTIONS:
-            raise unknown("action", str(action), ACTIONS)
+            raise unknown("action", str(action), [*ACTIONS, *"0123"])
         self._intervene(Event(self.steps, self.episodes, action=ACTIONS.index(action)))
 
     def edit(self, maze: Maze) -> None:
         """Change the maze from this step on, keeping what was learned."""
+        self.settings.method.require_own_steps("have its maze changed on the way")
         if maze.cells.shape != self.maze.cells.shape:
             raise InputError("a maze cannot change its size in the middle of a run")
         if maze.changes and maze.changes[0].step <= self.steps:
@@ -215,9 +243,36 @@ class Run(ShownAsPicture):
         self.navigator.forget_future()
 
 
-def new_run(maze: Maze, options: Mapping[str, object], heuristic: HeuristicLike = None) -> Run:
-    settings = Settings.for_maze(maze, with_code_loaded(options))
-    return Run(maze, settings, heuristic_for(maze, heuristic))
+def new_run(
+    maze: Maze,
+    options: Mapping[str, object],
+    heuristic: HeuristicLike = None,
+    episodes: int | None = None,
+) -> Run:
+    """`initial_q` may be a whole table. `episodes` are those that it is about to be trained for."""
+    table = options.get("initial_q")
+    if is_table := np.ndim(table) > 0:  # type: ignore[arg-type]
+        options = {**options, "initial_q": 0}
+    settings = Settings.for_maze(maze, with_code_loaded(options)).lasting(episodes)
+    run = Run(maze, settings, heuristic_for(maze, heuristic))
+    if is_table:
+        run.q = table  # type: ignore[assignment]
+    return run
+
+
+def checked_q(table: ArrayLike, maze: Maze) -> Floats:
+    shapes = (maze.rows, maze.cols, 4), (maze.cells.size, 4)
+    wanted = f"Q must be numbers within ±1e12, in the shape {shapes[0]} or {shapes[1]}"
+    try:
+        values = np.array(table, float)
+    except (TypeError, ValueError):
+        raise InputError(wanted) from None
+    if values.shape not in shapes:
+        raise InputError(f"{wanted}, not {values.shape}")
+    values = np.where(maze.standable[..., None], values.reshape(shapes[0]), 0.0)
+    if not (np.abs(values) <= REWARD_BOUNDS[1]).all():
+        raise InputError(wanted)
+    return values
 
 
 def check_learnable(maze: Maze) -> None:

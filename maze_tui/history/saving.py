@@ -56,12 +56,17 @@ def writer_of(run: Run, path: Path) -> Callable[[], None]:
 def _arrays_of(run: Run) -> dict[str, Records]:
     h, now, events = run.h, run.learner.snapshot(), run.timeline.events
     arrays = {"q": now.q, "h": h, "visits": now.visits, "recent": now.recent}
-    arrays |= {"episodes": run.results.copy()}
+    arrays |= {"episodes": run.episode_rows.copy()}
     arrays |= {MEMORY + name: array for name, array in now.memory.items()}
     mazes = [run.origin.maze, *(event.maze for event in events if event.maze)]
     if run.maze not in mazes:  # A change that its file schedules has been made.
         mazes.append(run.maze)
     arrays |= {f"cells_{index}": maze.cells for index, maze in enumerate(mazes)}
+    arrays |= {f"q_{index}": each.q for index, each in enumerate(events) if each.q is not None}
+    if tape := run.origin.tape:
+        moves, pairs, values, _ = tape.recorded()
+        arrays |= {"loop_first_q": tape.first_q, "loop_moves": moves}
+        arrays |= {"loop_pairs": pairs, "loop_values": values}
     given = run.learner.heuristic
     for name, table in (("given_h", given.h), ("given_bonus", given.bonus)):
         if table is not None:
@@ -79,6 +84,7 @@ def _arrays_of(run: Run) -> dict[str, Records]:
         "events": [_describe_event(each, mazes) for each in events],
         "events_applied": run.navigator.events_applied,
         "episode_stride": run.log.stride,
+        "loop_shows_q": not tape or tape.sees_q,
         "bookmark": run.bookmark.described(),
     }
     encoded = np.array(json.dumps(meta, default=spelled).encode())
@@ -94,6 +100,7 @@ def _describe_maze(maze: Maze) -> dict[str, object]:
         "learning": dict(maze.learning),
         "changes": [change._asdict() for change in maze.changes],
         "compare": dict(maze.comparison),
+        "actions": maze.action_order,
     }
 
 
@@ -103,9 +110,10 @@ def _describe_algorithm(algorithm: Algorithm) -> dict[str, object]:
         "digest": algorithm.digest,
         "off_policy": algorithm.off_policy,
         "sweeps": algorithm.sweeps,
+        "observed": algorithm.observed,
         "options": [vars(option) | {"auto": None} for option in algorithm.options.values()],
     }
 
 
 def _describe_event(event: Event, mazes: list[Maze]) -> dict[str, object]:
-    return vars(event) | {"maze": event.maze and mazes.index(event.maze)}
+    return vars(event) | {"maze": event.maze and mazes.index(event.maze), "q": event.q is not None}

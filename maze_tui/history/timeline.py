@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from maze_tui.base.arrays import Floats
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.settings import Settings, spelled
 from maze_tui.engine.snapshot import Snapshot
 from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.observing.tape import Tape
 
 CHECKPOINT_BYTES = 16 * 2**20
 FEWEST_CHECKPOINTS = 5
@@ -18,7 +20,7 @@ SHORTEST_INTERVAL = 2**17
 
 @dataclass(frozen=True)
 class Event:
-    """New settings, a forced action or an edited maze, once `step` steps have been taken."""
+    """New settings, a forced action, an edit or a new Q, once `step` steps have been taken."""
 
     step: int
     # The number of episodes finished by then.
@@ -26,18 +28,23 @@ class Event:
     options: dict[str, object] = field(default_factory=dict)
     action: int | None = None
     maze: Maze | None = None
+    q: Floats | None = field(default=None, compare=False)
 
     def apply(self, learner: Learner) -> None:
         if self.options:
             learner.change(self.options)
         if self.maze is not None:
             learner.edit(self.maze)
+        if self.q is not None:
+            learner.replace_q(self.q)
         if self.action is not None:
             learner.force(self.action)
 
     def __str__(self) -> str:
         if self.action is not None:
             return f"forced {ACTIONS[self.action]}"
+        if self.q is not None:
+            return "Q replaced"
         if self.maze is not None:
             return "maze edited"
         return ", ".join(f"{name} {spelled(value)}" for name, value in self.options.items())
@@ -49,6 +56,8 @@ class Origin(NamedTuple):
     maze: Maze
     settings: Settings
     heuristic: Heuristic | None
+    # What the user's own loop has done, if that is the algorithm.
+    tape: Tape | None = None
 
 
 class Checkpoint(NamedTuple):

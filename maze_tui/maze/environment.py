@@ -45,7 +45,10 @@ class MazeEnv(gymnasium.Env[int, int]):
             self._use(self._first_maze)
             self._all_steps = 0
         starts = self._world.starts
-        self._state = self._start = int(starts[self.np_random.integers(len(starts))])
+        return self.begin_at(int(starts[self.np_random.integers(len(starts))]))
+
+    def begin_at(self, state: int) -> tuple[int, dict[str, Any]]:
+        self._state = self._start = state
         self._steps = 0
         return self._state, {}
 
@@ -56,7 +59,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         went = move(self._world, self._state, int(action), draw, self._start)
         if self._world.noise.size:
             went = with_noise(self._world, went, self._state, self.np_random.random())
-        self._state, terminated = went.next_state, ends_episode(went.event)
+        self.went, self._state, terminated = went, went.next_state, ends_episode(went.event)
         self._steps += 1
         self._all_steps += 1
         truncated = not terminated and self._steps >= self.max_steps

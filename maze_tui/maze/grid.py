@@ -1,6 +1,6 @@
 """A maze: its cells, its rules and where it came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -59,6 +59,8 @@ class Maze(ShownAsPicture):
     changes: tuple[MazeChange, ...] = ()
     # What `compare` and the race do with this maze unless they are told otherwise.
     comparison: Mapping[str, object] = field(default_factory=dict)
+    # How the environment that it came from numbers the actions. Only exports use this.
+    action_order: tuple[str, ...] = ACTIONS
 
     def __repr__(self) -> str:
         return f"<Maze {self.name!r} {self.rows}x{self.cols}>"
@@ -185,6 +187,13 @@ def manhattan_to(targets: Flags) -> Ints:
         from_right = np.minimum.accumulate((distance + index)[:, ::-1], axis=1)[:, ::-1] - index
         distance = np.ascontiguousarray(np.minimum(from_left, from_right).T)
     return distance
+
+
+def checked_action_order(names: Iterable[object]) -> tuple[str, ...]:
+    order = tuple(str(name).strip().lower() for name in names)
+    if sorted(order) != sorted(ACTIONS):
+        raise InputError(f"actions must list each of {', '.join(ACTIONS)} once")
+    return order
 
 
 def check_size(rows: int, cols: int) -> None:

@@ -1,11 +1,15 @@
 """Finding, opening and saving maze files, the bundled ones among them."""
 
+import io
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from textwrap import dedent
 from typing import NamedTuple
+
+import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import FileKind, with_home, write_text
@@ -57,6 +61,22 @@ def load_maze(
     path = locate(source)
     label = str(source) if is_bundled(path) else str(path)
     return read_maze(read_bytes(path), label, path, legend, start, goal, rules, draft)
+
+
+def as_file(grid: object) -> bytes:
+    """A grid that a program holds, as a file would hold it: text, a list of rows, or an array."""
+    if isinstance(grid, str):
+        return dedent(grid).encode()
+    try:
+        array = np.asarray(grid)
+    except ValueError:
+        raise InputError("the rows of this maze differ in length") from None
+    if array.dtype.kind in "SO":
+        array = array.astype(str)
+    if array.ndim == 1 and array.dtype.kind == "U":
+        return repr(array.tolist()).encode()
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
 
 
 def changed_on_disk(maze: Maze) -> bool:

@@ -78,9 +78,7 @@ class Assessor:
     def _advise(self, run: Run, performance: Performance) -> None:
         """Not while it is merely early, and anew only once the run is much further on."""
         had_its_chance = run.episodes >= FEWEST_EPISODES or is_timing_out(run.learner)
-        if not (
-            had_its_chance and has_failed(run.learner, performance) and run.settings.method.hooks
-        ):
+        if not (had_its_chance and has_failed(run.learner, performance)):
             self.advice = None
         elif not self._advising.busy and not run.steps / 4 < self._advised_step <= run.steps:
             self._advised_step = run.steps

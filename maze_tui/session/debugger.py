@@ -147,6 +147,9 @@ class Debugger:
         if maze.cells.shape != self.run.maze.cells.shape:
             self.adopt(self.options.run_on(maze), playing=False)
             self.session.say("The maze has a new size, so learning starts again.")
+        elif self.run.settings.method.observed and not same_maze(maze, self.run.maze):
+            self.adopt(Run(maze, self.run.settings), playing=False)
+            self.session.say("Your loop starts again on the new maze.")
         elif not same_maze(maze, self.run.maze):
             self._intervene(lambda: self.run.edit(maze), " The agent keeps what it knew.")
         if playing:

@@ -49,6 +49,11 @@ class RunFrame:
     step: Step | None
     inside: Inside | None
     decision: Decision | None
+    # For the user's own loop: Q where it moves next, if it does; whether its Q can be seen before
+    # it returns; and from the homework check, what Q should be.
+    next_q: Floats | None
+    shows_q: bool
+    expected_q: Floats | None
     # Whether the values on which the decision was made have been updated since.
     decision_is_outdated: bool
     scene: Scene
@@ -68,7 +73,7 @@ class RunFrame:
     @property
     def updates_one_pair(self) -> bool:
         method = self.settings.method
-        return not (self.has_traces or method.sweeps or method.counts_updates)
+        return not (self.has_traces or method.sweeps or method.counts_updates or method.observed)
 
     @property
     def cell(self) -> Cell:

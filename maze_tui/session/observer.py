@@ -49,7 +49,7 @@ class Observer:
     def frame(self, run: Run, focus: Focus, status: Status, charted: int | None) -> RunFrame:
         """The charts end at episode `charted`, if one is given."""
         reader, learner = RunReader(run, focus.inside, self.exact.solution), run.learner
-        had_losses = run.position.lowest < 0
+        had_losses, tape = run.position.lowest < 0, run.origin.tape
         return RunFrame(
             maze=run.maze,
             settings=run.settings_now,
@@ -64,6 +64,9 @@ class Observer:
             step=reader.step,
             inside=focus.inside,
             decision=reader.decision,
+            next_q=learner.q[run.cell].copy() if tape and not tape.ends_at(run.steps) else None,
+            shows_q=not tape or tape.sees_q,
+            expected_q=learner.expected_q,
             decision_is_outdated=_is_outdated(reader),
             scene=self._scene(reader, focus, status),
             inspected=_values_at(reader, focus.cursor or inspected_cell(reader)),
@@ -113,6 +116,8 @@ def _values_at(reader: RunReader, cell: Cell) -> CellValues:
 
 def _others(reader: RunReader, states: Ints) -> dict[str, list[float] | list[str]]:
     learner, others = reader.run.learner, dict[str, list[float] | list[str]]()
+    if (expected := learner.expected_q) is not None:
+        others["ours"] = expected[states[0]].tolist()
     for name in sorted(learner.arrays.keys() - {"H", "e"}):
         if (table := reader.table(name, states)) is not None:
             others[symbol_for(name)] = table[0].tolist()

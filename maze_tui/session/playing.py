@@ -34,6 +34,7 @@ def playing(
     owed, then = 0.0 if pace.automatic and not runs[0].steps else 1.0, time.perf_counter()
     unsettled = [run for run in runs if run.settings.method.sweeps and not run.position.goals]
     while going := [run for run in runs if run.episodes < last_episode]:
+        going.sort(key=lambda run: not run.settings.method.observed)  # The slower sets the pace.
         leader, now = going[0], time.perf_counter()
         pace.pass_time(now - then, leader)
         rate, before = pace.speed, leader.position

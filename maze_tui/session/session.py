@@ -153,7 +153,7 @@ class Session:
 
     @command
     def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
-        check_breakpoints(list(breakpoints), self.runs[0].maze)
+        check_breakpoints(list(breakpoints), self.runs[0].maze, self.runs[0].settings.method)
         self.focus = self.focus._replace(breakpoints=tuple(breakpoints))
         if self.is_playing:
             self.play()

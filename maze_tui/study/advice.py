@@ -72,6 +72,8 @@ def advising(
     run: Run, performance: Performance, length: Length | None = None, afresh: bool = True
 ) -> Job[Advice | None]:
     """Tries are trained for `length`, from the first step or else from where the run stands."""
+    if run.settings.method.observed or not run.settings.method.hooks:
+        return None  # Changes cannot be tried on it.
     if not has_failed(run.learner, performance):
         return None
     stall = yield from diagnosing(run.learner, performance)

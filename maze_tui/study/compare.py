@@ -1,6 +1,5 @@
 """Several ways of learning, each over many seeds, on all cores."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -16,13 +15,16 @@ from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.jobs import Job, finish, part_of
 from maze_tui.base.options import Option, by_name
+from maze_tui.base.process import usable_cores
 from maze_tui.engine.greedy import greedy_outcome
+from maze_tui.engine.observed import start_loop
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import earning
 from maze_tui.maze.solver import Solution, solving
 from maze_tui.maze.value_iteration import UnsolvableError
+from maze_tui.observing.tape import LoopEndedError
 from maze_tui.study import metrics
 from maze_tui.study.entrants import Entrant
 from maze_tui.study.judge import fair_epsilon, judge, judged_states, value_error
@@ -92,8 +94,7 @@ def comparing(
         raise InputError(
             f"{seeds:,} seeds of {len(learners):,} learners pass the limit of {MOST_RUNS:,} runs"
         )
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = WORKERS.parse(workers) if workers else usable or 1
+    threads = WORKERS.parse(workers) if workers else usable_cores()
     trials = _Trials(plan, len(learners), keeps_episodes=bool(on_episodes))
     results = []
     for each in learners:
@@ -154,20 +155,22 @@ class _Trials:
         self._solving = threading.Lock()
 
     def trial(self, entrant: Entrant, offset: int) -> Outcome:
-        run = Run(entrant.maze, entrant.settings.with_later_seed(offset), entrant.heuristic)
+        settings = entrant.settings.lasting(self.plan.length).with_later_seed(offset)
+        task = entrant.maze, settings, entrant.heuristic
+        run = Run(*task, tape=start_loop(*task, closely=False))
         if self.all > FEW_EPISODES:
             run.learner.compile()
         errors, judged = [], cache(judged_states)
-        with suppress(DivergedError):
+        with suppress(DivergedError, LoopEndedError):
             for mark in self.marks.tolist() if self.plan.metric is ERROR else [self.plan.length]:
                 self._train(run, mark)
                 if self.plan.metric is ERROR:
                     errors.append(self._error(run, judged(run.maze)))
         # A run that diverged keeps the figures that it had.
-        curves = metrics.curves_from(run.results, self.marks, self.plan.by_steps)
+        curves = metrics.curves_from(run.episode_rows, self.marks, self.plan.by_steps)
         if errors:
             curves[ERROR] = np.array(errors + errors[-1:] * (len(self.marks) - len(errors)))
-        episodes = run.results.copy() if self._keeps_episodes else run.results[:0].copy()
+        episodes = run.episode_rows.copy() if self._keeps_episodes else run.episode_rows[:0].copy()
         return Outcome(self._judged(run, errors), curves, episodes)
 
     def _train(self, run: Run, mark: int) -> None:

@@ -79,6 +79,13 @@ def sentences_about_sweeps(recent: Records, stage: str) -> list[str]:
 
 def _what_it_learned(step: Step) -> tuple[str, str, str]:
     lived = [each for each in step.changes if each.q_after != each.q_before and not each.planned]
+    if step.settings.method.observed:
+        said = f"Its loop then changed {counted(len(lived), 'value')} of Q."
+        if len(lived) == 1 and step.q_after != step.q_before:
+            said = (
+                f"It now rates that move {'higher' if step.q_after > step.q_before else 'lower'}."
+            )
+        return (said if lived else "No change to its Q was seen.",) * 3
     if not (step.delta_phase or lived):
         waiting = "It waits to see what follows before it rates that move."
         return waiting, waiting, "It waits to see what follows."
@@ -104,7 +111,7 @@ def _how_it_spread(step: Step, brief: bool = False) -> str:
     if planned := sum(each.planned for each in step.changes):
         doing = "Planning" if brief else "Practising remembered moves then"
         return f"{doing} changed {counted(planned, 'value')}."
-    if step.event not in ("goal", "trap"):
+    if step.event not in ("goal", "trap") or step.settings.method.observed:
         return ""
     others = [each for each in step.changes[1:] if each.q_after != each.q_before]
     if not others:

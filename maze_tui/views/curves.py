@@ -39,13 +39,15 @@ class Curves(NamedTuple):
     def of(cls, run: Run, last_episode: int | None = None) -> "Curves":
         if last_episode is not None and last_episode <= run.episodes:
             return cls(_sampled(run.log.upto(last_episode)))
-        return cls(_sampled(run.results), run.total_reward if run.position.episode_steps else None)
+        return cls(
+            _sampled(run.episode_rows), run.total_reward if run.position.episode_steps else None
+        )
 
     @classmethod
     def with_future(cls, run: Run) -> "Curves | None":
         """Of a run that has been rewound, as far as it had got."""
         whole = run.log.upto()
-        return cls(_sampled(whole)) if len(whole) > len(run.results) else None
+        return cls(_sampled(whole)) if len(whole) > len(run.episode_rows) else None
 
     def line(self, plot: Plot) -> tuple[Ints, Floats]:
         x, y = (np.append(0, self.rows[name]) for name in ("episode", plot.column))

@@ -16,7 +16,19 @@ from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.start_and_goal import choose_start_and_goal
 from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
 from maze_tui.maze.formats.toml_file import Document, looks_like_toml
-from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Cells, Maze, check_size
+from maze_tui.maze.formats.toy_text import LAKE_ACTIONS
+from maze_tui.maze.grid import (
+    ACTIONS,
+    FLOOR,
+    GOAL,
+    KINDS,
+    START,
+    WALL,
+    Cell,
+    Cells,
+    Maze,
+    check_size,
+)
 from maze_tui.maze.rules import Tile
 from maze_tui.maze.world import flaw
 
@@ -120,6 +132,7 @@ def _read_cells(data: bytes, label: str, legend: Legend) -> tuple[Maze, SymbolGr
         },
         changes=document.changes(cells, cells_of),
         comparison=document.content.get("compare", {}),
+        action_order=document.action_order(LAKE_ACTIONS if family == "FrozenLake" else ACTIONS),
     )
     if maze.rules.wind and len(maze.rules.wind) != maze.cols:
         with document.blaming("wind", "rules"):

@@ -13,7 +13,7 @@ from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
-from maze_tui.maze.grid import Cells, Maze, MazeChange
+from maze_tui.maze.grid import ACTIONS, Cells, Maze, MazeChange, checked_action_order
 from maze_tui.maze.rules import Rules, Tile, checked_rules
 
 KEYS: dict[str, type] = {
@@ -25,6 +25,7 @@ KEYS: dict[str, type] = {
     "learning": dict,
     "changes": list,
     "compare": dict,
+    "actions": str,
     # The heading under which a bundled maze is listed.
     "topic": str,
     # Read by the game alone, so that any level also opens as a maze.
@@ -70,7 +71,7 @@ class Document:
                 if name not in KEYS:
                     raise unknown("entry", key, KEYS)
                 value = document.content[name] = document.content.pop(key)
-                if name == "grid" and isinstance(value, list):
+                if name in ("grid", "actions") and isinstance(value, list):
                     document.content[name] = value = repr(value)
                 if not isinstance(value, KEYS[name]):
                     raise InputError(f"{name} must be {_KINDS_OF_ENTRY[KEYS[name]].format(name)}")
@@ -105,6 +106,12 @@ class Document:
             with self.blaming(key, "rules"):
                 rules = rules.changed({key: value})
         return rules
+
+    def action_order(self, usual: tuple[str, ...]) -> tuple[str, ...]:
+        with self.blaming("actions"):
+            return checked_action_order(
+                re.findall(r"\w+", self.content.get("actions", "")) or usual
+            )
 
     def tiles(self) -> tuple[Tile, ...]:
         tiles: list[Tile] = []
@@ -161,6 +168,8 @@ def as_toml(maze: Maze, original: str = "") -> str:
     for name, text in (("name", maze.name), ("about", maze.about)):
         if text and not original:
             document[name] = text
+    if maze.action_order != old.action_order(ACTIONS):
+        document[spelling(document, "actions")] = list(maze.action_order)
     document[spelling(document, "grid")] = tomlkit.value(f'"""\n{maze}\n"""')
     old_rules = asdict(old.rules())
     tables: dict[str, dict[str, Any]] = {

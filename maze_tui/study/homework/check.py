@@ -1,111 +1,99 @@
-"""Set the exercises, and find the variant of the algorithm that accounts for all the answers."""
+"""Checking files, each in a process of its own, or a function in this one."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations, product
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from maze_tui.base.errors import InputError
-from maze_tui.base.user_code import load_module, running
-from maze_tui.engine.settings import Settings
-from maze_tui.maze.formats.reader import read_maze
-from maze_tui.study.homework.choices import oddity
-from maze_tui.study.homework.difference import describe_difference, describe_place
-from maze_tui.study.homework.mistakes import IN_UPDATES, Mistake
-from maze_tui.study.homework.recording import Exercise, Recording, record
-from maze_tui.study.homework.update_rules import CHECKABLE, UpdateRule
-from maze_tui.study.homework.variants import Variant, explains, valid_variants
+from maze_tui.algorithms import BASELINE
+from maze_tui.base.errors import InputError, explain, require_extra
+from maze_tui.base.options import Option
+from maze_tui.base.process import usable_cores
+from maze_tui.base.user_code import UserFault, read_source
+from maze_tui.observing.process import Child, Limits
+from maze_tui.study.homework.report import Report
+from maze_tui.study.homework.update_rules import CHECKABLE
 
-# Every move pays something different, so that no slip hides behind a zero.
-_RULES = "[rules]\ngoal = 7.3\ntrap = -4.1\nwall = -1.7\nstep = -0.6"
-
-
-@dataclass(frozen=True)
-class Report:
-    ok: bool
-    lines: list[str]
-    mistakes: tuple[Mistake, ...] = ()
-
-    @property
-    def diagnosis(self) -> str | None:
-        return "; ".join(mistake.name for mistake in self.mistakes) or None
+ALGORITHM = Option(
+    "algorithm", "", "What the code implements.", words=tuple(CHECKABLE), default=BASELINE
+)
+N = Option("n", "", "The n for n-step SARSA, if train takes one.", (1, 30), whole=True, default=4)
+SECONDS = Option("time_limit", "", "Seconds that each file may take.", (1, 86_400), default=30)
+MEGABYTES = Option(
+    "memory_limit", "", "Megabytes that each file may use.", (256, 2**20), whole=True, default=2048
+)
+SEED = Option(
+    "seed", "", "Decides the exercises' random numbers.", (0, 2**32 - 1), whole=True, default=0
+)
+OPTIONS = ALGORITHM, N, SECONDS, MEGABYTES, SEED
 
 
-def exercises(algorithm: str) -> list[Exercise]:
-    """Short ones that are truncated, then longer ones. The last three have ε 0, 0.3 and 1."""
-    base = Settings(algorithm, epsilon=0.5, alpha=0.35, gamma=0.8, max_steps=200).changed(
-        {"lam": 0.7}
-    )
-    line, nook, room = (
-        read_maze(f'grid = "{grid}"\n{_RULES}'.encode(), "exercise")
-        for grid in ("S.G", r"S..\n.TG", r"S......\n" + r".......\n" * 5 + "......G")
-    )
-    short = product(((1, 3), (2, 3), (1, 6), (2, 4), (3, 3)), (line, nook), (0.5, 0.9))
-    return [
-        *(
-            Exercise(maze, base.changed({"max_steps": cut, "epsilon": e}), n)
-            for (n, cut), maze, e in short
-        ),
-        Exercise(nook, base, 4),
-        Exercise(nook, base.changed({"alpha": 0.2, "gamma": 0.95, "lambda": 0.5}), 10),
-        Exercise(room, base.changed({"epsilon": 0, "max_steps": 2000}), 4),
-        Exercise(nook, base.changed({"epsilon": 0.3}), 40),
-        Exercise(nook, base.changed({"epsilon": 1}), 50),
-    ]
+class Terms(NamedTuple):
+    algorithm: str
+    n: int
+    time_limit: float
+    memory_limit: int
+    seed: int
+    strict: bool = False
+
+    @classmethod
+    def parse(cls, strict: bool = False, **given: object) -> "Terms":
+        require_extra("gymnasium", "gym")
+        values = (
+            each.default if given.get(each.name) is None else given[each.name] for each in OPTIONS
+        )
+        return cls._make(
+            [*(each.parse(value) for each, value in zip(OPTIONS, values, strict=True)), strict]
+        )
 
 
-def check_file(path: Path, algorithm: str, seed: int = 0) -> Report:
-    with running(path):
-        train = load_module(path).get("train")
-        if not callable(train):
-            raise InputError("define train(env, episodes, alpha, gamma, lam, epsilon)")
-        recordings = [record(train, each, seed + n) for n, each in enumerate(exercises(algorithm))]
-    for each in recordings:
-        played, asked = each.transitions[-1].episode, each.exercise.episodes
-        if played < asked:
-            return Report(False, [f"train was asked for {asked} episodes and played {played}."])
-        if not each.began_at_zero:
-            return Report(False, ["Q must start from zeros, and yours did not."])
-    rule = CHECKABLE[algorithm]
-    valid = valid_variants(rule)
-    by_length = sorted(recordings, key=lambda each: len(each.transitions))
-    for mistakes, variant in _hypotheses(rule):
-        if _accounts_for(variant, by_length):
-            odd = oddity(variant, *recordings[-3:])
-            named = tuple(
-                dict.fromkeys([*mistakes, *([odd.mistake] if odd and odd.mistake else [])])
+def check_file(
+    path: Path, terms: Terms, shows_output: bool = False, running: list[Child] | None = None
+) -> Report:
+    """A file that cannot be checked gets a report that says why. It runs in an empty folder."""
+    try:
+        read_source(path)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            limits, work = (
+                Limits(terms.memory_limit, shows_output, folder),
+                f"{__package__}.judging:judge_file",
             )
-            if mistakes:
-                return Report(False, _difference(valid, by_length), named)
-            if odd:
-                return Report(False, [*describe_place(odd.recording, odd.step), *odd.lines], named)
-            steps = sum(len(each.transitions) for each in recordings)
-            kind = " and ".join(sorted(variant - {"chooses-late"})) or "accumulating"
-            traces = f", with {kind} traces" if rule.traced else ""
-            return Report(
-                True, [f"Q matches ours after {steps:,} steps in {len(recordings)} runs{traces}."]
-            )
-    return Report(False, _difference(valid, by_length))
+            child = Child(path, work, terms.algorithm, terms.seed, terms.n, limits=limits)
+            if running is not None:
+                running.append(child)
+            try:
+                report: Report = child.receive(terms.time_limit)
+            finally:
+                child.close()
+    except (InputError, OSError) as error:
+        report = Report("", terms.algorithm, error=explain(error))
+    return replace(report, file=str(path), strict=terms.strict)
 
 
-def _hypotheses(rule: UpdateRule) -> Iterator[tuple[tuple[Mistake, ...], Variant]]:
-    """No mistake first, then each one, then each two."""
-    possible = [mistake for mistake in IN_UPDATES if mistake.applies(rule)]
-    for count in range(3):
-        for mistakes in combinations(possible, count):
-            for words in product(*(mistake.variants for mistake in mistakes)):
-                yield from ((mistakes, valid | {*words}) for valid in valid_variants(rule))
+def check_files(paths: Sequence[Path], terms: Terms) -> Iterator[Report]:
+    """In order. One more runs than there are cores, since a file may only be waiting."""
+    running: list[Child] = []
+    with ThreadPoolExecutor(usable_cores() + 1) as pool:
+        try:
+            yield from pool.map(partial(check_file, terms=terms, running=running), paths)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for child in running:
+                child.close()
 
 
-def _accounts_for(variant: Variant, recordings: list[Recording]) -> bool:
-    return all(explains(variant, each) is not False for each in recordings)
+def check_function(train: Callable[..., object], terms: Terms) -> Report:
+    """With no limits, and with its errors raised as they are."""
+    from maze_tui.observing.script import call
+    from maze_tui.study.homework.judging import judged
+    from maze_tui.study.homework.recording import record_exercises
 
-
-def _difference(valid: list[Variant], recordings: list[Recording]) -> list[str]:
-    """From the shortest recording that rules out the last of the valid variants."""
-    for each in recordings:
-        remaining = [variant for variant in valid if explains(variant, each) is not False]
-        if not remaining:
-            return describe_difference(valid, each)
-        valid = remaining
-    raise AssertionError("a valid variant accounts for every recording")
+    try:
+        exercises = record_exercises(partial(call, train), terms.seed, terms.n)
+    except UserFault as fault:
+        raise InputError(str(fault)) from None
+    report = judged(exercises, CHECKABLE[terms.algorithm])
+    return replace(report, file=getattr(train, "__name__", "train"), strict=terms.strict)

@@ -1,114 +1,130 @@
-"""Whether the student's actions were ε-greedy, judged on Q as the replay shows it to have been."""
+"""Whether the student's actions were ε-greedy, judged on their own Q."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.text import number
+from maze_tui.base.arrays import Floats
 from maze_tui.maze.grid import ACTIONS
-from maze_tui.study.homework.mistakes import EPSILON_REVERSED, FIRST_TIE, Mistake
+from maze_tui.study.homework import habits
+from maze_tui.study.homework.mistakes import (
+    ACTION_LEFT_OUT,
+    EPSILON_REVERSED,
+    NEVER_EXPLORES,
+    Mistake,
+)
 from maze_tui.study.homework.recording import Recording
-from maze_tui.study.homework.variants import TooManyBranchesError, Variant, agrees, follow
+from maze_tui.study.homework.report import Finding
 
-# A pattern in the ties counts once chance alone would make it this rarely.
-TOO_UNLIKELY = 1e-9
-DEVIATIONS_ALLOWED = 6
+# A pattern counts once chance alone would make it this rarely.
+TOO_UNLIKELY, DEVIATIONS = 1e-7, 6
+# The start of a run is so many choices in which exploring would show.
+EARLY_CHOICES = 30
 
 
-class ActionTaken(NamedTuple):
-    step: int
+class Choice(NamedTuple):
     action: int
-    # The best actions before and after the previous update: the choice may have come at either.
+    # The best actions before and after the previous update. The choice may have come at either.
     early: list[int]
     late: list[int]
-    values: list[float]
 
     @property
-    def greedy(self) -> bool:
-        return self.action in self.early or self.action in self.late
+    def best(self) -> set[int]:
+        return {*self.early, *self.late}
 
 
-class Oddity(NamedTuple):
-    recording: Recording
-    step: int
-    lines: list[str]
-    mistake: Mistake | None
+class Exploring(NamedTuple):
+    """Unless it is sound, `evidence` says what was seen."""
+
+    is_sound: bool
+    evidence: str = ""
+    mistake: Mistake | None = None
+    notes: Sequence[Finding] = ()
 
 
-def choices_in(variant: Variant, recording: Recording) -> list[ActionTaken]:
-    """Those up to the first point at which Q is no longer certain."""
-    found = []
-    earlier = later = np.zeros_like(recording.q)
-    steps = follow(variant, recording)
-    for step, move in enumerate(recording.transitions):
-        rows = (earlier[move.state], later[move.state])
-        early, late = (np.flatnonzero(agrees(row, row.max())).tolist() for row in rows)
-        found.append(ActionTaken(step, move.action, early, late, rows[1].tolist()))
-        try:
-            branches = next(steps)
-        except TooManyBranchesError:
-            break
-        if len(branches) > 1:
-            break
-        earlier, later = later, branches[0].q
-    return found
+class _Rate(NamedTuple):
+    """Actions that were not best ones, and how many there would be if all were random."""
+
+    strays: int
+    if_random: float
+
+    @classmethod
+    def of(cls, choices: Sequence[Choice]) -> "_Rate":
+        strays = sum(each.action not in each.best for each in choices)
+        return cls(strays, sum(1 - len(each.best) / 4 for each in choices))
+
+    @property
+    def epsilon(self) -> float:
+        return self.strays / max(1, self.if_random)
+
+    def margin(self, epsilon: float) -> float:
+        """How far the measured ε can be from a true one."""
+        variance = epsilon * (1 - epsilon / 2) / max(1, self.if_random)
+        return DEVIATIONS * math.sqrt(variance) + 0.05 * epsilon
 
 
-def oddity(
-    variant: Variant, never: Recording, sometimes: Recording, always: Recording
-) -> Oddity | None:
-    """The recordings were made with ε 0, with ε between 0 and 1, and with ε 1."""
-    greedy_run, random_run = choices_in(variant, never), choices_in(variant, always)
-    if strayed := [choice for choice in greedy_run if not choice.greedy]:
-        reversed_ = all(choice.greedy for choice in random_run)
-        lines = [
-            _values(strayed[0]),
-            f"With ε 0 the action must be a best one, but yours was {ACTIONS[strayed[0].action]}.",
-        ]
-        return Oddity(never, strayed[0].step, lines, EPSILON_REVERSED if reversed_ else None)
-    # Only among untried actions is a tie certain to be exact in the student's arithmetic too.
-    untried = [each for each in greedy_run if not any(each.values[a] for a in each.late)]
-    ties = [each for each in untried if min(len(each.early), len(each.late)) > 1]
-    for side, word in ((0, "first"), (-1, "last")):
-        sides = [{each.early[side], each.late[side]} for each in ties]
-        by_chance = math.prod(
-            min(1, len(s) / min(len(t.early), len(t.late)))
-            for t, s in zip(ties, sides, strict=True)
-        )
-        if by_chance < TOO_UNLIKELY and all(
-            t.action in s for t, s in zip(ties, sides, strict=True)
-        ):
-            lines = [
-                _values(ties[0]),
-                f"This tie and {len(ties) - 1} more all went to the {word} action.",
-            ]
-            return Oddity(never, ties[0].step, lines, FIRST_TIE if side == 0 else None)
-    taken = [move.action for move in always.transitions]
+def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[Choice]:
+    """`tables` has Q at the start and after each step, for as long as that is known."""
+    moves = recording.transitions[: len(tables)]
+    steps, states = np.arange(len(moves)), [move.state for move in moves]
+    early, late = (np.array(tables)[each, states] for each in (np.maximum(0, steps - 1), steps))
+    early, late = ((rows == rows.max(axis=1, keepdims=True)).tolist() for rows in (early, late))
+    return [
+        Choice(move.action, *([a for a in range(4) if flags[a]] for flags in both))
+        for move, *both in zip(moves, early, late, strict=True)
+    ]
+
+
+def judge_exploring(
+    greedy: list[Choice], mixed: list[Choice], random: list[Choice], mixed_epsilon: float
+) -> Exploring:
+    """The choices were made with ε almost 0, with `mixed_epsilon`, and with ε 1."""
+    never, everywhere = _Rate.of(greedy), [*greedy, *mixed, *random]
+    notes = _notes_on_ties([*greedy, *mixed])
+    at_first = _Rate.of([each for each in random if len(each.best) < 4][:EARLY_CHOICES])
+    if never.if_random > 15 and never.epsilon > 0.65 and at_first.epsilon < 0.3:
+        evidence = "With ε 0 it acts at random, and with ε 1 it takes the best actions."
+        return Exploring(False, evidence, EPSILON_REVERSED)
+    if never.strays and never.epsilon > 1 + never.margin(1) / 2:
+        evidence = f"With ε 0, {never.strays} of its {len(greedy)} actions were not the best ones "
+        return Exploring(False, f"{evidence}by its own Q. That is more than chance would give.")
+    if _Rate.of(random).if_random > EARLY_CHOICES and not _Rate.of(everywhere).strays:
+        evidence = "Even with ε 1, every action that it took was a best one."
+        return Exploring(False, evidence, NEVER_EXPLORES, notes)
+    strays = [each for each in everywhere if each.action not in each.best]
     for action, name in enumerate(ACTIONS):
-        if taken.count(action) < len(taken) / 4 - DEVIATIONS_ALLOWED * math.sqrt(
-            len(taken) * 3 / 16
-        ):
-            line = f"With ε 1, only {taken.count(action)} of {len(taken)} actions were {name}."
-            return Oddity(always, 0, [line], None)
-    for recording, run in ((always, random_run), (sometimes, choices_in(variant, sometimes))):
-        epsilon = recording.exercise.settings.epsilon
-        expected = sum(epsilon * (1 - len({*each.early, *each.late}) / 4) for each in run)
-        seen, margin = (
-            sum(not each.greedy for each in run),
-            DEVIATIONS_ALLOWED * math.sqrt(expected + 1),
-        )
-        # Exploring among the other actions alone is a variant, and strays more often.
-        if not expected - margin <= seen <= epsilon * len(run) + margin:
-            line = (
-                f"With ε {epsilon:g}, about {expected:.0f} of {len(run)} actions should not "
-                f"be best ones; {seen} were not."
-            )
-            return Oddity(recording, 0, [line], None)
-    return None
+        others = (4 - len(each.best) for each in strays if action not in each.best)
+        unlucky = math.prod(max(0.25, 1 - 1 / count) for count in others)
+        if unlucky < TOO_UNLIKELY and all(each.action != action for each in strays):
+            evidence = f"It explored {len(strays)} times, and never with action {action} ({name})."
+            return Exploring(False, evidence, ACTION_LEFT_OUT, notes)
+    return Exploring(True, notes=notes + _notes_on_epsilon(never, mixed, random, mixed_epsilon))
 
 
-def _values(choice: ActionTaken) -> str:
-    return "Q here: " + ", ".join(
-        f"{a} {number(v)}" for a, v in zip(ACTIONS, choice.values, strict=True)
-    )
+def _notes_on_ties(choices: list[Choice]) -> list[Finding]:
+    ties = [c for c in choices if c.early == c.late and len(c.late) > 1 and c.action in c.late]
+    # How likely each number of them is to go to one side, if they are broken at random.
+    chances = np.ones(1)
+    for each in ties:
+        chances = np.convolve(chances, [1 - 1 / len(each.late), 1 / len(each.late)])
+    return [
+        habits.on_ties(word)
+        for side, word in ((0, "first"), (-1, "last"))
+        if chances[sum(each.action == each.late[side] for each in ties) :].sum() < TOO_UNLIKELY
+    ]
+
+
+def _notes_on_epsilon(
+    never: _Rate, mixed: list[Choice], random: list[Choice], mixed_epsilon: float
+) -> list[Finding]:
+    for given, choices in ((1.0, random), (mixed_epsilon, mixed)):
+        for when, part in (("late in", choices[len(choices) // 2 :]), ("over", choices)):
+            rate = _Rate.of(part)
+            # Exploring among the other actions alone is as good, and strays more often.
+            most = given * len(part) / max(1, rate.if_random)
+            if not given - rate.margin(given) <= rate.epsilon <= most + rate.margin(given):
+                seen = f"{when} a run with ε {given:g}, it explored as if ε were {rate.epsilon:.2f}"
+                return [habits.on_epsilon(seen)]
+    return [habits.on_epsilon("it explored although ε was 0")] if never.strays > 2 else []

@@ -1,134 +1,137 @@
-"""Running the student's `train` on a small maze and writing down what it did."""
+"""Running the student's `train` on small mazes, and writing down its moves and its Q."""
 
-import sys
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 
 from maze_tui.base.arrays import Floats
-from maze_tui.base.errors import InputError
-from maze_tui.base.user_code import UserFault, heartbeat
-from maze_tui.engine.settings import Settings
-from maze_tui.maze.environment import MazeEnv
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import SYMBOLS, Maze
+from maze_tui.maze.rules import Rules
+from maze_tui.maze.world import Move, ends_episode
+from maze_tui.observing.finding_q import TRIAL_EPISODES, FoundQ, find_q, returned_table
+from maze_tui.observing.recorder import Enough, Taken, Train, record
+from maze_tui.observing.tape import Request
 
-# Calls to the environment, beyond those that the episodes allow, that mean an endless loop.
-SPARE_CALLS = 5000
+# A schedule may divide by ε, so the runs without exploring have this in place of 0.
+ALMOST_NEVER = 1e-9
+# A loop that goes on so long after `truncated` has been seen to ignore it.
+STEPS_PAST_THE_CUT = 30
 
 
-class Exercise(NamedTuple):
-    maze: Maze
-    settings: Settings
-    episodes: int
+def _maze(*rows: str) -> Maze:
+    """All are 4×4, the size that a table made for FrozenLake has. Every move pays something."""
+    cells = np.array([[SYMBOLS.index(each) for each in row] for row in rows], np.uint8)
+    return Maze(cells, Rules(goal=7.3, trap=-4.1, wall=-1.7, step=-0.6), name="exercise")
+
+
+NOOK = _maze("S..#", ".TG#", "####", "####")
+ROOM = _maze("S...", "....", "....", "...G")
 
 
 class Transition(NamedTuple):
     episode: int
     state: int
     action: int
-    reward: float
-    next_state: int
-    terminated: bool
+    went: Move
+    # Whether the environment said `truncated`, and whether the loop ended the episode.
+    is_cut: bool
+    ends: bool
+    next_action: int | None
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.state, self.action
+
+    @property
+    def terminated(self) -> bool:
+        return ends_episode(self.went.event)
 
 
 @dataclass(frozen=True)
 class Recording:
-    exercise: Exercise
+    request: Request
     transitions: list[Transition]
-    q: Floats
-    # Their Q after each transition, if it was an array that could be seen as they went.
-    history: list[Floats] | None
-    began_at_zero: bool
+    # Their Q at the start and after each step, where it was seen. It is NaN where a dict or a
+    # DataFrame had no entry yet.
+    tables: list[Floats | None]
+    holds_integers: bool
 
 
-class _Recorder(MazeEnv):
-    def __init__(self, exercise: Exercise) -> None:
-        super().__init__(exercise.maze, exercise.settings.max_steps)
-        self.spec = EnvSpec("maze_tui/Maze-v0", max_episode_steps=self.max_steps)
-        self.transitions: list[Transition] = []
-        self.glimpses: dict[int, tuple[Floats, dict[int, Floats]]] = {}
-        self._episode, self._over = 0, True
-        self._calls_left = exercise.episodes * self.max_steps + SPARE_CALLS
+class Exercises(NamedTuple):
+    for_updates: list[Recording]
+    # With ε almost 0, with ε between 0 and 1, and with ε 1.
+    greedy: list[Recording]
+    mixed: Recording
+    random: Recording
+    # False if Q could be seen only once it was returned.
+    sees_q: bool
 
-    def reset(self, **options: Any) -> tuple[int, dict[str, Any]]:
-        self._count_call()
-        self._episode = self.transitions[-1].episode + 1 if self.transitions else 1
-        self._over = False
-        return super().reset(**options)
+    @property
+    def all(self) -> list[Recording]:
+        return [*self.for_updates, self.mixed, self.random]
 
-    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        self._count_call()
-        if self._over:
-            raise UserFault("env.step was called with no episode under way. Call env.reset first.")
-        self._glimpse(sys._getframe(1))
-        state = self._state
-        result = next_state, reward, self._over, _, _ = super().step(action)
-        self.transitions.append(
-            Transition(self._episode, state, int(action), reward, next_state, self._over)
+
+def record_exercises(train: Train, seed: int, n: int) -> Exercises:
+    usual = Request(NOOK, 30, alpha=0.35, gamma=0.8, lam=0.7, epsilon=0.5, max_steps=6, n=n)
+    found = find_q(train, usual._replace(seed=seed), missing=np.nan)
+    room = usual._replace(maze=ROOM, alpha=0.25, gamma=0.9, lam=0.6)
+    if found.place:
+        updates = [usual, room._replace(episodes=20, max_steps=14, epsilon=0.3)]
+        mixed, random = (
+            room._replace(episodes=100, max_steps=8),
+            room._replace(episodes=300, max_steps=4),
         )
-        return result
-
-    def _count_call(self) -> None:
-        heartbeat()
-        self._calls_left -= 1
-        if self._calls_left < 0:
-            raise UserFault("far more steps than the episodes allow. Is this an endless loop?")
-
-    def _glimpse(self, frame: FrameType | None) -> None:
-        """Copy every array in the caller that could be Q. The one returned will show which was."""
-        for _ in range(3):
-            if frame is None or frame.f_code is record.__code__:
-                return
-            values = list(frame.f_locals.values())
-            values += [held for value in values for held in getattr(value, "__dict__", {}).values()]
-            for value in values:
-                if isinstance(value, np.ndarray) and value.shape == (self.maze.cells.size, 4):
-                    copies = self.glimpses.setdefault(id(value), (value, {}))[1]
-                    copies[len(self.transitions)] = value.copy()
-            frame = frame.f_back
-
-
-def record(train: Callable[..., object], exercise: Exercise, seed: int) -> Recording:
-    env, settings = _Recorder(exercise), exercise.settings
-    MazeEnv.reset(env, seed=seed)
-    env.action_space.seed(seed)
-    heartbeat()
-    arguments = (exercise.episodes, settings.alpha, settings.gamma, settings.lam, settings.epsilon)
-    try:
-        with np.errstate(all="ignore"):
-            returned = train(env, *arguments)
-    except ArithmeticError as error:
-        error.add_note(
-            f"(train was called with episodes={exercise.episodes}, epsilon={settings.epsilon:g})"
-        )
-        raise
-    q = _as_table(returned, exercise.maze.cells.size)
-    if not env.transitions:
-        raise InputError("train never called env.step")
-    # Any further episodes are taken for a look at the result.
-    moves = [move for move in env.transitions if move.episode <= exercise.episodes]
-    steps = len(moves)
-    copies = env.glimpses.get(id(returned), (q, {}))[1]
-    history = (
-        [*(copies[n] for n in range(1, steps)), q] if len(copies) == len(env.transitions) else None
+    else:
+        # Each truncation hides an action, so there can be only a few in a run.
+        short = product(((1, 3), (2, 3), (1, 6), (2, 4), (3, 3)), (NOOK, ROOM), (0.5, 0.9))
+        updates = [
+            usual._replace(maze=maze, episodes=count, max_steps=cut, epsilon=epsilon)
+            for (count, cut), maze, epsilon in short
+        ]
+        mixed = random = usual._replace(episodes=50, max_steps=200)
+    updates.append(usual._replace(episodes=12, max_steps=60, alpha=0.2, gamma=0.95, lam=0.5))
+    greedy = [room._replace(episodes=4, max_steps=40, epsilon=ALMOST_NEVER)] * 3
+    requests = [*updates, *greedy, mixed._replace(epsilon=0.3), random._replace(epsilon=1.0)]
+    *recordings, with_some, with_all = (
+        _recording(train, found, each._replace(seed=(seed + number) % 2**32))
+        for number, each in enumerate(requests)
     )
-    return Recording(exercise, moves, q, history, not (history and copies[0].any()))
+    return Exercises(recordings, recordings[-len(greedy) :], with_some, with_all, bool(found.place))
 
 
-def _as_table(returned: object, states: int) -> Floats:
-    wanted = f"train must return Q with shape ({states}, 4) for this maze"
-    if returned is None or isinstance(returned, tuple | Mapping | str):
-        raise InputError(
-            f"{wanted}, not {'None' if returned is None else f'a {type(returned).__name__}'}"
-        )
-    try:
-        q = np.array(returned, float)
-    except (TypeError, ValueError):
-        raise InputError(f"{wanted}, not a {type(returned).__name__} of other things") from None
-    if q.shape != (states, 4):
-        raise InputError(f"{wanted}, not {q.shape}")
-    return q
+def _recording(train: Train, found: FoundQ, request: Request) -> Recording:
+    """Where Q can be seen, the loop is asked for a usual number of episodes and stopped early."""
+    place, reader = found
+    transitions: list[Transition] = []
+    tables: list[Floats | None] = []
+    episodes = past_the_cut = 0
+    table: object = None
+
+    def note(taken: Taken) -> None:
+        nonlocal episodes, past_the_cut
+        past_the_cut += taken.is_cut and not taken.ends
+        ends = taken.ends or past_the_cut > STEPS_PAST_THE_CUT
+        facts = taken.state, taken.action, taken.went, taken.is_cut, ends
+        transitions.append(Transition(episodes + 1, *facts, None if ends else taken.then[1]))
+        episodes += ends
+
+    def before_step(taken: Taken | None, frame: FrameType) -> None:
+        nonlocal table
+        table = place.value_under(frame) if place else None
+        tables.append(None if table is None else reader.whole(table))
+        if taken:
+            note(taken)
+        if past_the_cut > STEPS_PAST_THE_CUT or (place and episodes == request.episodes):
+            raise Enough
+
+    asked = request._replace(episodes=max(TRIAL_EPISODES, request.episodes)) if place else request
+    returned, last = record(train, asked, before_step)
+    if last:
+        note(last)
+        table = returned_table(returned, request.maze)
+        tables.append(reader.whole(table))
+    integers = isinstance(table, np.ndarray) and table.dtype.kind in "iub"
+    return Recording(request, transitions, tables, integers)

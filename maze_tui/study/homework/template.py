@@ -1,12 +1,19 @@
-"""The file that a student starts from."""
+"""The file that a student starts from. Each rule has a loop of the shape that it needs."""
 
-TEMPLATE = '''\
-"""My {algorithm}. Check it with: maze-tui check THIS_FILE --algorithm {algorithm}"""
+from maze_tui.study.homework.update_rules import (
+    CHOSEN_ACTION,
+    N_STEPS,
+    WHOLE_EPISODE,
+    UpdateRule,
+)
+
+_FILE = '''\
+"""My {name}. Check it with: maze-tui check THIS_FILE --algorithm {name}"""
 
 import numpy as np
 
 
-def train(env, episodes, alpha, gamma, lam, epsilon):
+def train(env, episodes, alpha, gamma, lam, epsilon{more_arguments}):
     """Learn in a Gymnasium environment and return Q."""
     rng = np.random.default_rng()
     Q = np.zeros((env.observation_space.n, env.action_space.n))
@@ -17,12 +24,58 @@ def train(env, episodes, alpha, gamma, lam, epsilon):
 
     for _ in range(episodes):
         state, _ = env.reset()
+{loop}    return Q
+'''
+_CHOOSING_AFRESH = """\
         done = False
         while not done:
             action = choose(state)
             next_state, reward, terminated, truncated, _ = env.step(action)
+            done = terminated or truncated
             # To do: update Q.
             state = next_state
+"""
+_CHOOSING_AHEAD = """\
+{memory}        action = choose(state)
+        done = False
+        while not done:
+            next_state, reward, terminated, truncated, _ = env.step(action)
             done = terminated or truncated
-    return Q
-'''
+            next_action = choose(next_state)
+{noting}            # To do: {task}.
+            state, action = next_state, next_action
+"""
+_WHOLE_EPISODES = """\
+        steps = []
+        done = False
+        while not done:
+            action = choose(state)
+            next_state, reward, terminated, truncated, _ = env.step(action)
+            done = terminated or truncated
+            steps.append((state, action, reward))
+            state = next_state
+        # To do: move each pair towards the return that followed its first visit.
+"""
+
+
+def template_for(rule: UpdateRule) -> str:
+    more_arguments = ", n=4" if rule.waits_for == N_STEPS else ""
+    return _FILE.format(name=rule.name, more_arguments=more_arguments, loop=_loop_for(rule))
+
+
+def _loop_for(rule: UpdateRule) -> str:
+    if rule.waits_for == WHOLE_EPISODE:
+        return _WHOLE_EPISODES
+    if rule.waits_for == N_STEPS:
+        return _CHOOSING_AHEAD.format(
+            memory="        waiting = []\n",
+            noting="            waiting.append((state, action, reward))\n",
+            task="once n steps wait, update and remove the oldest; when done, all of them",
+        )
+    if rule.traced:
+        memory = "        e = np.zeros_like(Q)\n"
+        memory += "        q_old = 0.0\n" if rule.true_online else ""
+        return _CHOOSING_AHEAD.format(memory=memory, noting="", task="update the traces e, and Q")
+    if rule.target == CHOSEN_ACTION:
+        return _CHOOSING_AHEAD.format(memory="", noting="", task="update Q")
+    return _CHOOSING_AFRESH

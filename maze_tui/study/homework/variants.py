@@ -1,188 +1,236 @@
-"""The student's transitions put through the update rule, in every way that it may be meant.
+"""One step of each update rule, in every way that a student may mean it, rightly or wrongly.
 
-Right and wrong variants of the rule have to be followed side by side, so these are whole-table
-updates of their own. Tests hold the default variant to the engine's algorithms.
+Right and wrong variants have to be followed side by side, so these are whole-table updates of
+their own. The tests hold them to the engine's algorithms.
 """
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags, Floats
-from maze_tui.engine.settings import Settings
-from maze_tui.study.homework.recording import Recording, Transition
-from maze_tui.study.homework.update_rules import BEST_ACTION, CHECKABLE, CHOSEN_ACTION, UpdateRule
+from maze_tui.base.arrays import Floats
+from maze_tui.maze.world import ARRIVED, MOVED
+from maze_tui.study.homework.recording import Transition
+from maze_tui.study.homework.update_rules import (
+    BEST_ACTION,
+    CHOSEN_ACTION,
+    N_STEPS,
+    ONE_STEP,
+    UpdateRule,
+)
 
-# Loose enough for float32 tables and for dropping tiny traces.
-TOLERANCE = 2e-4
-MOST_BRANCHES = 300
-
-# A variant is a set of these words: how it departs from the engine's default.
-Variant = frozenset[str]
-
-
-class Arithmetic(NamedTuple):
-    next_value: float = 0.0
-    delta: float = 0.0
-    q_before: float = 0.0
+Pair = tuple[int, int]
 
 
-class Branch(NamedTuple):
-    """One way in which the run may have gone: an a′ that was never taken cannot be seen."""
+class Variant(NamedTuple):
+    """`words` say how it departs from the engine's own form of the rule."""
 
-    q: Floats
-    e: Floats
-    update: Arithmetic = Arithmetic()
-    # For each pair, its trace at the time of the update.
-    traces: Floats = np.zeros(0)
+    rule: UpdateRule
+    words: frozenset[str] = frozenset()
+    n: int = 1
 
+    def has(self, *words: str) -> bool:
+        return not self.words.isdisjoint(words)
 
-class TooManyBranchesError(Exception):
-    pass
+    def plus(self, *words: str) -> "Variant":
+        return self._replace(words=self.words.union(words))
 
-
-def valid_variants(rule: UpdateRule) -> list[Variant]:
-    traces = ("", "replacing", "replacing clears-others", "dutch") if rule.traced else ("",)
-    timings = ("", "chooses-late") if rule.cuts_traces else ("",)
-    return [frozenset(f"{trace} {timing}".split()) for timing, trace in product(timings, traces)]
-
-
-def agrees(ours: Floats, theirs: Floats) -> Flags:
-    return np.isclose(theirs, ours, rtol=TOLERANCE, atol=TOLERANCE)
+    @property
+    def target(self) -> int:
+        if self.has("max-as-target"):
+            return BEST_ACTION
+        return CHOSEN_ACTION if self.has("chosen-as-target") else self.rule.target
 
 
-def explains(variant: Variant, recording: Recording) -> bool | None:
-    """Whether the variant leads to their Q. None if too much was unseen to tell."""
-    try:
-        *_, branches = follow(variant, recording)
-    except TooManyBranchesError:
-        return None
-    return any(agrees(branch.q, recording.q).all() for branch in branches)
-
-
-class _Rates(NamedTuple):
+class Rates(NamedTuple):
     alpha: float
     gamma: float
     lam: float
     epsilon: float
 
-    @classmethod
-    def of(cls, settings: Settings) -> "_Rates":
-        return cls(settings.first_alpha, settings.gamma, settings.lam, settings.epsilon)
+
+class Memory(NamedTuple):
+    """All that the loop carries from one step to the next."""
+
+    q: Floats
+    e: Floats
+    q_old: float = 0.0
+    # How often each pair has been updated, for a sample average.
+    counts: Floats | None = None
 
 
-def follow(variant: Variant, recording: Recording) -> Iterator[list[Branch]]:
-    """The branches after each transition. The caller may remove some from the list."""
-    maze, settings, _ = recording.exercise
-    rule, blank = CHECKABLE[settings.algorithm], np.zeros((maze.cells.size, 4))
-    if "max-in-sarsa" in variant:
-        rule = rule._replace(target=BEST_ACTION)
-    if "epsilon-reversed" in variant:
-        settings = settings.changed({"epsilon": 1 - settings.epsilon})
-    branches, rates = [Branch(blank, blank)], _Rates.of(settings)
-    moves = recording.transitions
-    for move, following in zip(moves, [*moves[1:], None], strict=True):
-        taken_next = following.action if following and following.episode == move.episode else None
-        seen = _as_they_see_it(variant, move, taken_next)
-        unseen = taken_next is None or "action-redrawn" in variant
-        grown = []
-        for branch in branches:
-            options = [taken_next or 0]
-            if unseen and rule.target == CHOSEN_ACTION and not seen.terminated:
-                values = branch.q[seen.next_state]
-                options = list({value: a for a, value in enumerate(values.tolist())}.values())
-                if recording.exercise.settings.epsilon == 0 and "action-redrawn" in variant:
-                    options = [int(values.argmax())]
-            for option, clear in product(options, _clearings(variant, rule, move, taken_next)):
-                grown.append(_update(variant, rule, rates, branch, seen, option, taken_next, clear))
-        if len(grown) > MOST_BRANCHES:
-            raise TooManyBranchesError
-        branches = grown
-        yield branches
+class Target(NamedTuple):
+    """What a pair was moved towards: some rewards, and then the value of where they led."""
+
+    pair: Pair
+    rewards: list[float]
+    next_value: float
+    total: float
+    q_before: float
 
 
-def _as_they_see_it(variant: Variant, move: Transition, taken_next: int | None) -> Transition:
-    if taken_next is None and "truncation-as-termination" in variant:
-        return move._replace(terminated=True)
-    if move.terminated and "terminal-bootstrap" in variant:
-        # Only a loop that resets first can find any value there. Each exercise has one start.
-        return move._replace(terminated=False, next_state=0)
-    return move
+class Update(NamedTuple):
+    # With the traces as they were used, before they fade.
+    memory: Memory
+    targets: list[Target]
 
 
-def _clearings(
-    variant: Variant, rule: UpdateRule, move: Transition, taken_next: int | None
-) -> list[bool]:
-    """Whether the traces are cleared because the episode is over. An unseen a′ may cut them too."""
-    if taken_next is not None:
-        return [False]
-    if "traces-not-cleared" in variant or (
-        "traces-outlive-truncation" in variant and not move.terminated
-    ):
-        return [False, True] if rule.cuts_traces and not move.terminated else [False]
-    return [True]
+def as_they_see_it(variant: Variant, move: Transition) -> Transition:
+    went = move.went
+    if move.ends and variant.has("truncation-as-termination", "no-bootstrap"):
+        went = went._replace(event=ARRIVED)
+    elif move.terminated and variant.has("terminal-bootstrap"):
+        went = went._replace(event=MOVED)
+    elif move.terminated and variant.has("bootstrap-after-reset"):
+        went = went._replace(event=MOVED, next_state=0)  # Every exercise starts there.
+    if variant.has("stuck-at-start"):
+        return move._replace(state=0, went=went)
+    return move if went is move.went else move._replace(went=went)
 
 
-def _update(
-    variant: Variant,
-    rule: UpdateRule,
-    rates: _Rates,
-    branch: Branch,
-    move: Transition,
-    target_action: int,
-    taken_next: int | None,
-    clear: bool,
-) -> Branch:
-    q, pair = branch.q, (move.state, move.action)
-    e = _marked(variant, branch.e, move, rates.alpha)
-    next_value = 0.0
-    if not move.terminated:
-        next_value = _value_of(q[move.next_state], rule, target_action, rates.epsilon)
-    update = Arithmetic(next_value, move.reward + rates.gamma * next_value - q[pair], q[pair])
-    shares = e
-    if variant & {"only-current-pair", "only-current-pair-by-e"}:
-        shares = np.zeros_like(e)
-        shares[pair] = e[pair] if "only-current-pair-by-e" in variant else 1
-    learned = q + rates.alpha * update.delta * shares
-
-    judged_on = learned if "chooses-late" in variant else q
-    cut = clear or not rule.traced or _left_greedy_path(variant, rule, judged_on, move, taken_next)
-    decay = rates.lam if "decay-without-gamma" in variant else rates.gamma * rates.lam
-    return Branch(learned, np.zeros_like(e) if cut else e * decay, update, e.ravel())
+def next_actions(variant: Variant, q: Floats, move: Transition, greedy: bool) -> list[int]:
+    """Those that the target may have used. One that was never taken cannot be seen."""
+    if variant.target != CHOSEN_ACTION or move.terminated:
+        return [0]
+    if variant.has("same-action-as-target"):
+        return [move.action]
+    if move.next_action is not None and not variant.has("action-redrawn"):
+        return [move.next_action]
+    values = q[move.went.next_state]
+    if greedy and move.next_action is not None:
+        return [int(values.argmax())]
+    if variant.rule.waits_for != ONE_STEP:  # Equal values may not stay equal.
+        return [*range(4)]
+    return list({value: action for action, value in enumerate(values.tolist())}.values())
 
 
-def _value_of(values: Floats, rule: UpdateRule, action: int, epsilon: float) -> float:
-    if rule.target == CHOSEN_ACTION:
-        return float(values[action])
-    if rule.target == BEST_ACTION:
-        return float(values.max())
-    return float(epsilon * values.mean() + (1 - epsilon) * values.max())
+def updated(
+    variant: Variant, rates: Rates, memory: Memory, episode: Sequence[Transition], next_action: int
+) -> Update:
+    """For the last step of the episode so far."""
+    if variant.rule.waits_for == ONE_STEP:
+        return _temporal_difference(variant, rates, memory, episode[-1], next_action)
+    due = _due_after_n_steps if variant.rule.waits_for == N_STEPS else _due_at_the_end
+    return _towards_returns(variant, rates, memory, episode, next_action, due(variant, episode))
 
 
-def _marked(variant: Variant, traces: Floats, move: Transition, alpha: float) -> Floats:
-    e, pair = traces.copy(), (move.state, move.action)
-    if "clears-others" in variant:
+def _next_value(
+    variant: Variant, q: Floats, move: Transition, action: int, epsilon: float
+) -> float:
+    if move.terminated:
+        return 0.0
+    values: list[float] = q[move.went.next_state].tolist()
+    if variant.target == CHOSEN_ACTION:
+        return values[action]
+    if variant.target == BEST_ACTION:
+        return max(values)
+    return epsilon * sum(values) / 4 + (1 - epsilon) * max(values)
+
+
+def _temporal_difference(
+    variant: Variant, rates: Rates, memory: Memory, move: Transition, next_action: int
+) -> Update:
+    q, pair, alpha = memory.q, move.pair, rates.alpha
+    next_value = _next_value(variant, q, move, next_action, rates.epsilon)
+    total = move.went.reward + rates.gamma * next_value
+    delta, e = total - q[pair], memory.e.copy()
+    if variant.has("clears-others"):
         e[move.state] = 0
-    if "dutch" in variant:
+    if variant.has("dutch", "true-online"):
         e[pair] *= 1 - alpha
-    e[pair] = 1 if "replacing" in variant else e[pair] + 1
-    return e
+    e[pair] = 1 if variant.has("replacing") else e[pair] + 1
+    drift = q[pair] - memory.q_old if variant.has("true-online") else 0.0
+    if variant.has("only-current-pair", "only-current-pair-by-e"):
+        learned = q.copy()
+        learned[pair] += (
+            alpha * (delta + drift) * (1 if variant.has("only-current-pair") else e[pair])
+        )
+    else:
+        learned = q + alpha * (delta + drift) * e
+    learned[pair] -= alpha * drift
+    target = Target(pair, [move.went.reward], next_value, total, q[pair])
+    return Update(Memory(learned, e, next_value), [target])
 
 
-def _left_greedy_path(
-    variant: Variant, rule: UpdateRule, q: Floats, move: Transition, taken_next: int | None
-) -> bool:
-    if not rule.cuts_traces or "watkins-cut-missing" in variant or taken_next is None:
-        return False
-    here, there = q[move.state], q[move.next_state]
-    if "watkins-cut-on-last-action" in variant:
-        return bool(here[move.action] < here.max())
-    if "watkins-cut-on-last-action-next-state" in variant:
-        return bool(there[move.action] < there.max())
-    if "watkins-cut-on-last-argmax" in variant:
-        return move.action != int(here.argmax())
-    if "watkins-cut-on-ties" in variant:
-        return taken_next != int(there.argmax())
-    return bool(there[taken_next] < there.max())
+def _due_after_n_steps(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
+    """The steps of the episode that are updated now, by their places in it."""
+    last, oldest = episode[-1], len(episode) - variant.n
+    is_dropped = variant.has("tail-dropped") or (
+        variant.has("cut-drops-tail") and not last.terminated
+    )
+    return range(max(0, oldest), len(episode) if last.ends and not is_dropped else oldest + 1)
+
+
+def _due_at_the_end(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
+    if not episode[-1].ends:
+        return ()
+    places = list(range(len(episode)))
+    if variant.has("every-visit"):
+        return places[::-1] if variant.has("backwards") else places
+    by_state = variant.has("first-visit-of-state")
+    # In a dict, the last of equal keys wins.
+    order = places if variant.has("last-visit") else places[::-1]
+    return list({episode[n].state if by_state else episode[n].pair: n for n in order}.values())
+
+
+def _towards_returns(
+    variant: Variant,
+    rates: Rates,
+    memory: Memory,
+    episode: Sequence[Transition],
+    next_action: int,
+    due: Sequence[int],
+) -> Update:
+    if not due:
+        return Update(memory, [])
+    q, targets = memory.q.copy(), []
+    counts = np.zeros_like(q) if memory.counts is None else memory.counts.copy()
+    # Monte Carlo works out all its returns first. n-step SARSA reads Q as it then is.
+    read_from = (
+        q if variant.rule.waits_for == N_STEPS and not variant.has("tail-read-once") else memory.q
+    )
+    for place in due:
+        pair, rewards = episode[place].pair, [each.went.reward for each in episode[place:]]
+        total = next_value = _next_value(variant, read_from, episode[-1], next_action, 0.0)
+        for reward in reversed(rewards):
+            total = reward + rates.gamma * total
+        if variant.has("bootstrap-discounted-once"):
+            total += (rates.gamma - rates.gamma ** len(rewards)) * next_value
+        targets.append(Target(pair, rewards, next_value, total, q[pair]))
+        counts[pair] += 1
+        q[pair] += (1 / counts[pair] if variant.has("average") else rates.alpha) * (total - q[pair])
+    return Update(memory._replace(q=q, counts=counts), targets)
+
+
+def faded_traces(
+    variant: Variant, rates: Rates, e: Floats, before: Floats, after: Floats, move: Transition
+) -> list[Floats]:
+    """What the traces may be for the next step. `move` is as it really was."""
+    if not variant.rule.traced:
+        return [np.zeros_like(e)]
+    kept = e * (rates.lam if variant.has("decay-without-gamma") else rates.gamma * rates.lam)
+    return [np.zeros_like(e) if cut else kept for cut in _cuts(variant, before, after, move)]
+
+
+def _cuts(variant: Variant, before: Floats, after: Floats, move: Transition) -> list[bool]:
+    watkins = variant.rule.cuts_traces and not variant.has("cut-missing")
+    if move.next_action is None:
+        outlives = variant.has("traces-outlive-truncation") and not move.terminated
+        if outlives or variant.has("traces-not-cleared"):
+            return [False, True] if watkins else [False]
+        return [True]
+    if not watkins:
+        return [False]
+    if variant.has("cuts-freely"):
+        state, action = move.went.next_state, move.next_action
+        is_greedy = any(q[state, action] == q[state].max() for q in (before, after))
+        return [False, True] if is_greedy else [True]
+    state = move.state if variant.has("cut-on-last-pair") else move.went.next_state
+    action = (
+        move.action if variant.has("cut-on-last-pair", "cut-on-last-action") else move.next_action
+    )
+    values = (after if variant.has("judges-late") else before)[state]
+    if variant.has("cuts-on-ties"):
+        return [action != values.argmax()]
+    return [values[action] < values.max()]

@@ -74,6 +74,8 @@ def _choice(update: Update, width: int, run: RunFrame) -> Choice:
         how = "by a backup"
     elif update.planned:
         how = f"{PLANNED} planned"
+    elif run.settings.method.observed:
+        how = "after that move" if update.direct else f"after the move {source}"
     elif update.direct:
         how = "lived" if "plan" in run.settings.method.hooks else "direct"
     else:

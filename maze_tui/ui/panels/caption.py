@@ -1,10 +1,12 @@
 """A plain sentence on what the agent has just done, unless there is a note to show."""
 
-from maze_tui.base.text import amount, printable
+import numpy as np
+
+from maze_tui.base.text import amount, number, printable
 from maze_tui.engine.settings import Settings
 from maze_tui.maze.bundled import is_bundled
-from maze_tui.maze.grid import Maze
-from maze_tui.session.frame import Frame, RunFrame
+from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.session.frame import CellValues, Frame, RunFrame
 from maze_tui.study.narration import sentences_about, sentences_about_lately, sentences_about_sweeps
 from maze_tui.ui.lines import Line, bold, key_name, line
 from maze_tui.ui.widgets.panel import BARE, Panel
@@ -27,6 +29,8 @@ class Caption(Panel):
 def _sentences(frame: Frame) -> list[Line]:
     run = frame.run
     sweeps = run.settings.method.sweeps
+    if run.expected_q is not None and run.next_q is None:
+        return _about_the_difference(run.inspected)
     if not (run.position.steps or sweeps):
         return _opening(run)
     if run.step and frame.status.is_at_most(FASTEST_NARRATED):
@@ -41,6 +45,25 @@ def _sentences(frame: Frame) -> list[Line]:
         line(each)
         for each in sentences_about_lately(run.recent_episodes, run.position.episode_steps)
     ]
+
+
+def _about_the_difference(values: CellValues) -> list[Line]:
+    """The homework check opens with the cursor on it."""
+    ours = np.array(values.others["ours"], float)
+    action = int(np.abs(values.q - ours).argmax())
+    if np.allclose(values.q, ours, rtol=1e-3, atol=1e-3):
+        return [line("This step is the first at which your Q differs from ours.")]
+    pair, theirs = f"{values.cell} {ACTIONS[action]}", bold(number(values.q[action]), "warn")
+    said = line(
+        "your Q for ",
+        pair,
+        " is ",
+        theirs,
+        ", and should be ",
+        bold(number(ours[action]), "good"),
+        ".",
+    )
+    return [line(bold("The first difference: "), *said), line(bold("Here "), *said)]
 
 
 def _opening(run: RunFrame) -> list[Line]:
@@ -62,7 +85,7 @@ def introduction(maze: Maze, settings: Settings) -> Line:
     if settings.method.path:
         running = printable(f"Running {settings.algorithm}. ")
         return line(running, key_name("L"), " loads it again after a change.")
-    if maze.path and is_bundled(maze.path):
+    if settings.method.observed or (maze.path and is_bundled(maze.path)):
         return []
     limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
     said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())

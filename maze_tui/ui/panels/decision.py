@@ -16,6 +16,9 @@ class DecisionPanel(Panel):
         if run.settings.method.sweeps:
             self._draw_bellman_sum(run)
             return
+        if run.settings.method.observed:
+            self.show(self.wrapped(_observed_choice(run)), "Next move")
+            return
         decision = run.decision
         if decision is None or (run.position.forced and not run.inside):
             self.show(self.wrapped(_undecided(run)), "Decision")
@@ -60,6 +63,18 @@ class DecisionPanel(Panel):
             [dim(f"{label:<6}"), *_four(decision, [text.rjust(size) for text in texts])]
             for label, texts in table.items()
         ]
+
+
+def _observed_choice(run: RunFrame) -> Line:
+    """How the user's own loop chose cannot be seen, only what it then did."""
+    if run.next_q is None:
+        return [dim("No further move is on record.")]
+    action, best = run.position.action, run.next_q == run.next_q.max()
+    verdict = bold("not a best move", "warn")
+    if best[action]:
+        verdict = bold("the best move" if best.sum() == 1 else "tied for best", "good")
+    said = line(f"At {run.cell} it takes ", bold(ACTIONS[action], "accent"), ": ", verdict)
+    return line(*said, " by its Q. ", dim("Its reasons are not seen."))
 
 
 def _undecided(run: RunFrame) -> Line:

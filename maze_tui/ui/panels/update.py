@@ -24,6 +24,9 @@ class UpdatePanel(Panel):
         if step is None:
             self.show(self.wrapped(_no_update(run)), "Update")
             return
+        if step.settings.method.observed:
+            self._draw_observed(run, step)
+            return
         sums = main_phases(step)
         # Short of room, the move is left to the caption.
         lines = [self.fitting(*move_lines(step))] if height > len(sums) else []
@@ -51,6 +54,53 @@ class UpdatePanel(Panel):
             [bold(named)], [bold("Update")], width=self.border_room - width_of(corner)
         )
         self.show(lines, title, corner)
+
+    def _draw_observed(self, run: RunFrame, step: Step) -> None:
+        """The user's own loop shows no arithmetic, only what it changed."""
+        lines, rows = [self.fitting(*move_lines(step))], _observed_changes(run, step)
+        names = ["old Q", "new Q", "change" if run.expected_q is None else "ours"]
+        size = min(11, (self.inner.width - 9) // 3)
+        table: list[Line] = [[dim("pair".ljust(9) + "".join(name.rjust(size) for name in names))]]
+        for pair, old, new, third in rows:
+            last = signed(third, in_column(third, size))
+            if run.expected_q is not None:
+                last = bold(in_column(third, size), "good" if _is_near(new, third) else "warn")
+            table.append(
+                [
+                    (pair.ljust(9), "text"),
+                    dim(in_column(old, size)),
+                    bold(in_column(new, size)),
+                    last,
+                ]
+            )
+        unchanged = (
+            "Its Q did not change." if run.shows_q else "Its Q is seen only once it returns."
+        )
+        table = table if rows else [[dim(unchanged)]]
+        lines = (
+            [*lines, *table] if len(table) < self.inner.height or self.inner.height > 3 else table
+        )
+        corner = line(dim(f"{len(rows):,} changed "), key_name("u")) if len(rows) > 1 else None
+        self.show(lines, "Update", corner)
+
+
+def _observed_changes(run: RunFrame, step: Step) -> list[tuple[str, float, float, float]]:
+    """Each pair with its old and new Q, and then its change or else what it should have become."""
+    expected = run.expected_q
+    found = {
+        (each.state, ACTIONS.index(each.action)): (each.q_before, each.q_after)
+        for each in step.changes
+        if expected is not None or each.q_before != each.q_after
+    }
+    rows = []
+    for ((row, col), action), (old, new) in found.items():
+        third = new - old if expected is None else expected[run.maze.state((row, col)), action]
+        rows.append((f"({row},{col}) {ARROWS[action]}", old, new, float(third)))
+    return rows if expected is None else sorted(rows, key=lambda each: _is_near(*each[2:]))
+
+
+def _is_near(theirs: float, ours: float) -> bool:
+    return abs(theirs - ours) <= 1e-3 * (1 + abs(ours))
 
 
 def _other_changes(step: Step) -> Line:
@@ -171,6 +221,8 @@ def source_of(change: Change, step: Step) -> str:
     """Its trace, or for a learner with none, where the update came from."""
     if step.has_traces:
         return in_column(change.e, 8).strip()
+    if step.settings.method.observed:
+        return "its loop"
     return "planning" if change.planned else "backup" if step.is_backup else "a move"
 
 

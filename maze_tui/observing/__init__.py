@@ -1,0 +1,1 @@
+"""Running the user's own Gymnasium loop in a process of its own, and noting what it does."""

@@ -1,0 +1,102 @@
+"""Starting a process for the user's code, and hearing from it. `child.py` is the other end.
+
+This keeps one file's hang or crash from the others. It is no sandbox.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Full, Queue
+from threading import Event, Thread
+from typing import IO, Any, NamedTuple
+
+from maze_tui.base.errors import InputError
+
+_START = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from maze_tui.observing.child import main; main()"
+)
+
+
+class Limits(NamedTuple):
+    megabytes: int | None = None
+    # Whether the code's prints go to our standard error, and not nowhere.
+    shows_output: bool = False
+    # Where it runs, if not in our own working folder.
+    folder: str | None = None
+
+
+class Child:
+    """Calls `function(send, path, *arguments)`, which is named like `module:name`."""
+
+    def __init__(
+        self, path: Path, function: str, *arguments: object, limits: Limits | None = None
+    ) -> None:
+        self._path, limits = path, limits or Limits()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if limits.shows_output else subprocess.DEVNULL,
+            cwd=limits.folder,
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "MPLBACKEND": "Agg"},
+            start_new_session=True,
+        )
+        self._messages: Queue[Any] = Queue(maxsize=4)
+        closed = Event()
+        self.close = weakref.finalize(self, _stop, self._process, closed)
+        places = [str(Path(each).resolve()) for each in sys.path if each]
+        orders = places, (function, path, path.resolve(), arguments, limits.megabytes)
+        ends = self._process.stdin, self._process.stdout, orders, self._messages, closed
+        Thread(target=_relay, args=ends, daemon=True).start()
+
+    def receive(self, seconds: float) -> Any:
+        try:
+            message = self._messages.get(timeout=seconds)
+        except Empty:
+            message = InputError(f"{self._path}: it did not finish within {seconds:g} seconds.")
+        if isinstance(message, EOFError):
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            code = self._process.returncode
+            message = InputError(
+                f"{self._path}: it crashed or ended Python, with exit code {code}."
+            )
+        if isinstance(message, InputError):
+            self.close()
+            raise message
+        return message
+
+
+def _relay(
+    to: IO[bytes], back: IO[bytes], orders: tuple[Any, ...], messages: Queue[Any], closed: Event
+) -> None:
+    with suppress(OSError), to:
+        for each in orders:
+            pickle.dump(each, to)
+    with back:
+        message = None
+        while not (closed.is_set() or isinstance(message, EOFError)):
+            try:
+                message = pickle.load(back)
+            except (EOFError, pickle.UnpicklingError):
+                message = EOFError()
+            while not closed.is_set():
+                with suppress(Full):
+                    messages.put(message, timeout=0.5)
+                    break
+
+
+def _stop(process: subprocess.Popen[bytes], closed: Event) -> None:
+    """With any processes that it has started."""
+    closed.set()
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()

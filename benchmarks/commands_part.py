@@ -1,11 +1,9 @@
 """Whole commands, start-up included."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
-from timing import SIDES, command_seconds, like_paper, report, report_table, seconds
+from timing import SIDES, command_seconds, like_paper, report, report_table
 
 import maze_tui as mt
 
@@ -38,7 +36,3 @@ def measure(seed):
     results = (Path(__file__).parent.parent / "docs/results.md").read_text(encoding="utf-8")
     for command, name in re.findall(r"(?m)^    maze-tui (.*) (\S+\.(?:png|gif))$", results):
         report(f"the figure {name}", f"{command_seconds(*command.split(), name):.1f} s", "10 s")
-    check = [sys.executable, "-m", "maze_tui", "check", "--algorithm", "q-lambda"]
-    Path("mine.py").write_bytes(subprocess.check_output([*check, "--template"]))
-    took = seconds(lambda: subprocess.run([*check, "mine.py"], stdout=subprocess.DEVNULL))
-    report("check, with no named mistake to stop the search", f"{took:.2f} s", "5 s")

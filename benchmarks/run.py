@@ -1,7 +1,7 @@
 """Time everything in one run: python benchmarks/run.py [PART...] [--seed N] [--peer CHECKOUT]
 
-The parts are engine, scale, commands, screen, learning, solving and memory. Given a checkout of
-AI-Toolbox, the part peer compares with that. Mazes are generated afresh from the seed, which by
+The parts are engine, scale, commands, screen, learning, solving, homework and memory. Given a
+checkout of AI-Toolbox, the part peer compares with that. Mazes are generated afresh from the seed, which by
 default is new each time. `screen` and `memory` need a POSIX system.
 """
 
@@ -16,7 +16,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-PARTS = ("engine", "scale", "commands", "screen", "learning", "solving", "memory")
+PARTS = ("engine", "scale", "commands", "screen", "learning", "solving", "homework", "memory")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

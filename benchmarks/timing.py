@@ -26,9 +26,9 @@ def seconds(work, repeats=1, clock=time.perf_counter):
     return min(times)
 
 
-def command_seconds(*arguments, repeats=2):
+def command_seconds(*arguments, repeats=2, check=True):
     call = [sys.executable, "-m", "maze_tui", *map(str, arguments)]
-    return seconds(lambda: subprocess.run(call, stdout=subprocess.DEVNULL, check=True), repeats)
+    return seconds(lambda: subprocess.run(call, stdout=subprocess.DEVNULL, check=check), repeats)
 
 
 def report(what, figure, target=""):

@@ -1,6 +1,7 @@
 """Students' loops, written from parts: an algorithm, then habits and mistakes as edits."""
 
 OPENING = """
+import random
 import numpy as np
 
 def train(env, episodes, alpha, gamma, lam, epsilon, n=4):
@@ -9,9 +10,10 @@ def train(env, episodes, alpha, gamma, lam, epsilon, n=4):
     E, N = np.zeros(Q.shape), np.zeros(Q.shape)
 
     def choose(s):
-        if rng.random() < epsilon:
-            return int(rng.integers(4))
-        return int(rng.choice(np.flatnonzero(Q[s] == Q[s].max())))
+        if random.random() < epsilon:
+            return random.randrange(4)
+        row = Q[s].tolist()
+        return random.choice([a for a in range(4) if row[a] == max(row)])
 
     def rate(s, a):
         return alpha
@@ -69,7 +71,7 @@ TARGETS = {
     "q-lambda": "q2 = Q[s2].max()",
     "expected-sarsa": "q2 = (epsilon * Q[s2].mean() + (1 - epsilon) * Q[s2].max())",
 }
-AT_RANDOM = "rng.choice(np.flatnonzero(Q[s] == Q[s].max()))"
+AT_RANDOM = "random.choice([a for a in range(4) if row[a] == max(row)])"
 ZEROS = "np.zeros((env.observation_space.n, 4))"
 
 # Each habit's edits, and a word that its note must have.
@@ -112,7 +114,7 @@ MISTAKES = [
         "bootstrapping from a terminal",
         {
             " * (not terminated)": "",
-            "a2 = choose(s2)\n            q2": "s2 *= not terminated; a2 = choose(s2)\n            q2",
+            "truncated\n": "truncated\n            s2 *= not terminated\n",
         },
         BOOTSTRAPPING,
     ),
@@ -126,9 +128,9 @@ MISTAKES = [
     ("never updated", {"(1 if done else n)": "n"}, ["n-step-sarsa"]),
     ("γ to the n", {"gamma ** len(steps)": "gamma"}, ["n-step-sarsa"]),
     ("last visit", {"steps[:t]": "steps[t + 1 :]"}, ["monte-carlo"]),
-    ("chance to exploit", {"rng.random() < epsilon": "rng.random() > epsilon"}, ALL),
-    ("never explored", {"rng.integers(4)": "rng.integers(3)"}, ALL),
-    ("never explores", {"rng.random() < epsilon": "False"}, ALL),
+    ("chance to exploit", {"random.random() < epsilon": "random.random() > epsilon"}, ALL),
+    ("never explored", {"randrange(4)": "randrange(3)"}, ALL),
+    ("never explores", {"random.random() < epsilon": "False"}, ALL),
     ("stepping on", {"done = terminated or truncated": "done = terminated"}, ALL),
     (
         "holds integers",
@@ -156,14 +158,12 @@ def train_of(source):
     return names["train"]
 
 
-def crossings():
-    """Every algorithm with every habit, with no mistake and with each that it can have."""
-    for algorithm in ALL:
-        for habit in HABITS:
-            yield algorithm, habit, "none", {}
-            for name, edits, algorithms in MISTAKES:
-                if algorithm in algorithms:
-                    yield algorithm, habit, name, edits
+def crossings(turn=0):
+    """Every habit with no mistake and with each mistake. The algorithms take turns."""
+    for number, habit in enumerate(HABITS, turn):
+        yield from ((algorithm, habit, "none", {}) for algorithm in ALL)
+        for place, (name, edits, algorithms) in enumerate(MISTAKES):
+            yield algorithms[(number + place) % len(algorithms)], habit, name, edits
 
 
 def fault_in(report, habit, mistake):

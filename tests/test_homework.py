@@ -1,204 +1,211 @@
-"""The check, on right implementations in several styles and on one wrong one for each mistake."""
+"""The check's verdicts. MAZE_TUI_SEEDS sets over how many seeds habits and mistakes are crossed."""
 
-import json
-from pathlib import Path
+import os
 
-import pytest
-
-from maze_tui.study.homework.check import check_file
-
-USUAL = """
 import numpy as np
+import pytest
+from student_code import (
+    ALL,
+    HABITS,
+    MISTAKES,
+    ZEROS,
+    crossings,
+    fault_in,
+    source_of,
+    train_of,
+)
 
-def train(env, episodes, alpha, gamma, lam, epsilon):
-    rng = np.random.default_rng(env.np_random.integers(10**9))
-    Q = np.zeros((env.observation_space.n, env.action_space.n))
-    E = np.zeros_like(Q)
+import maze_tui as mt
+from maze_tui.maze.world import Move
+from maze_tui.observing.tape import Request
+from maze_tui.study.homework.following import ending
+from maze_tui.study.homework.recording import ROOM, Recording, Transition
+from maze_tui.study.homework.template import template_for
+from maze_tui.study.homework.update_rules import CHECKABLE
+from maze_tui.study.homework.variants import Variant
 
-    def choose(s):
-        if rng.random() < epsilon:
-            return env.action_space.sample()
-        return rng.choice(np.flatnonzero(Q[s] == Q[s].max()))
+SEEDS = int(os.environ.get("MAZE_TUI_SEEDS", "1"))
 
-    for _ in range(episodes):
-        s, _ = env.reset()
-        a = choose(s)
-        E[:] = 0
-        while True:
-            s2, r, terminated, truncated, _ = env.step(a)
-            a2 = choose(s2)
-            keep = True
-            delta = r + gamma * Q[s2, a2] * (not terminated) - Q[s, a]
-            E[s, a] += 1
-            Q += alpha * delta * E
-            E *= gamma * lam * keep
-            s, a = s2, a2
-            if terminated or truncated:
-                break
-    return Q
-"""
-PLAIN_PYTHON = """
-import random
 
-def train(env, episodes, alpha, gamma, lam, epsilon):
-    random.seed(int(env.np_random.integers(10**9)))
-    Q = [[0.0] * 4 for _ in range(env.observation_space.n)]
+def checked(algorithm, *edits, **options):
+    return mt.check(train_of(source_of(algorithm, *edits)), algorithm, **options)
 
-    def choose(s):
-        best = [a for a in range(4) if Q[s][a] == max(Q[s])]
-        return random.choice(range(4) if random.random() < epsilon else best)
 
-    for episode in range(episodes):
-        s, done, traces = env.reset(seed=episode)[0], False, {}
-        a = choose(s)
-        while not done:
-            s2, r, terminated, truncated, _ = env.step(a)
-            a2, done = None if terminated else choose(s2), terminated or truncated
-            delta = r - Q[s][a] + (0 if terminated else gamma * Q[s2][a2])
-            traces = {pair: e * gamma * lam for pair, e in traces.items() if e > 1e-7}
-            traces[s, a] = traces.get((s, a), 0) + 1
-            for (x, y), e in traces.items():
-                Q[x][y] += alpha * delta * e
-            s, a = s2, a2
-    return Q
-"""
-ONE_STEP = {"lam * keep": "0"}
-MAX = {"Q[s2, a2] *": "Q[s2].max() *"}
-REDRAWN = {"s, a = s2, a2": "s, a = s2, choose(s2)"}
-WATKINS = MAX | {"keep = True": "keep = Q[s2, a2] == Q[s2].max()"}
-MEAN = {"Q[s2, a2] *": "(epsilon * Q[s2].mean() + (1 - epsilon) * Q[s2].max()) *"}
-LATE_CUT = {"s, a = s2, a2": "s, a = s2, choose(s2); E *= Q[s, a] == Q[s].max()"}
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("habit", HABITS)
+def test_every_habit_with_no_mistake_and_with_each(habit, seed):
+    faults = [
+        (algorithm, mistake, fault)
+        for algorithm, each, mistake, edits in crossings(seed)
+        if each == habit
+        for report in [checked(algorithm, HABITS[habit][0], edits, seed=100 * seed)]
+        if (fault := fault_in(report, habit, mistake))
+    ]
+    assert faults == []
+
+
+@pytest.mark.parametrize("name", CHECKABLE)
+def test_the_checks_own_rules_are_the_engines(name):
+    run = mt.start(ROOM, algorithm=name, epsilon=0.6, alpha=0.3, max_steps=9)
+    tables, moves = [run.q.reshape(-1, 4)], []
+    for step in run.records(150):
+        state, there = ROOM.state(step.state), ROOM.state(step.next_state)
+        went, ends = Move(there, step.reward, 5 * step.terminated, 0, there), bool(step.opening)
+        action, following = map([*mt.ACTIONS, None].index, (step.action, step.next_action))
+        then = None if ends else following
+        moves.append(Transition(step.episode, state, action, went, step.truncated, ends, then))
+        tables.append(run.q.reshape(-1, 4))
+    request = Request(ROOM, 0, 0.3, run.settings.gamma, run.settings.lam, 0.6, 9)
+    words = frozenset({"true-online"} if CHECKABLE[name].true_online else ())
+    assert ending(Variant(CHECKABLE[name], words, 4), Recording(request, moves, tables, False))
+
+
+LATE_CUT = {
+    "keep = Q[s2, a2] == Q[s2].max()": "keep = True",
+    "s, a = s2, a2": "s, a = s2, choose(s2); E *= Q[s, a] == Q[s].max()",
+}
+CUT_WHEN_EXPLORING = {
+    "            return random.randrange(4)": "            E[:] = 0; return random.randrange(4)",
+    "a2 = choose(s2)": "a2 = 0",
+    "keep = Q[s2, a2] == Q[s2].max()": "keep = True",
+    "s, a = s2, a2": "s, a = s2, choose(s2)",
+}
+AVERAGE = {"return alpha": "N[s, a] += 1; return 1 / N[s, a]"}
+EVERY_VISIT = {"if (x, y) not in [each[:2] for each in steps[:t]]": "if True"}
+OTHERS_ONLY = {"random.randrange(4)": "random.choice([a for a in range(4) if a != Q[s].argmax()])"}
 RIGHT = {
-    "usual": ("sarsa-lambda", USUAL, {}),
-    "lists and dicts": ("sarsa-lambda", PLAIN_PYTHON, {}),
-    "replacing": ("sarsa-lambda", USUAL, {"E[s, a] += 1": "E[s, a] = 1"}),
-    "replacing and clearing": ("sarsa-lambda", USUAL, {"E[s, a] += 1": "E[s] = 0; E[s, a] = 1"}),
-    "float32": ("sarsa-lambda", USUAL, {"action_space.n))": "action_space.n), np.float32)"}),
-    "harmless terminal bootstrap": ("sarsa-lambda", USUAL, {" * (not terminated)": ""}),
+    "replacing": ("sarsa-lambda", {"E[s, a] += 1": "E[s, a] = 1"}, "replacing traces"),
+    "clearing": ("sarsa-lambda", {"E[s, a] += 1": "E[s] = 0; E[s, a] = 1"}, "replacing traces"),
+    "faint traces dropped": ("sarsa-lambda", {"keep = True": "keep = E > 0.01"}, ""),
+    "float32": ("sarsa-lambda", {ZEROS: ZEROS[:-1] + ", np.float32)"}, ""),
+    "Q made anew": ("sarsa", {"Q[s, a] += ": "Q = Q.copy(); Q[s, a] += "}, ""),
+    "harmless terminal value": ("sarsa-lambda", {" * (not terminated)": ""}, ""),
     "a look at the result": (
-        "sarsa-lambda",
-        USUAL,
-        {"    return Q": "    env.reset(); env.step(1)\n    return Q"},
+        "sarsa",
+        {"    return Q": "    env.reset(); env.step(1); return Q"},
+        "",
     ),
-    "sarsa": ("sarsa", USUAL, ONE_STEP),
-    "q-learning": ("q-learning", USUAL, ONE_STEP | MAX | REDRAWN),
-    "q-learning, choosing early": ("q-learning", USUAL, ONE_STEP | MAX),
-    "expected": ("expected-sarsa", USUAL, ONE_STEP | MEAN),
-    "watkins": ("q-lambda", USUAL, WATKINS),
-    "watkins, choosing late": ("q-lambda", USUAL, MAX | LATE_CUT),
+    "one episode too few": ("sarsa", {"range(episodes)": "range(1, episodes)"}, ""),
+    "episodes of its own": ("sarsa", {"range(episodes)": "range(500)"}, ""),
+    "its own cut": ("sarsa", {"or truncated": "or truncated or random.random() < 0.1"}, ""),
+    "progress": ("sarsa", {"        pass": "        episode % (episodes // 100)"}, ""),
+    "choosing late": ("q-lambda", LATE_CUT, ""),
+    "cutting when it explores": ("q-lambda", CUT_WHEN_EXPLORING, "although"),
+    "averaging": ("monte-carlo", AVERAGE, "averages"),
+    "averaging with traces": ("sarsa-lambda", AVERAGE, "α falls"),
+    "every visit": ("monte-carlo", EVERY_VISIT | AVERAGE, "every visit"),
+    "bootstrapping at the cut": ("monte-carlo", {"G = 0": "G = q2"}, ""),
+    "an n of its own": ("n-step-sarsa", {"    rng =": "    n = 7; rng ="}, "n is 7"),
+    "an α of its own": ("q-learning", {"return alpha": "return 0.1"}, "always 0.1"),
+    "exploring among the others": ("sarsa", OTHERS_ONLY, ""),
 }
-FIRST = {"rng.choice(np.flatnonzero(Q[s] == Q[s].max()))": "Q[s].argmax()"}
-RESET_FIRST = {
-    "a2 = choose(s2)": "s2 *= not terminated; a2 = choose(s2)",
-    " * (not terminated)": "",
-}
-WRONG = [
-    ("sarsa-lambda", {"        E[:] = 0\n": ""}, "traces not cleared between episodes"),
-    (
-        "sarsa-lambda",
-        {"Q += alpha * delta * E": "Q[s, a] += alpha * delta * E[s, a]"},
-        "only the current pair",
-    ),
-    ("sarsa-lambda", ONE_STEP, "only the current pair"),
-    ("sarsa-lambda", {"E *= gamma * lam": "E *= lam"}, "decayed by λ without γ"),
-    (
-        "sarsa-lambda",
-        {"(not terminated)": "(not (terminated or truncated))"},
-        "truncation treated as termination",
-    ),
-    ("sarsa-lambda", MAX, "max used in SARSA"),
-    ("sarsa-lambda", REDRAWN, "a′ drawn again"),
-    ("sarsa", ONE_STEP | REDRAWN, "a′ drawn again"),
-    ("q-lambda", MAX, "Watkins cut missing"),
-    ("q-lambda", MAX | {"keep = True": "keep = Q[s, a] == Q[s].max()"}, "on the wrong action"),
-    ("sarsa-lambda", FIRST, "ties always going to the first action"),
-    ("sarsa", ONE_STEP | FIRST, "ties always going to the first action"),
-    ("q-learning", ONE_STEP | MAX | REDRAWN | FIRST, "ties always going to the first action"),
-    ("q-lambda", WATKINS | {"        E[:] = 0\n": ""}, "traces not cleared"),
-    ("sarsa", ONE_STEP | RESET_FIRST, "bootstrapping from a terminal state"),
-    ("sarsa", ONE_STEP | {"env.action_space.sample()": "rng.integers(3)"}, None),
-    ("sarsa-lambda", {"< epsilon": "> epsilon"}, "ε used as the chance to exploit"),
-    ("sarsa-lambda", {"r + gamma * Q": "r + Q"}, None),
-    ("sarsa-lambda", {"Q[s2, a2] *": "Q[s2, a] *"}, None),
-    ("sarsa-lambda", {"Q += alpha": "Q += 1e300 * alpha"}, None),
-    ("sarsa", ONE_STEP | MEAN, None),
-    ("q-learning", ONE_STEP, None),
-    ("sarsa", ONE_STEP | {"< epsilon": "< 0"}, None),
-]
-
-
-def written(source, edits):
-    for old, new in edits.items():
-        assert old in source
-        source = source.replace(old, new)
-    Path("mine.py").write_text(source)
-    return Path("mine.py")
 
 
 @pytest.mark.parametrize("style", RIGHT)
-def test_right_implementations_raise_no_false_alarm(style):
-    algorithm, source, edits = RIGHT[style]
-    for seed in range(50 if style in ("usual", "watkins") else 5):
-        report = check_file(written(source, edits), algorithm, seed=1000 * seed)
-        assert report.ok and report.diagnosis is None, report.lines
+def test_other_right_forms_pass_and_are_named(style):
+    algorithm, edits, words = RIGHT[style]
+    report = checked(algorithm, edits)
+    assert report.ok and words in str(report), report
 
 
-@pytest.mark.parametrize(("algorithm", "edits", "name"), WRONG)
-def test_a_mistake_is_shown_and_named_only_if_known(algorithm, edits, name):
-    if "1e300" in str(edits):
-        edits = edits | {"Q[s] == Q[s].max()": "~(Q[s] < Q[s].max())"}
-    for seed in range(2):
-        report = check_file(written(USUAL, edits), algorithm, seed=1000 * seed)
-        assert not report.ok and any(line.startswith("Episode") for line in report.lines)
-        assert (
-            [name in each.name for each in report.mistakes] == [True]
-            if name
-            else not report.mistakes
-        )
-
-
-def test_two_mistakes_are_both_named():
-    report = check_file(written(USUAL, FIRST | {"E *= gamma * lam": "E *= lam"}), "sarsa-lambda")
-    assert len(report.mistakes) == 2
-
-
-@pytest.mark.parametrize(("source", "edit"), [(USUAL, "Q += alpha"), (PLAIN_PYTHON, "+= alpha")])
-def test_the_difference_comes_with_our_arithmetic(cli, source, edit):
-    code, out, _ = cli("check", written(source, {edit: edit + " / 2"}))
-    assert code == 1 and "δ = " in out and "Your Q[" in out and "Mistake" not in out
-    assert source != USUAL or "Episode 1, step 1:" in out
+def test_true_online_counts_as_sarsa_lambda_but_not_the_reverse():
+    report = mt.check(train_of(source_of("true-online-sarsa")), "sarsa-lambda")
+    assert report.ok and "true online" in str(report)
+    report = mt.check(train_of(source_of("sarsa-lambda")), "true-online-sarsa")
+    assert not (report.ok or report.mistakes) and "--algorithm sarsa-lambda" in str(report)
 
 
 @pytest.mark.parametrize(
-    ("edits", "message"),
+    ("algorithm", "edits"),
     [
-        ({"keep = True": "keep = 1 / 0"}, "line 21 (keep = 1 / 0): ZeroDivisionError"),
-        ({"keep = True": "keep = = 1"}, "line 21: SyntaxError"),
-        ({"keep = True": "while True: s = 1"}, "line 21 (while True: s = 1): no progress"),
-        ({"keep = True": "exit()"}, "SystemExit"),
-        ({"if terminated or truncated": "if False"}, "no episode under way"),
-        ({"for _ in range(episodes)": "while True"}, "endless loop"),
-        ({"env.step(a)": "env.step(7)"}, "line 19"),
-        ({"return Q\n": "return Q.T\n"}, "shape (3, 4) for this maze, not (4, 3)"),
-        ({"    return Q\n": ""}, "not None"),
-        ({"def train": "def learn"}, "define train("),
+        ("sarsa", {"return alpha": "return alpha / 2"}),
+        ("sarsa", {"return alpha": "return 1 - alpha"}),
+        ("sarsa", {"return alpha": "return 0"}),
+        ("sarsa", {"q2 = Q[s2, a2]": "q2 = Q[s2].min()"}),
+        ("sarsa", {"q2 = Q[s2, a2]": "q2 = Q[s2].mean()"}),
+        ("sarsa-lambda", {"E *= gamma * lam": "E *= gamma * gamma * lam"}),
+        ("sarsa-lambda", {"return alpha": "return 1e300", "== max(row)]": "!= min(row)] or [0]"}),
+        (
+            "expected-sarsa",
+            {"(epsilon * Q[s2].mean() + (1 - epsilon)": "((1 - epsilon) * Q[s2].mean() + epsilon"},
+        ),
     ],
 )
-def test_faults_in_the_file_are_reported_in_its_own_terms(cli, monkeypatch, edits, message):
-    monkeypatch.setattr("maze_tui.base.user_code.PATIENCE", 1.0)
-    code, out, err = cli("check", written(USUAL, edits))
-    assert (code, out) == (2, "") and message in err and err.count("\n") == 1
+def test_an_unknown_mistake_is_shown_and_not_named(algorithm, edits):
+    report = checked(algorithm, edits)
+    assert not (report.update_is_right or report.mistakes) and "Episode" in str(report)
 
 
-def test_the_template_runs_and_is_not_yet_right(cli):
-    assert cli("check", "start.py", "--template")[0] == 0
-    assert cli("check", "start.py", "--template")[0] == 2
-    code, out, _ = cli("check", "start.py", "--json")
-    assert code == 1 and json.loads(out)["ok"] is False
+def test_taking_the_worst_action_is_unsound():
+    report = checked("q-learning", {"max(row)": "min(row)"})
+    assert (report.update_is_right, report.exploring_is_sound, report.ok) == (True, False, False)
 
 
-def test_prints_in_the_file_leave_the_json_clean(cli):
-    code, out, _ = cli(
-        "check", written(USUAL, {"    return Q": "    print('done')\n    return Q"}), "--json"
-    )
-    assert code == 0 and json.loads(out)["ok"] is True
+def test_two_mistakes_are_both_named():
+    assert len(checked("sarsa-lambda", MISTAKES[0][1], MISTAKES[2][1]).mistakes) == 2
+
+
+def test_strict_makes_a_note_fail():
+    ties = HABITS["first of ties"][0]
+    assert checked("sarsa", ties).ok and checked("sarsa", strict=True).ok
+    assert not checked("sarsa", ties, strict=True).ok
+
+
+def test_the_difference_comes_with_our_arithmetic():
+    report = checked("sarsa", {"return alpha": "return alpha / 2"})
+    difference, text = report.first_difference, str(report)
+    reward = difference.steps.moves["reward"][0]
+    assert "Episode 1, step 1:" in text and f"δ = {reward:g} + 0.8 × 0 - 0 = {reward:g}" in text
+    assert f"is {0.175 * reward:.6g}, where it should be {0.35 * reward:.6g}." in text
+    assert np.count_nonzero(difference.expected) == 1
+
+
+CHOOSING = """if rng.random() < epsilon:
+            return int(rng.integers(4))
+        return int(rng.choice(np.flatnonzero(Q[state] == Q[state].max())))"""
+CHOSEN, BEST = (
+    "Q[next_state, next_action] * (not terminated)",
+    "Q[next_state].max() * (not terminated)",
+)
+MEAN = "(epsilon * Q[next_state].mean() + (1 - epsilon) * Q[next_state].max()) * (not terminated)"
+ONE_STEP = "Q[state, action] += alpha * (reward + gamma * {} - Q[state, action])"
+TRACES = """delta = reward + gamma * {} - Q[state, action]
+keep = {}
+e[state, action] += 1
+Q += alpha * delta * e
+e *= gamma * lam * keep"""
+FILLINGS = {
+    "sarsa": ONE_STEP.format(CHOSEN),
+    "q-learning": ONE_STEP.format(BEST),
+    "expected-sarsa": ONE_STEP.format(MEAN),
+    "sarsa-lambda": TRACES.format(CHOSEN, True),
+    "q-lambda": TRACES.format(BEST, "Q[next_state, next_action] == Q[next_state].max()"),
+    "true-online-sarsa": f"""q, q_next = Q[state, action], {CHOSEN}
+e *= gamma * lam
+e[state, action] += 1 - alpha * e[state, action]
+Q += alpha * (reward + gamma * q_next - q_old) * e
+Q[state, action] -= alpha * (q - q_old)
+q_old = q_next""",
+    "n-step-sarsa": f"""while waiting and (done or len(waiting) == n):
+    G = {CHOSEN}
+    for *_, r in reversed(waiting):
+        G = r + gamma * G
+    s, a, _ = waiting.pop(0)
+    Q[s, a] += alpha * (G - Q[s, a])""",
+    "monte-carlo": """G, returns = 0, {}
+for s, a, r in reversed(steps):
+    G = returns[s, a] = r + gamma * G
+for pair, G in returns.items():
+    Q[pair] += alpha * (G - Q[pair])""",
+}
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_each_template_fails_as_it_is_and_passes_filled_in(name):
+    template = template_for(CHECKABLE[name])
+    assert template.count("# To do") == 2 and not mt.check(train_of(template), name).ok
+    filled = template.replace("return int(rng.integers(env.action_space.n))", CHOOSING)
+    gap = [line for line in filled.splitlines() if "# To do" in line][-1]
+    indent = gap[: gap.index("#")]
+    filled = filled.replace(gap, "\n".join(indent + line for line in FILLINGS[name].splitlines()))
+    assert mt.check(train_of(filled), name, strict=True).ok

@@ -34,7 +34,7 @@ def test_a_format_1_run_opens_with_all_that_it_stores(name):
     with np.load(FORMAT_1 / f"{name}.npz") as file:
         meta = json.loads(file["meta"].item())
         assert np.array_equal(run.q, file["q"]) and np.array_equal(run.h, file["h"])
-        assert np.array_equal(run.results, file["episodes"])
+        assert np.array_equal(run.episode_rows, file["episodes"])
         assert np.array_equal(run.maze.cells, file["cells_1"])
     assert meta["settings"].items() <= run.settings.options().items()
     assert run.steps == meta["position"]["steps"]

@@ -153,7 +153,7 @@ def test_the_sentences():
     windy = walked('grid = """\n..G\n.S.\n"""\n[rules]\nwind = [0, 1, 0]', "left").last
     assert "was blown off course" in sentences_about(windy)[0]
     run = mt.train("tiny", episodes=30)
-    arrived = int((run.results["event"][-20:] == 5).sum())
+    arrived = int((run.results["event"][-20:] == "goal").sum())
     share = "each" if arrived == 20 else arrived
     assert f"in {share} of its last 20" in sentences_about_lately(run.learner.recent, 0)[0]
 

@@ -110,7 +110,7 @@ def _values_at(reader: RunReader, cell: Cell) -> CellValues:
     learner, states = reader.run.learner, np.array([reader.run.maze.state(cell)])
     (q,), (h,) = reader.values(states)
     e = reader.traces(states)[0] if learner.has_traces else None
-    exact_q = reader.solution.q[cell] if reader.solution else None
+    exact_q = reader.solution.q[cell] if reader.solution and learner.expected_q is None else None
     return CellValues(cell, q, h if learner.has_h else None, e, exact_q, _others(reader, states))
 
 

@@ -55,11 +55,8 @@ class RunReader:
     def agent(self) -> Cell:
         """At the end of an episode the agent is shown where it ended."""
         step = self.step
-        return (
-            step.next_state
-            if step and (step.opening or self.inside or step.is_backup)
-            else self.run.cell
-        )
+        stays = step and (step.terminated or step.truncated or self.inside or step.is_backup)
+        return step.next_state if step and stays else self.run.cell
 
     @property
     def decision(self) -> Decision | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.kit.choosing import MEMBERS
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.study.homework import habits
 from maze_tui.study.homework.mistakes import (
@@ -27,12 +28,9 @@ EARLY_CHOICES = 30
 class Choice(NamedTuple):
     action: int
     # The best actions before and after the previous update. The choice may have come at either.
-    early: list[int]
-    late: list[int]
-
-    @property
-    def best(self) -> set[int]:
-        return {*self.early, *self.late}
+    early: tuple[int, ...]
+    late: tuple[int, ...]
+    best: tuple[int, ...]
 
 
 class Exploring(NamedTuple):
@@ -70,10 +68,12 @@ def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[Choice]:
     moves = recording.transitions[: len(tables)]
     steps, states = np.arange(len(moves)), [move.state for move in moves]
     early, late = (np.array(tables)[each, states] for each in (np.maximum(0, steps - 1), steps))
-    early, late = ((rows == rows.max(axis=1, keepdims=True)).tolist() for rows in (early, late))
+    early, late = (
+        (rows == rows.max(axis=1, keepdims=True)) @ [1, 2, 4, 8] for rows in (early, late)
+    )
     return [
-        Choice(move.action, *([a for a in range(4) if flags[a]] for flags in both))
-        for move, *both in zip(moves, early, late, strict=True)
+        Choice(move.action, MEMBERS[before], MEMBERS[after], MEMBERS[before | after])
+        for move, before, after in zip(moves, early.tolist(), late.tolist(), strict=True)
     ]
 
 
@@ -87,9 +87,11 @@ def judge_exploring(
     if never.if_random > 15 and never.epsilon > 0.65 and at_first.epsilon < 0.3:
         evidence = "With ε 0 it acts at random, and with ε 1 it takes the best actions."
         return Exploring(False, evidence, EPSILON_REVERSED)
-    if never.strays and never.epsilon > 1 + never.margin(1) / 2:
-        evidence = f"With ε 0, {never.strays} of its {len(greedy)} actions were not the best ones "
-        return Exploring(False, f"{evidence}by its own Q. That is more than chance would give.")
+    third = len(random) // 3
+    first, last = _Rate.of(random[:third]), _Rate.of(random[2 * third :])
+    if last.epsilon - first.epsilon > first.margin(0.5) > 0:
+        evidence = "It explores more and more as it learns, where a schedule explores less."
+        return Exploring(False, evidence, EPSILON_REVERSED)
     if _Rate.of(random).if_random > EARLY_CHOICES and not _Rate.of(everywhere).strays:
         evidence = "Even with ε 1, every action that it took was a best one."
         return Exploring(False, evidence, NEVER_EXPLORES, notes)
@@ -100,6 +102,9 @@ def judge_exploring(
         if unlucky < TOO_UNLIKELY and all(each.action != action for each in strays):
             evidence = f"It explored {len(strays)} times, and never with action {action} ({name})."
             return Exploring(False, evidence, ACTION_LEFT_OUT, notes)
+    if never.strays and never.epsilon > 1 + never.margin(1) / 2:
+        evidence = f"With ε 0, {never.strays} of its {len(greedy)} actions were not the best ones "
+        return Exploring(False, f"{evidence}by its own Q. That is more than chance would give.")
     return Exploring(True, notes=notes + _notes_on_epsilon(never, mixed, random, mixed_epsilon))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, product
+from time import process_time
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from maze_tui.study.homework.update_rules import (
 )
 from maze_tui.study.homework.variants import Variant
 
+# After this, only right variants are still tried.
+SECONDS_FOR_NAMING = 5
 _TRACES = "", "replacing", "replacing clears-others", "dutch", "true-online"
 _CUTS = "", "judges-late", "cuts-on-ties", "cuts-on-ties judges-late"
 _VISITS = "", "every-visit", "every-visit backwards"
@@ -64,9 +67,13 @@ def _possible_n(exercises: Exercises) -> list[int]:
 
 
 def diagnose(rule: UpdateRule, exercises: Exercises, most_mistakes: int = 2) -> Diagnosis | None:
-    recordings = list(exercises.for_updates)
+    if exercises.never_learns:
+        return None  # With an α of 0, anything would fit.
+    recordings, deadline = list(exercises.for_updates), process_time() + SECONDS_FOR_NAMING
     for meant, mistakes, words in _hypotheses(rule, exercises, most_mistakes):
-        done = meant.plus(*words)
+        if mistakes and process_time() > deadline:
+            continue
+        done = meant.plus(*" ".join(words).split())
         if (endings := _endings(done, recordings)) is not None:
             notes = _notes_on_rates(done, endings)
             if notes is not None:
@@ -83,8 +90,12 @@ def _hypotheses(
     if exercises.sees_q:
         yield from ((each, (), ()) for each in right)
         yield from ((each.plus("updates-late"), (), ()) for each in right)
-    for counts in (range(min(1, most_mistakes) + 1), range(2, most_mistakes + 1)):
-        for variants in _ever_looser(rule, right, exercises.sees_q):
+    # There are too many pairs of mistakes to try each with every right variant.
+    for counts, forms in (
+        (range(min(1, most_mistakes) + 1), right),
+        (range(2, most_mistakes + 1), right[:2]),
+    ):
+        for variants in _ever_looser(rule, forms, exercises.sees_q):
             for count in counts:
                 for mistakes in combinations(possible, count):
                     for words in product(*(mistake.variants for mistake in mistakes)):
@@ -98,7 +109,9 @@ def _ever_looser(rule: UpdateRule, right: list[Variant], sees_q: bool) -> Iterat
     plain = [each for each in right if not each.has("average")]
     falling = [each.plus("alpha-of-the-step") for each in plain if rule.traced]
     falling += [e.plus("alpha-of-each-pair") for e in plain if not e.has("dutch", "true-online")]
-    yield falling
+    # Several updates of a pair in one step cannot be told apart, so those are looser still.
+    yield [each for each in falling if not each.has("every-visit")]
+    yield [each for each in falling if each.has("every-visit")]
     for variants in (plain, falling):
         if rule.cuts_traces:
             yield [

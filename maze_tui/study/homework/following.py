@@ -35,6 +35,8 @@ class Branch(NamedTuple):
     schedule: Schedule
     # The latest update, as the variant makes it.
     update: Update
+    # How often it has had to assume an unseen a′ that was not a best one.
+    strays: int = 0
 
 
 class Progress(NamedTuple):
@@ -57,7 +59,8 @@ def follow(
     rates = Rates(request.alpha, request.gamma, request.lam, request.epsilon)
     branches = [Branch(memory, Schedule(rates, np.ones_like(start)), Update(memory, []))]
     episode: list[Transition] = []
-    greedy = variant.has("action-redrawn") and never_explores(recording)
+    # A second draw explores about as often as the first does.
+    most_strays = 12 + 2 * recording.strays if variant.has("action-redrawn") else np.inf
     for step, move in enumerate(recording.transitions):
         seen = None if variant.has("updates-late") and not move.ends else recording.tables[step + 1]
         episode.append(as_they_see_it(variant, move))
@@ -65,8 +68,19 @@ def follow(
         for branch in branches:
             if given_rates:
                 branch = branch._replace(schedule=branch.schedule._replace(rates=given_rates[step]))
-            for action in next_actions(variant, branch.memory.q, episode[-1], greedy):
-                _grow(variant, branch, episode, move, action, seen, progress)
+            values = branch.memory.q[move.went.next_state].tolist()
+            for action in next_actions(variant, branch.memory.q, episode[-1]):
+                strays = branch.strays + (most_strays < np.inf and values[action] < max(values))
+                if strays <= most_strays:
+                    _grow(
+                        variant,
+                        branch._replace(strays=strays),
+                        episode,
+                        move,
+                        action,
+                        seen,
+                        progress,
+                    )
         branches = progress.fitting if seen is None else _distinct(progress.fitting)
         if len(branches) > MOST_BRANCHES:
             raise TooManyBranchesError
@@ -104,7 +118,9 @@ def _grow(
             return
     after = update.memory.q if seen is None else seen
     for e in faded_traces(variant, schedule.rates, update.memory.e, before, after, move):
-        progress.fitting.append(Branch(update.memory._replace(q=after, e=e), schedule, update))
+        progress.fitting.append(
+            Branch(update.memory._replace(q=after, e=e), schedule, update, branch.strays)
+        )
 
 
 def _distinct(branches: list[Branch]) -> list[Branch]:
@@ -113,24 +129,11 @@ def _distinct(branches: list[Branch]) -> list[Branch]:
         return branches
     kept: dict[bytes, Branch] = {}
     for branch in branches:
-        key = np.append(branch.memory.e, branch.memory.q_old).round(2).tobytes()
+        key = np.append(branch.memory.e, 1000 * branch.memory.q_old).round(2).tobytes()
         if other := kept.get(key):
-            caps = np.maximum(other.schedule.caps, branch.schedule.caps)
-            branch = other._replace(schedule=other.schedule._replace(caps=caps))
+            branch = other._replace(schedule=other.schedule.or_else(branch.schedule))
         kept[key] = branch
     return list(kept.values())
-
-
-def never_explores(recording: Recording) -> bool:
-    """Whether every action was a best one, on Q before or after the previous update."""
-    if recording.request.epsilon > 1e-6:
-        return False
-    tables = recording.tables
-    for step, move in enumerate(recording.transitions):
-        rows = [q[move.state] for q in (tables[max(0, step - 1)], tables[step]) if q is not None]
-        if len(rows) == 2 and all(row[move.action] < row.max() for row in rows):
-            return False
-    return True
 
 
 def ending(variant: Variant, recording: Recording) -> list[Branch] | None:

@@ -29,6 +29,7 @@ _FORMS = {
     "average": "It averages the returns, and so has no use for alpha.",
     "no-bootstrap": "Where an episode is cut short, it takes the rest of the return to be 0.",
 }
+_OF_ANOTHER_RULE = "only-current-pair", "max-as-target", "chosen-as-target", "cut-missing"
 UNSEEN = (
     "Your Q could not be seen while it was learning, so the check had to assume that it starts at "
     "0 and that alpha stays as given. If that is not so, keep Q in a variable and return that."
@@ -60,7 +61,10 @@ def judged(raw: Exercises, rule: UpdateRule) -> Report:
             [],
             None,
         )
-        details += _other_algorithm(exercises, rule) or (
+    if exercises.never_learns:
+        details.insert(0, "Your Q never changes. Is the update still missing?")
+    elif not (is_right or integers):
+        details += _other_algorithm(exercises, rule, diagnosis) or (
             [] if diagnosis or raw.sees_q else [UNSEEN]
         )
     if any(move.is_cut and not move.ends for each in raw.all for move in each.transitions):
@@ -95,7 +99,11 @@ def _about_a_right_update(variant: Variant, exercises: Exercises) -> list[str]:
     return [" ".join([f"Your Q matches ours over {steps:,} steps in {runs} runs.", *forms])]
 
 
-def _other_algorithm(exercises: Exercises, asked: UpdateRule) -> list[str]:
+def _other_algorithm(
+    exercises: Exercises, asked: UpdateRule, diagnosis: Diagnosis | None
+) -> list[str]:
+    if diagnosis and not diagnosis.done.has(*_OF_ANOTHER_RULE):
+        return []
     for rule in CHECKABLE.values():
         if rule is not asked and diagnose(rule, exercises, most_mistakes=0):
             return [f"It is a right {rule.name}. If you meant that, add `--algorithm {rule.name}`."]

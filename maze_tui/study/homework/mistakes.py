@@ -43,7 +43,7 @@ IN_UPDATES = (
     Mistake(
         "traces not cleared between episodes",
         "Set every trace to 0 when an episode begins.",
-        ("traces-not-cleared", "traces-outlive-truncation"),
+        ("traces-not-cleared", "traces-outlive-truncation", "traces-not-cleared q-old-kept"),
         _traced,
     ),
     Mistake(

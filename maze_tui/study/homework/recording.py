@@ -1,6 +1,7 @@
 """Running the student's `train` on small mazes, and writing down its moves and its Q."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from types import FrameType
 from typing import NamedTuple
@@ -59,6 +60,12 @@ class Recording:
     tables: list[Floats | None]
     holds_integers: bool
 
+    @cached_property
+    def strays(self) -> int:
+        """Actions that were not best ones. Where Q was not seen, ε says how many to expect."""
+        pairs, epsilon = zip(self.tables, self.transitions, strict=False), self.request.epsilon
+        return round(sum(epsilon if q is None else q[m.pair] < q[m.state].max() for q, m in pairs))
+
 
 class Exercises(NamedTuple):
     for_updates: list[Recording]
@@ -72,6 +79,10 @@ class Exercises(NamedTuple):
     @property
     def all(self) -> list[Recording]:
         return [*self.for_updates, self.mixed, self.random]
+
+    @property
+    def never_learns(self) -> bool:
+        return all(np.array_equal(each.tables[0], each.tables[-1]) for each in self.all)  # type: ignore[arg-type]
 
 
 def record_exercises(train: Train, seed: int, n: int) -> Exercises:
@@ -91,6 +102,7 @@ def record_exercises(train: Train, seed: int, n: int) -> Exercises:
             usual._replace(maze=maze, episodes=count, max_steps=cut, epsilon=epsilon)
             for (count, cut), maze, epsilon in short
         ]
+        updates.append(usual)
         mixed = random = usual._replace(episodes=50, max_steps=200)
     updates.append(usual._replace(episodes=12, max_steps=60, alpha=0.2, gamma=0.95, lam=0.5))
     greedy = [room._replace(episodes=4, max_steps=40, epsilon=ALMOST_NEVER)] * 3

@@ -41,6 +41,12 @@ class Schedule(NamedTuple):
     alpha: Span = Span()
     epsilon: Span = Span(0.0, LARGEST_EPSILON)
 
+    def or_else(self, other: "Schedule") -> "Schedule":
+        """One that allows all that either does."""
+        pairs = (self.alpha, other.alpha), (self.epsilon, other.epsilon)
+        spans = (Span(min(a.low, b.low), max(a.high, b.high)) for a, b in pairs)
+        return Schedule(self.rates, np.maximum(self.caps, other.caps), *spans)
+
 
 def fitted(
     variant: Variant,
@@ -59,13 +65,16 @@ def fitted(
         direction = (update.memory.q - before) / rates.alpha
         size = np.vdot(direction, direction)
         if size > 1e-6:
-            rates = rates._replace(alpha=float(np.clip(np.vdot(change, direction) / size, 1e-6, 1)))
+            alpha = min(1.0, max(1e-6, float(np.vdot(change, direction) / size)))
+            is_settled, rates = abs(alpha - rates.alpha) < 1e-6, rates._replace(alpha=alpha)
+        if size <= 1e-6 or is_settled:
+            break
     low, high = _ranges(change, direction, margin)
     for pair in _entangled(update):
         low[pair], high[pair] = 0.0, np.inf
     if variant.has("alpha-of-the-step"):
         pair, caps = update.targets[0].pair, schedule.caps.copy()
-        caps[pair] = min(caps[pair], high.min())
+        caps[pair] = np.minimum(caps[pair], high.min())
         fits = low.max() <= caps[pair]
     else:
         caps = np.minimum(schedule.caps, high)
@@ -77,9 +86,7 @@ def fitted(
 def _ranges(change: Floats, direction: Floats, margin: Floats) -> tuple[Floats, Floats]:
     """For each pair, the rates for which rate × direction is within the margin of the change."""
     along, size = np.where(direction < 0, -change, change), np.maximum(np.abs(direction), 1e-30)
-    return np.nan_to_num(np.maximum(0, (along - margin) / size), nan=np.inf), (
-        along + margin
-    ) / size
+    return np.maximum(0, (along - margin) / size), (along + margin) / size
 
 
 def _entangled(update: Update) -> list[tuple[int, int]]:

@@ -41,10 +41,10 @@ def _values_before_use(recording: Recording) -> Floats:
     untaken = np.ones(values.shape, bool)
     if recording.tables[0] is None:
         return values
-    for table, move in zip(recording.tables, recording.transitions, strict=False):
+    for table, move in zip(recording.tables, [*recording.transitions, None], strict=True):
         if table is not None:
             np.copyto(values, table, where=untaken & np.isnan(values))
-        if not (untaken & np.isnan(values)).any():
+        if move is None or not (untaken & np.isnan(values)).any():
             break
         untaken[move.pair] = False
     return values

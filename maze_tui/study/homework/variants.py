@@ -89,7 +89,7 @@ def as_they_see_it(variant: Variant, move: Transition) -> Transition:
     return move if went is move.went else move._replace(went=went)
 
 
-def next_actions(variant: Variant, q: Floats, move: Transition, greedy: bool) -> list[int]:
+def next_actions(variant: Variant, q: Floats, move: Transition) -> list[int]:
     """Those that the target may have used. One that was never taken cannot be seen."""
     if variant.target != CHOSEN_ACTION or move.terminated:
         return [0]
@@ -97,12 +97,11 @@ def next_actions(variant: Variant, q: Floats, move: Transition, greedy: bool) ->
         return [move.action]
     if move.next_action is not None and not variant.has("action-redrawn"):
         return [move.next_action]
-    values = q[move.went.next_state]
-    if greedy and move.next_action is not None:
-        return [int(values.argmax())]
+    values = q[move.went.next_state].tolist()
+    best_first = sorted(range(4), key=values.__getitem__, reverse=True)
     if variant.rule.waits_for != ONE_STEP:  # Equal values may not stay equal.
-        return [*range(4)]
-    return list({value: action for action, value in enumerate(values.tolist())}.values())
+        return best_first
+    return list({values[action]: action for action in best_first}.values())
 
 
 def updated(
@@ -150,15 +149,14 @@ def _temporal_difference(
         learned = q + alpha * (delta + drift) * e
     learned[pair] -= alpha * drift
     target = Target(pair, [move.went.reward], next_value, total, q[pair])
-    return Update(Memory(learned, e, next_value), [target])
+    q_old = 0.0 if move.ends and not variant.has("q-old-kept") else next_value
+    return Update(Memory(learned, e, q_old), [target])
 
 
 def _due_after_n_steps(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
     """The steps of the episode that are updated now, by their places in it."""
     last, oldest = episode[-1], len(episode) - variant.n
-    is_dropped = variant.has("tail-dropped") or (
-        variant.has("cut-drops-tail") and not last.terminated
-    )
+    is_dropped = variant.has("tail-dropped") or (variant.has("cut-drops-tail") and last.is_cut)
     return range(max(0, oldest), len(episode) if last.ends and not is_dropped else oldest + 1)
 
 

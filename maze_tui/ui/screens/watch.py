@@ -94,7 +94,7 @@ class WatchScreen(BaseScreen):
         remember(run.origin.maze.path)
         self.mazes.introduce(run)
         self.draw_frame()
-        if self.frame.view is not VIEWS[0] and not self.note:
+        if self.frame.view is not VIEWS[0] and not self.note and self.frame.run.expected_q is None:
             self._explain(self.frame.view)
         self.session.open()
         self.redraw()

@@ -1,12 +1,14 @@
 """Checking a class's files, and watching a user's own loop."""
 
 import sys
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
+import gymnasium
 from timing import command_seconds, like_paper, report, seconds
 
 import maze_tui as mt
-from maze_tui.gym import make_env
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from student_code import HABITS, MISTAKES, ZEROS, source_of, train_of
@@ -43,15 +45,22 @@ def measure(seed):
 
 
 def _share_of_own_speed(maze, source):
-    """Alone, it runs in the same Gymnasium environment, with no wrappers."""
+    """Alone, it runs in the environment that `gymnasium.make` gives."""
     Path("loop.py").write_text(source, "utf-8")
-    env, train, steps = make_env(maze), train_of(source), []
-    step = env.step
+    env, train, steps = (
+        gymnasium.make("maze_tui.gym:maze_tui/Maze-v0", maze=maze),
+        train_of(source),
+        [],
+    )
+    step, env = env.step, SimpleNamespace(reset=env.reset, observation_space=env.observation_space)
     env.step = lambda action: steps.append(0) or step(action)
+
+    def run_alone(episodes):
+        steps.clear()
+        train(env, episodes, 0.1, 0.9, 0.9, 0.2)
+
     episodes = 1
-    while (
-        alone := seconds(lambda n=episodes: steps.clear() or train(env, n, 0.1, 0.9, 0.9, 0.2))
-    ) < 2:
+    while (alone := seconds(partial(run_alone, episodes))) < 2:
         episodes *= 2
     run = mt.start(maze, agent="loop.py", agent_episodes=10**6)
     run.learner.compile()

@@ -1,8 +1,8 @@
 """Time everything in one run: python benchmarks/run.py [PART...] [--seed N] [--peer CHECKOUT]
 
 The parts are engine, scale, commands, screen, learning, solving, homework and memory. Given a
-checkout of AI-Toolbox, the part peer compares with that. Mazes are generated afresh from the seed, which by
-default is new each time. `screen` and `memory` need a POSIX system.
+checkout of AI-Toolbox, the part peer compares with that. Mazes are generated afresh from the seed,
+which by default is new each time. `screen` and `memory` need a POSIX system.
 """
 
 import argparse

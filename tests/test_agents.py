@@ -73,15 +73,15 @@ def test_a_seed_gives_the_same_run_and_our_learners_starts():
 
 
 @pytest.mark.parametrize("reach", [1, 3, 40])
-def test_in_a_large_table_only_recent_rows_are_compared_and_nothing_is_lost(monkeypatch, reach):
+def test_in_a_large_table_only_recent_rows_are_compared_and_nothing_is_lost(reach):
     table = [[0.0] * 4 for _ in range(3000)]
     reader = TableReader(30, 100)
     finder, rng = changes.ChangeFinder(reader, reader.whole(table)), np.random.default_rng(0)
-    monkeypatch.setattr(changes, "FREE_SECONDS", 1e9)
+    finder._next_whole = -np.inf
     states, known = rng.integers(3000, size=150).tolist(), np.zeros(12_000)
     for step, state in enumerate(states):
         if step == 60:
-            monkeypatch.setattr(changes, "FREE_SECONDS", -1e9)
+            finder._next_whole = np.inf
         table[states[max(0, step + 1 - reach)]][1] += 1
         finder.after_step(table, state, ends_episode=False)
         known[finder.pairs] = finder.values

@@ -9,6 +9,7 @@ from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.world import (
     EVENTS,
+    Move,
     ends_episode,
     move,
     outcomes,
@@ -55,11 +56,8 @@ class MazeEnv(gymnasium.Env[int, int]):
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if action not in (0, 1, 2, 3):
             raise InputError(f"an action is 0, 1, 2 or 3, not {action!r}")
-        draw = self.np_random.random() if self._world.slip else 0.0
-        went = move(self._world, self._state, int(action), draw, self._start)
-        if self._world.noise.size:
-            went = with_noise(self._world, went, self._state, self.np_random.random())
-        self.went, self._state, terminated = went, went.next_state, ends_episode(went.event)
+        went = self.went = self._move(int(action))
+        self._state, terminated = went.next_state, ends_episode(went.event)
         self._steps += 1
         self._all_steps += 1
         truncated = not terminated and self._steps >= self.max_steps
@@ -68,6 +66,13 @@ class MazeEnv(gymnasium.Env[int, int]):
             # An agent that is left with no way to the goal begins again.
             truncated |= not terminated and bool(self._world.to_goal[self._state] <= 0)
         return self._state, float(went.reward), terminated, truncated, {"event": EVENTS[went.event]}
+
+    def _move(self, action: int) -> Move:
+        draw = self.np_random.random() if self._world.slip else 0.0
+        went = move(self._world, self._state, action, draw, self._start)
+        if self._world.noise.size:
+            return with_noise(self._world, went, self._state, self.np_random.random())
+        return went
 
     def render(self) -> Any:
         if self.render_mode != "ansi":

@@ -4,6 +4,7 @@ The whole table is compared as often as there is time for. Otherwise only the la
 are, and whenever the whole table shows that those were too few, more of them are.
 """
 
+from array import array
 from itertools import islice
 from time import perf_counter
 from typing import Any
@@ -14,52 +15,63 @@ from maze_tui.base.arrays import Floats
 from maze_tui.observing.q_tables import TableReader
 
 # Comparing the whole table may take so long, and then so much of the time.
-FREE_SECONDS, SHARE_OF_TIME = 0.25, 0.1
-SECONDS_FOR_A_ROW = 1e-6
+FREE_SECONDS, SHARE_OF_TIME = 0.1, 0.05
+SECONDS_FOR_A_ROW = 5e-7
 
 
 class ChangeFinder:
     def __init__(self, reader: TableReader, first: Floats) -> None:
         self._reader, self._known = reader, first.copy()
         # Every change so far that has not been taken away.
-        self.pairs: list[int] = []
-        self.values: list[float] = []
+        self.pairs, self.values = array(np.dtype(np.intp).char), array("d")
         self._latest_states: dict[int, None] = {}
-        self._episode_states: set[int] = set()
-        self._reach, self._began = 1, perf_counter()
-        self._whole_seconds = self._all_whole_seconds = 0.0
+        # How many of those are compared, and whether rows can be read at all.
+        self._reach, self._by_rows = 1, False
+        self._learns_at_the_end = False
+        self._episode_steps, self._whole_seconds = 0, 0.0
+        self._next_whole = perf_counter() - FREE_SECONDS / SHARE_OF_TIME
 
     def after_step(self, table: Any, state: int, ends_episode: bool) -> None:
-        self._latest_states.pop(state, None)
-        self._latest_states[state] = None
-        self._episode_states.add(state)
-        count = max(self._reach, len(self._episode_states)) if ends_episode else self._reach
+        latest, count = self._latest_states, self._reach
+        latest[state] = latest.pop(state, None)
+        self._episode_steps += 1
         if ends_episode:
-            self._episode_states.clear()
-        if count * SECONDS_FOR_A_ROW > self._whole_seconds or not self._reader.has_rows(table):
+            if self._learns_at_the_end:
+                count = max(count, min(len(latest), self._episode_steps))
+            self._episode_steps = 0
+        if count * SECONDS_FOR_A_ROW > self._whole_seconds or not self._by_rows:
             self.compare_whole(table)
+            self._by_rows = self._by_rows or self._reader.has_rows(table)
             return
-        for each in islice(reversed(self._latest_states), count):
-            self._compare_row(table, each)
-        if self._all_whole_seconds < FREE_SECONDS + SHARE_OF_TIME * (perf_counter() - self._began):
-            self._reach *= 4 if self.compare_whole(table) else 1
+        for each in (state,) if count == 1 else islice(reversed(latest), count):
+            row, known = self._reader.row(table, each), self._known[each].tolist()
+            if row != known:
+                self._note_row(each, row, known)
+        if perf_counter() > self._next_whole:
+            if self.compare_whole(table):
+                self._reach *= 1 if ends_episode and not self._learns_at_the_end else 4
+                self._learns_at_the_end = True
+            self._next_whole += self._whole_seconds / SHARE_OF_TIME
 
-    def _compare_row(self, table: Any, state: int) -> None:
-        row, known = self._reader.row(table, state), self._known[state].tolist()
-        if row != known:
-            for action in range(4):
-                if row[action] != known[action]:
-                    self._known[state, action] = row[action]
-                    self.pairs.append(4 * state + action)
-                    self.values.append(row[action])
+    def _note_row(self, state: int, row: list[float], known: list[float]) -> None:
+        for action in range(4):
+            if row[action] != known[action]:
+                self._known[state, action] = row[action]
+                self.pairs.append(4 * state + action)
+                self.values.append(row[action])
 
     def compare_whole(self, table: Any) -> bool:
         """Says whether anything had changed."""
-        began = perf_counter()
-        now = self._reader.whole(table)
-        changed = np.flatnonzero(now != self._known)
-        self.pairs += changed.tolist()
-        self.values += now.ravel()[changed].tolist()
-        self._known, self._whole_seconds = now, perf_counter() - began
-        self._all_whole_seconds += self._whole_seconds
+        began, known = perf_counter(), self._known
+        now = (
+            table
+            if type(table) is np.ndarray and table.shape == known.shape
+            else self._reader.whole(table)
+        )
+        (changed,) = (now != known).ravel().nonzero()
+        if changed.size:
+            known.put(changed, now.take(changed))
+            self.pairs.frombytes(changed.tobytes())
+            self.values.frombytes(known.take(changed).tobytes())
+        self._whole_seconds = perf_counter() - began
         return bool(changed.size)

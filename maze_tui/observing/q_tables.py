@@ -45,7 +45,7 @@ class TableReader:
         return isinstance(table, Mapping)
 
     def row(self, table: Any, state: int) -> list[float]:
-        if isinstance(table, Mapping):
+        if type(table) not in (np.ndarray, list) and isinstance(table, Mapping):
             if not (self._key_of_state or self._key_of_pair or self._learn_keys(table)):
                 return [self._missing] * 4
             if key := self._key_of_pair:
@@ -54,6 +54,8 @@ class TableReader:
             row = self._entry(table, self._key_of_state(state))
         else:
             row = table[state]
+        if type(row) is list:
+            return row
         if isinstance(row, np.ndarray):
             values: list[float] = row.tolist()
             return values

@@ -16,7 +16,7 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import UserFault, heartbeat
 from maze_tui.kit.random_streams import EPISODES, WORLD, Stream, pick
 from maze_tui.maze.environment import MazeEnv
-from maze_tui.maze.world import Move
+from maze_tui.maze.world import SENT_BACK, Move
 from maze_tui.observing.tape import Request
 
 # Calls to the environment in a trial, beyond which the loop is taken to be endless.
@@ -66,6 +66,7 @@ class RecordingEnv(MazeEnv):
         self._calls = self._episodes = 0
         self._start_stream = Stream(request.seed, EPISODES)
         self._start_words: list[int] = []
+        self._certain_moves: dict[tuple[int, int], Move] = {}
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         """A seed is ignored, so that the run's own decides. Starts are those of our learners."""
@@ -100,6 +101,17 @@ class RecordingEnv(MazeEnv):
             terminated,
         )
         return next_state, reward, terminated, truncated, info
+
+    def _move(self, action: int) -> Move:
+        """Remembering moves that are certain makes up for some of the time that recording takes."""
+        if known := self._certain_moves.get((self._state, action)):
+            return known
+        went, maze = super()._move(action), self.maze
+        if not (
+            self._world.slip or self._world.noise.size or maze.changes or went.event == SENT_BACK
+        ):
+            self._certain_moves[self._state, action] = went._replace(reward=float(went.reward))
+        return went
 
     def _count_call(self) -> None:
         heartbeat()

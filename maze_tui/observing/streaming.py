@@ -12,7 +12,7 @@ from maze_tui.observing.child import watched_over
 from maze_tui.observing.finding_q import find_q, returned_table
 from maze_tui.observing.recorder import Taken, record
 from maze_tui.observing.script import Script
-from maze_tui.observing.tape import MOVE_ROW, Batch, Opening, Request, move_row
+from maze_tui.observing.tape import MOVE_ROW, Batch, Opening, Request, packed_move
 
 SECONDS_BETWEEN_BATCHES = 0.01
 
@@ -33,7 +33,7 @@ class _Sender:
     ) -> None:
         self._send, self._maze, self._closely = send, request.maze, closely
         self._place, self._reader = find_q(script, request, missing=0.0)
-        self._rows: list[tuple[object, ...]] = []
+        self._rows: list[bytes] = []
         self._changes_sent, self._due = 0, 0.0
 
     def before_step(self, taken: Taken | None, frame: FrameType) -> None:
@@ -61,14 +61,13 @@ class _Sender:
     def _note(self, taken: Taken) -> None:
         changes = self._changes_sent + len(self._finder.pairs)
         self._rows.append(
-            move_row(changes, taken.state, taken.action, taken.went, taken.then, taken.ends)
+            packed_move(changes, taken.state, taken.action, taken.went, taken.then, taken.ends)
         )
 
     def _send_batch(self, is_last: bool) -> None:
         pairs, values = self._finder.pairs, self._finder.values
-        moves = np.array(self._rows, MOVE_ROW)
+        moves = np.frombuffer(b"".join(self._rows), MOVE_ROW)
         self._send(Batch(moves, np.array(pairs, np.int32), np.array(values, float), is_last))
         self._changes_sent += len(pairs)
-        for sent in (self._rows, pairs, values):
-            sent.clear()
+        del self._rows[:], pairs[:], values[:]
         self._due = perf_counter() + SECONDS_BETWEEN_BATCHES

@@ -1,6 +1,7 @@
 """What the user's loop was seen to do: each move, and each change to its Q."""
 
 from pathlib import Path
+from struct import Struct
 from threading import Lock
 from typing import NamedTuple
 
@@ -21,27 +22,19 @@ MOVE_ROW = record_type(
     i1="action direction event then_action",
     bool="ends",
 )
+_pack = Struct("=qd4i4b?3x").pack
 MOST_MOVES = MOST_CHANGES = 2**25
 # The loop's own process reports a stall much sooner, unless it is stuck in a library's C code.
 SECONDS_TO_WAIT = 60
 
 
-def move_row(
+def packed_move(
     changes: int, state: int, action: int, went: Move, then: tuple[int, int], ends: bool
-) -> tuple[object, ...]:
+) -> bytes:
+    """One MOVE_ROW, several times quicker than NumPy makes it."""
     next_state, reward, event, direction, landed = went
-    return (
-        changes,
-        reward,
-        state,
-        next_state,
-        landed,
-        then[0],
-        action,
-        direction,
-        event,
-        then[1],
-        ends,
+    return _pack(
+        changes, reward, state, next_state, landed, then[0], action, direction, event, then[1], ends
     )
 
 

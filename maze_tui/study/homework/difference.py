@@ -7,7 +7,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats
 from maze_tui.maze.grid import ACTIONS
-from maze_tui.observing.tape import MOVE_ROW, Batch, move_row
+from maze_tui.observing.tape import MOVE_ROW, Batch, packed_move
 from maze_tui.study.homework.diagnosis import Diagnosis
 from maze_tui.study.homework.following import (
     SCHEDULED,
@@ -148,6 +148,6 @@ def _as_batch(recording: Recording, tables: Floats) -> Batch:
     for index, move in enumerate(moves[: len(tables) - 1]):
         then = moves[min(index + 1, len(moves) - 1)]
         changes = int((steps <= index).sum())
-        rows.append(move_row(changes, move.state, move.action, move.went, then.pair, move.ends))
+        rows.append(packed_move(changes, move.state, move.action, move.went, then.pair, move.ends))
     values = tables.reshape(len(tables), -1)[steps + 1, pairs]
-    return Batch(np.array(rows, MOVE_ROW), pairs.astype(np.int32), values, True)
+    return Batch(np.frombuffer(b"".join(rows), MOVE_ROW), pairs.astype(np.int32), values, True)

@@ -20,7 +20,7 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("source", blocks("docs/api.md", "python"), ids=range(4))
+@pytest.mark.parametrize("source", blocks("docs/api.md", "python"), ids=range(5))
 def test_python_examples(source, capsys):
     Path("example.py").write_text(source)
     if source.startswith("def h"):
@@ -31,7 +31,7 @@ def test_python_examples(source, capsys):
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/commands.md", "docs/api.md", "docs/your-algorithm.md", "docs/lecturing.md"]
+    "page", ["docs/commands.md", "docs/homework.md", "docs/your-algorithm.md", "docs/lecturing.md"]
 )
 def test_shell_examples(page, cli):
     Path("curious.py").write_text(blocks("docs/your-algorithm.md", "python")[0], encoding="utf-8")

@@ -15,6 +15,7 @@ from maze_tui.game.match import Match, fresh_maze
 
 FORMAT_1 = ROOT / "tests/data/format-1"
 FORMAT_2 = ROOT / "tests/data/format-2"
+FORMAT_3 = ROOT / "tests/data/format-3"
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
 # Each run has changed settings, forced moves and an edit, in a maze with slip, wind and restarts.
 DIGESTS = json.loads((FORMAT_1 / "digests.json").read_text())
@@ -66,10 +67,19 @@ def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
     assert digest(run.seek(2003)) == OLD_MAP["2003"]
 
 
-@pytest.mark.parametrize("name", ["hasarsa", "hasarsa-map"])
-def test_a_format_2_run_rewinds_and_continues_to_the_bit(name):
-    expected = json.loads((FORMAT_2 / "digests.json").read_text())[name]
-    run = mt.load_run(FORMAT_2 / f"{name}.npz")
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        (folder, name)
+        for folder in (FORMAT_2, FORMAT_3)
+        for name in json.loads((folder / "digests.json").read_text())
+        if name != "curious"
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_a_later_format_rewinds_and_continues_to_the_bit(folder, name):
+    expected = json.loads((folder / "digests.json").read_text())[name]
+    run = mt.load_run(folder / f"{name}.npz")
     assert {step: digest(run.seek(int(step))) for step in expected} == expected
 
 

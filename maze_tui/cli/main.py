@@ -33,7 +33,7 @@ COMMANDS = {
     "solve": "Find the exact values and the best policy",
     "compare": "Compare algorithms over many seeds",
     "play": "Play against the learner yourself, or play the levels",
-    "check": "Diagnose your own implementation of an algorithm",
+    "check": "Judge your own implementation of an algorithm, or a class's",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -22,7 +22,7 @@ from maze_tui.study.homework.report import Finding
 # A pattern counts once chance alone would make it this rarely.
 TOO_UNLIKELY, DEVIATIONS = 1e-7, 6
 # The start of a run is so many choices in which exploring would show.
-EARLY_CHOICES = 30
+EARLY_CHOICES = 60
 
 
 class Choice(NamedTuple):
@@ -84,12 +84,13 @@ def judge_exploring(
     never, everywhere = _Rate.of(greedy), [*greedy, *mixed, *random]
     notes = _notes_on_ties([*greedy, *mixed])
     at_first = _Rate.of([each for each in random if len(each.best) < 4][:EARLY_CHOICES])
-    if never.if_random > 15 and never.epsilon > 0.65 and at_first.epsilon < 0.3:
+    is_enough = min(never.if_random, at_first.if_random) > 20
+    if is_enough and never.epsilon > 0.65 and at_first.epsilon < 0.35:
         evidence = "With ε 0 it acts at random, and with ε 1 it takes the best actions."
         return Exploring(False, evidence, EPSILON_REVERSED)
     third = len(random) // 3
     first, last = _Rate.of(random[:third]), _Rate.of(random[2 * third :])
-    if last.epsilon - first.epsilon > first.margin(0.5) > 0:
+    if last.epsilon - first.epsilon > max(first.margin(0.5), last.margin(0.5)):
         evidence = "It explores more and more as it learns, where a schedule explores less."
         return Exploring(False, evidence, EPSILON_REVERSED)
     if _Rate.of(random).if_random > EARLY_CHOICES and not _Rate.of(everywhere).strays:

@@ -125,7 +125,7 @@ def _recording(train: Train, found: FoundQ, request: Request) -> Recording:
     def note(taken: Taken) -> None:
         nonlocal episodes, past_the_cut
         past_the_cut += taken.is_cut and not taken.ends
-        ends = taken.ends or past_the_cut > STEPS_PAST_THE_CUT
+        ends = taken.ends
         facts = taken.state, taken.action, taken.went, taken.is_cut, ends
         transitions.append(Transition(episodes + 1, *facts, None if ends else taken.then[1]))
         episodes += ends

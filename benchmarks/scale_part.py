@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from timing import SIDES, like_paper, report, report_table, seconds
 
 import maze_tui as mt
@@ -33,6 +34,8 @@ def files_of(maze, seed):
         : len(walls), : len(walls)
     ]
     thin = np.where(walls, drawn, np.resize([" ", "  "], len(walls)))
+    sides = [walls[:-1:2, 1::2], walls[1::2, 2::2], walls[2::2, 1::2], walls[1::2, :-1:2]]
+    sides = np.stack(sides, -1).astype(int)
     files = {
         "plain": text,
         "TOML": f'grid = """\n{text}\n"""',
@@ -41,8 +44,30 @@ def files_of(maze, seed):
         "JSON": json.dumps(numbers),
         "Moving AI": "type octile\nmap\n" + text.replace("#", "@"),
         "thin walls": "\n".join(map("".join, thin.tolist())),
+        "a script": f"import sys\nmaze = {numbers}\nprint(maze)".replace("], ", "],\n"),
+        "a script of characters": f"maze = {[[*row] for row in text.split()]}",
+        "hex walls": "\n".join("".join(f"{n:X}" for n in row) for row in sides @ [1, 2, 4, 8]),
+        "pyamaze": "cell,N,E,S,W\n"
+        + "\n".join(
+            '"({}, {})",{},{},{},{}'.format(row + 1, col + 1, *(1 - sides[row, col]))
+            for row, col in np.ndindex(sides.shape[:2])
+        ),
+        "JSON cells": json.dumps(
+            [[dict(zip("nesw", cell, strict=True)) for cell in row] for row in sides.tolist()]
+        ),
     }
-    return {name: content.encode() for name, content in files.items()} | {".npy": array.getvalue()}
+    binary = {".npy": array.getvalue(), "a picture of blocks": picture(walls, 2, 2)}
+    binary["a picture of lines"] = picture(walls, 1, 5)
+    return {name: content.encode() for name, content in files.items()} | binary
+
+
+def picture(walls, wall, room):
+    widths = np.resize([wall, room], len(walls))
+    image = Image.fromarray(
+        np.pad(~walls.repeat(widths, 0).repeat(widths, 1), 9, constant_values=1)
+    )
+    image.convert("RGB").save(file := io.BytesIO(), "png")
+    return file.getvalue()
 
 
 def column(side, seed):

@@ -19,7 +19,7 @@ from maze_tui.history.loading import resume_run
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run as Run
 from maze_tui.history.run import check_learnable, new_run
-from maze_tui.maze.formats.alphabets import parse_legend
+from maze_tui.maze.formats.overrides import Overrides, parse_legend
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.formats.toy_text import is_environment, maze_of_environment
 from maze_tui.maze.generate import generate as generate
@@ -53,10 +53,11 @@ def load(
     start: Cell | None = None,
     goal: Cell | None = None,
     rules: Mapping[str, object] | None = None,
+    name: str | int | None = None,
 ) -> Maze:
     """From a file, a bundled name, rows, an array or a Gymnasium environment.
 
-    `legend` is written like `X=wall,o=floor`.
+    `legend` is written like `X=wall,o=floor`. `name` chooses among a file's mazes.
     """
     if is_environment(maze):
         maze = maze_of_environment(maze)
@@ -66,12 +67,13 @@ def load(
         if rules:
             check_learnable(maze := maze.with_rules(rules))
         return maze
-    given = parse_legend(legend) if legend else None, start, goal, rules
+    given = Overrides(parse_legend(legend) if legend else None, start, goal, rules)
+    given = given._replace(maze=None if name is None else str(name))
     if not isinstance(maze, str | PathLike) or "\n" in str(maze):
-        return read_maze(as_file(maze), "maze", None, *given)
+        return read_maze(as_file(maze), "maze", None, given)
     if saving.is_saved_run(Path(maze)):
         raise InputError(f"{maze} is a saved run: open it with load_run")
-    return load_maze(maze, *given)
+    return load_maze(maze, given)
 
 
 def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:

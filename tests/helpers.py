@@ -2,13 +2,16 @@ from pathlib import Path
 
 import numpy as np
 
+from maze_tui.maze.formats.overrides import Overrides
 from maze_tui.maze.formats.reader import read_maze
 
 ROOT = Path(__file__).parent.parent
 
 
 def maze_of(text, **options):
-    return read_maze(text if isinstance(text, bytes) else text.encode(), "m.txt", **options)
+    return read_maze(
+        text if isinstance(text, bytes) else text.encode(), "m.txt", None, Overrides(**options)
+    )
 
 
 def ruled(grid, rules):

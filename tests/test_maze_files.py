@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import maze_tui as mt
 from maze_tui.maze.bundled import bundled
-from maze_tui.maze.formats.alphabets import SymbolError, parse_legend
+from maze_tui.maze.formats.overrides import AmbiguousError, parse_legend
 from maze_tui.maze.generate import LAYOUTS
 from maze_tui.maze.world import shortest_path
 
@@ -56,6 +56,21 @@ WITH_TRAPS = {
     "python": lambda rows: ["maze = [", *(f"    {row},  # a row" for row in numbers(rows)), "]"],
     "numpy print": lambda rows: str(np.array(numbers(rows))).split("\n"),
     "strings": lambda rows: [repr(rows)],
+    "wide spacing": lambda rows: spell(rows, ".#SGT", "    "),
+    "Java": lambda rows: [
+        "class Level { // A maze",
+        "  static int[][] maze = {",
+        *("    {" + row + "}," for row in spell(rows, "01234", ", ")),
+        "  };",
+        "}",
+    ],
+    "script": lambda rows: [
+        "import numpy as np",
+        "MOVES = [(0, 1), (1, 0), (0, -1), (-1, 0)]",
+        "def world():",
+        f"    return np.array([list(row) for row in {rows}])",
+        "print(world(), ['no way out', 'of this one'])",
+    ],
     "MushroomRL": lambda rows: spell(rows, ".#SG*"),
     "simple_rl": lambda rows: spell(rows, "-wagl"),
     "cliff": lambda rows: spell(rows, " XSGC"),
@@ -65,6 +80,9 @@ WITHOUT_TRAPS = {
     "CS50": lambda rows: spell(rows, " █AB"),
     "stars": lambda rows: spell(rows, " *SE"),
     "crosses": lambda rows: spell(rows, ".XSF"),
+    "so_long": lambda rows: spell(rows, "01PE"),
+    "emoji": lambda rows: spell(rows, "⬜⬛🐭🧀"),
+    "digit walls": lambda rows: spell(rows, " 8SG"),
     "noughts": lambda rows: spell(rows, "OXAB", ","),
 }
 SAVINGS = {
@@ -79,7 +97,7 @@ SAVINGS = {
 }
 
 
-@settings(max_examples=900)
+@settings(max_examples=700)
 @given(
     st.sampled_from([*WITH_TRAPS, *WITHOUT_TRAPS]),
     st.sampled_from(list(SAVINGS)),
@@ -110,10 +128,24 @@ def test_thin_walls_read_back_as_cells(rows, cols, seed, style):
     assert str(maze_of("\n".join(lines))).split("\n") == cells
 
 
-@settings(max_examples=600)
+PIECES = [*"[](){},:=\n -*019", "[0,1,0],", "[2,0,3]", '"maze"', '"start"', "maze", "goal", "start"]
+PIECES += [
+    '"S.G"',
+    "maze = [",
+    "\nimport x\n",
+    "0,0\n",
+    "9A3\n",
+    "cell,E,W,N,S\n",
+    '{"top":1}',
+    "1e9",
+]
+
+
+@settings(max_examples=900)
 @given(
     st.binary(max_size=60)
     | st.text("#.SGT \n\n,;\t012[]{}\"'+-|o=xgrid", max_size=60).map(str.encode)
+    | st.lists(st.sampled_from(PIECES), max_size=25).map(lambda pieces: "".join(pieces).encode())
 )
 def test_arbitrary_bytes_give_a_maze_or_a_message(data):
     try:
@@ -171,12 +203,15 @@ def test_files_as_people_write_them(text, expected):
         ("S...\n..\n...G", "line 2, column 3: this row has 2 cells"),
         ("#N/A,1,1,1\n2,0,0,3\n1,1,1,1", "line 1, column 1: unknown symbol '#N/A'"),
         ("S,,\n,G,", "line 1, column 3: this empty column may be floor or padding"),
-        ('{"a": ["SFF", "FFF", "FFG"],\n"b": ["SFF", "FHF", "FFG"]}', "line 2, column 1: a second"),
+        (
+            '{"a": ["SFF", "FFF", "FFG"],\n"b": ["SFF", "FHF", "FFG"]}',
+            "holds 2 mazes. Choose with: --maze a or --maze b",
+        ),
         ("S..\n...", "line 1, column 1: the maze has no goal"),
         (".S#G", "line 1, column 2: the goal cannot be reached"),
         ("S  #\n\n## G", "line 2, column 1: this empty line"),
         ("3 3\nS.\n.G", "line 1, column 1: this line gives the size"),
-        ("S.\n.G\n\nS.\n.G", "line 4, column 1: a second maze"),
+        ("S.\n.G\n\nS.\n.G", "line 4, column 1: it holds 2 mazes"),
         ('grid = """\nS.\n!G\n"""', "line 3, column 1: unknown symbol '!'"),
         (
             'grid = "SG"\n[rules]\n  gaol = 3',
@@ -204,7 +239,7 @@ def test_faults_name_the_place_and_the_cause(text, message):
     "text", ["S..T\n.OO.\n...X", "#S*X\n#..G", "2 1 1\n0 0 1\n1 1 1\n1 0 0\n1 1 3"]
 )
 def test_the_suggested_legend_can_be_pasted(text):
-    with pytest.raises(SymbolError) as caught:
+    with pytest.raises(AmbiguousError) as caught:
         maze_of(text)
     legend = parse_legend(shlex.split(str(caught.value).split("--legend")[-1])[0])
     assert shortest_path(maze_of(text, legend=legend))
@@ -213,7 +248,8 @@ def test_the_suggested_legend_can_be_pasted(text):
 def test_what_was_assumed_is_said():
     assert "starts are random" in maze_of("..\n.G").notes[-1]
     assert "gaps in the border" in maze_of("#.#\n#.#\n#.#").notes[-1]
-    assert "far apart" in maze_of("...\n...").notes[-1]
+    assert "corners" in maze_of("...\n...").notes[-1]
+    assert "far apart" in maze_of("#..\n...").notes[-1]
 
 
 def test_start_and_goal_options_replace_the_files():

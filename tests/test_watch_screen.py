@@ -271,7 +271,7 @@ async def test_opening_browsing_reloading_and_generating():
         await user.type("sub")
         await user.press("enter", "enter")
         await user.sees("unknown symbol '?'")
-        await user.press("down", "right", "enter")
+        await user.press("down", "enter")
         assert str(screen.debugger.run.maze) == "S#.\n..G" and "a[b]=1" in user.text
         running = screen.debugger.run
         path.write_text("S#G")

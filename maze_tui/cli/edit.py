@@ -21,7 +21,7 @@ def declare(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     source = arguments.maze
     if source and (with_home(source).exists() or source.lower() in bundled()):
-        maze = load_maze(source, *options.overrides_from(arguments), draft=True)
+        maze = load_maze(source, options.overrides_from(arguments), draft=True)
     else:
         maze = blank_maze(*parse_size(arguments.size))
         maze = replace(maze, rules=maze.rules.changed(parse_rules(arguments.rules)))

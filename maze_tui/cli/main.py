@@ -97,6 +97,10 @@ def _dispatch(arguments: list[str]) -> int:
             formatter_class=RawDescriptionHelpFormatter,
         )
         parser.add_argument("--version", action="version", version=f"maze-tui {__version__}")
+    # A legend may begin with a symbol such as -1, which argparse would take for an option.
+    while "--legend" in arguments[:-1]:
+        at = arguments.index("--legend")
+        arguments[at : at + 2] = ["=".join(arguments[at : at + 2])]
     command = import_module(f"maze_tui.cli.{name}")
     parser.set_defaults(typed=arguments)
     command.declare(parser)

@@ -19,10 +19,11 @@ from maze_tui.engine.settings import ALGORITHM, Settings
 from maze_tui.history.loading import resume_run
 from maze_tui.history.run import Run, new_run
 from maze_tui.history.saving import is_saved_run
-from maze_tui.maze.formats.alphabets import parse_legend
-from maze_tui.maze.formats.reader import MAX_BYTES, read_maze
+from maze_tui.maze.formats.containers import MAX_BYTES
+from maze_tui.maze.formats.overrides import Overrides, parse_legend
+from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.grid import Maze, parse_cell
-from maze_tui.maze.library import Overrides, load_maze, locate
+from maze_tui.maze.library import load_maze, locate
 from maze_tui.maze.rules import ALL_RULES, parse_rules
 from maze_tui.observing.script import SIGNATURE
 from maze_tui.session.launch_options import LaunchOptions
@@ -44,6 +45,9 @@ def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: st
     what = what or "a maze file, a bundled maze, a saved run, or - for standard input"
     parser.add_argument("maze", nargs="?", default=default, metavar="MAZE", help=what)
     group = parser.add_argument_group("maze options")
+    parser.set_defaults(answers=Overrides())
+    about = "which of several in the file, by its name or number"
+    group.add_argument("--maze", dest="which", action=Once, metavar="NAME", help=about)
     meaning = "what symbols mean, such as 'X=wall,o=floor'"
     group.add_argument("--legend", action="append", help=meaning)
     group.add_argument(
@@ -160,7 +164,8 @@ def learning_options(arguments: Namespace) -> dict[str, object]:
 def overrides_from(arguments: Namespace) -> Overrides:
     start, goal = (parse_cell(text) if text else None for text in (arguments.start, arguments.goal))
     legend = {k: v for text in arguments.legend or () for k, v in parse_legend(text).items()}
-    return Overrides(legend or None, start, goal, parse_rules(arguments.rules))
+    given = Overrides(legend or None, start, goal, parse_rules(arguments.rules), arguments.which)
+    return given.updated(arguments.answers)
 
 
 def maze_from(arguments: Namespace) -> Maze:
@@ -171,10 +176,10 @@ def maze_and_heuristic_from(arguments: Namespace) -> tuple[Maze, Heuristic | Non
     """Of a saved run, its heuristic, and its maze with the run's settings as the maze's own."""
     if arguments.maze == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        return read_maze(data, "standard input", None, *overrides_from(arguments)), None
+        return read_maze(data, "standard input", None, overrides_from(arguments)), None
     if saved := saved_run(arguments):
         return replace(saved.maze_for_restart, learning=saved.settings.with_code()), saved.heuristic
-    return load_maze(arguments.maze, *overrides_from(arguments)), None
+    return load_maze(arguments.maze, overrides_from(arguments)), None
 
 
 def run_from(arguments: Namespace, episodes: int | None = None) -> Run:
@@ -203,10 +208,9 @@ def names_a_run(arguments: Namespace) -> bool:
 def saved_run(arguments: Namespace, options: dict[str, object] | None = None) -> Run | None:
     if not names_a_run(arguments):
         return None
-    legend, start, goal, rules = overrides_from(arguments)
-    if legend or start or goal:
-        raise InputError("--legend, --start and --goal do not apply to a saved run")
-    return resume_run(locate(arguments.maze), options or {}, rules)
+    if (given := overrides_from(arguments)).flags():
+        raise InputError("--maze, --legend, --start and --goal do not apply to a saved run")
+    return resume_run(locate(arguments.maze), options or {}, given.rules)
 
 
 def parse_sweeps(texts: Iterable[str]) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.breakpoints import parse_all
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
-from maze_tui.maze.formats.alphabets import SymbolError, spell_legend
+from maze_tui.maze.formats.overrides import AmbiguousError
 from maze_tui.maze.grid import parse_cell
 from maze_tui.views.catalogue import view_named
 
@@ -30,10 +30,10 @@ def run(arguments: Namespace) -> None:
     display = launch.Display(arguments.ascii, arguments.light)
     try:
         opened = options.run_from(arguments)
-    except SymbolError as error:
-        if not launch.has_terminal() or not (legend := launch.ask_for_legend(error, display)):
+    except AmbiguousError as error:
+        if not launch.has_terminal() or not (answer := launch.ask_for_reading(error, display)):
             raise
-        arguments.legend = [spell_legend(legend)]
+        arguments.answers = arguments.answers.updated(answer)
         return run(arguments)
     if at:
         opened.settings.method.require_code()

@@ -12,7 +12,7 @@ from maze_tui.base.text import printable
 from maze_tui.engine.algorithm import field_name
 from maze_tui.engine.settings import Settings, gamma_by_distance
 from maze_tui.game.measures import MEASURES, PREDICTION
-from maze_tui.maze.formats.reader import decode
+from maze_tui.maze.formats.containers import decode
 from maze_tui.maze.formats.symbol_grid import FileError
 from maze_tui.maze.formats.toml_file import Document
 from maze_tui.maze.grid import Maze

@@ -2,32 +2,23 @@
 
 import io
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
-from typing import NamedTuple
 
 import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import FileKind, with_home, write_text
 from maze_tui.maze.bundled import bundled, is_bundled
-from maze_tui.maze.formats.alphabets import Legend
-from maze_tui.maze.formats.reader import MAX_BYTES, decode, digest_of, read_maze
+from maze_tui.maze.formats.code import IS_A_SCRIPT
+from maze_tui.maze.formats.containers import MAX_BYTES, decode
+from maze_tui.maze.formats.overrides import Overrides
+from maze_tui.maze.formats.reader import digest_of, read_maze
 from maze_tui.maze.formats.toml_file import as_toml
-from maze_tui.maze.grid import SYMBOLS, Cell, Maze
+from maze_tui.maze.grid import SYMBOLS, Maze
 from maze_tui.maze.rules import Rules
-
-
-class Overrides(NamedTuple):
-    """What the user says about a file, over what it says itself."""
-
-    legend: Legend | None = None
-    start: Cell | None = None
-    goal: Cell | None = None
-    rules: Mapping[str, object] | None = None
 
 
 def locate(source: str | Path) -> Path:
@@ -50,17 +41,10 @@ def read_bytes(path: Path) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def load_maze(
-    source: str | Path,
-    legend: Legend | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    rules: Mapping[str, object] | None = None,
-    draft: bool = False,
-) -> Maze:
+def load_maze(source: str | Path, given: Overrides | None = None, draft: bool = False) -> Maze:
     path = locate(source)
     label = str(source) if is_bundled(path) else str(path)
-    return read_maze(read_bytes(path), label, path, legend, start, goal, rules, draft)
+    return read_maze(read_bytes(path), label, path, given, draft)
 
 
 def as_file(grid: object) -> bytes:
@@ -87,8 +71,12 @@ def changed_on_disk(maze: Maze) -> bool:
 
 
 def _holds_a_maze(path: Path) -> bool:
+    """And nothing else that would be lost, as a script or a picture does."""
     with suppress(InputError):
-        return bool(read_maze(read_bytes(path), "", draft=True))
+        maze = read_maze(data := read_bytes(path), "", draft=True)
+        return not (
+            maze.format.startswith("picture") or IS_A_SCRIPT.search(data.decode(errors="ignore"))
+        )
     return False
 
 

@@ -13,7 +13,6 @@ from maze_tui.history.loading import load_run
 from maze_tui.history.run import Run
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import same_maze
-from maze_tui.maze.formats.alphabets import spell_legend
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze
 from maze_tui.maze.rules import ALL_RULES, spell_rule
@@ -44,19 +43,15 @@ def command_for(runs: Sequence[Run], options: LaunchOptions, focus: Focus) -> st
 
 
 def _from_options(runs: Sequence[Run], options: LaunchOptions) -> list[str] | None:
-    path, (legend, start, goal, _) = runs[0].origin.maze.path, options.overrides
+    path, given = runs[0].origin.maze.path, options.overrides._replace(rules=None)
     by_hand = any(event.step <= run.steps for run in runs for event in run.timeline.events)
     if path is None or by_hand or (runs[-1].heuristic and not options.heuristic):
         return None
     words = [path.stem if is_bundled(path) else _as_argument(path)]
-    as_filed = load_maze(words[0], legend, start, goal)
+    as_filed = load_maze(words[0], given)
     if not all(_has_same_cells(run.origin.maze, as_filed) for run in runs):
         return None
-    if legend:
-        words.append(f"--legend={spell_legend(legend)}")
-    for flag, cell in (("--start", start), ("--goal", goal)):
-        if cell:
-            words += [flag, "{},{}".format(*cell)]
+    words += given.flags()
     if runs[-1].heuristic and options.heuristic:
         words += ["--heuristic", _as_argument(options.heuristic)]
     return words + _settings_and_rules(runs, as_filed)

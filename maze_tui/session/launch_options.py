@@ -10,8 +10,9 @@ from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.history.loading import load_run
 from maze_tui.history.run import Run
 from maze_tui.history.saving import is_saved_run
+from maze_tui.maze.formats.overrides import Overrides
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.library import Overrides, load_maze
+from maze_tui.maze.library import load_maze
 
 
 @dataclass(frozen=True)
@@ -41,4 +42,4 @@ class LaunchOptions:
     def open(self, path: Path) -> Run:
         if is_saved_run(path):
             return load_run(path, loaded(self.algorithm_file))
-        return self.run_on(load_maze(path, *self.overrides))
+        return self.run_on(load_maze(path, self.overrides))

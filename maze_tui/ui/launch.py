@@ -22,7 +22,7 @@ from maze_tui.base.process import (
 from maze_tui.base.text import printable
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
-from maze_tui.maze.formats.alphabets import SymbolError
+from maze_tui.maze.formats.overrides import AmbiguousError, Overrides
 from maze_tui.maze.grid import Maze
 from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.ui.app import MazeApp
@@ -85,11 +85,11 @@ def play(what: "Level | Match | None", display: Display) -> None:
     _run(lambda: screen_for(what), display)
 
 
-def ask_for_legend(error: SymbolError, display: Display) -> dict[str, str] | None:
-    from maze_tui.ui.dialogs.legend import LegendScreen
+def ask_for_reading(error: AmbiguousError, display: Display) -> Overrides | None:
+    from maze_tui.ui.dialogs.readings import ReadingScreen
 
-    legend: dict[str, str] | None = _run(lambda: LegendScreen(error), display)
-    return legend
+    answer: Overrides | None = _run(lambda: ReadingScreen(error), display)
+    return answer
 
 
 def _run(first_screen: Callable[[], Screen[Any]], display: Display | None) -> Any:

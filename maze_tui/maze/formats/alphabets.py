@@ -1,15 +1,11 @@
 """What symbols mean. To add a family of files, add a row to ALPHABETS."""
 
-import re
-import shlex
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from maze_tui.base.errors import InputError, unknown
-from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid
+from maze_tui.maze.formats.overrides import Legend
+from maze_tui.maze.formats.symbol_grid import SymbolGrid
 from maze_tui.maze.grid import KINDS
 
-Legend = Mapping[str, str]
 # Stands for any one symbol that the alphabet does not otherwise have.
 ANY = "?"
 
@@ -47,7 +43,8 @@ ALPHABETS = (
     *(Alphabet("numeric", floor="0 ", wall="1", goal=goal, trap="T") for goal in "GEF"),
     Alphabet("numeric", floor="0 ", wall="1", start="A", goal="B", needs="AB"),
     Alphabet("FrozenLake", floor="F", trap="H", needs="FG"),
-    Alphabet("Pacman", floor=" O", wall="%", start="P", goal=".", trap="G", needs="%P"),
+    Alphabet("Pacman", floor=" O", wall="%", start="P", goal=".", trap="G1234", needs="%P"),
+    Alphabet("so_long", floor="0C", wall="1", start="P", goal="E", needs="1PE"),
     Alphabet("MushroomRL", wall="#", trap="*", needs="#*"),
     Alphabet("simple_rl", floor="-", wall="W", start="A", trap="L", needs="-"),
     *(Alphabet("cliff", wall=wall, trap="C", needs="C") for wall in "X#"),
@@ -57,93 +54,45 @@ ALPHABETS = (
 KNOWN_SYMBOLS = {each for row in ALPHABETS for kind in KINDS for each in getattr(row, kind)}
 
 
-class SymbolError(FileError):
-    """The symbols' meaning is not certain. `guess` is a legend for the user to correct."""
-
-    ADVICE = "Say what each symbol is (floor, wall, start, goal or trap), such as"
-
-    def __init__(self, cause: str, place: tuple[int, int], guess: dict[str, str]) -> None:
-        super().__init__(
-            f"{cause}. {self.ADVICE}: --legend {shlex.quote(spell_legend(guess))}", *place
-        )
-        self.guess = guess
-
-    @property
-    def without_advice(self) -> str:
-        return str(self).partition(self.ADVICE)[0].strip()
-
-
-def interpret(grid: SymbolGrid, legend: Legend) -> tuple[dict[str, str], str]:
-    """The kind of each symbol on the grid, and the family's name."""
+def known_legends(grid: SymbolGrid, given: Legend) -> dict[tuple[tuple[str, str], ...], str]:
+    """Each legend under which an alphabet covers the whole grid, with its family's name."""
     counts = grid.counts()
-    counts.pop(MISSING, None)
-    loose = {symbol.upper(): kind for symbol, kind in legend.items() if kind in KINDS}
-    given = {s: kind for s in counts if (kind := legend.get(s) or loose.get(s.upper()))}
     present = {symbol.upper() for symbol in counts}
     rest = {symbol.upper() for symbol in counts if symbol not in given}
-    candidates = [
-        (alphabet, alphabet.meanings(rest))
-        for alphabet in ALPHABETS
-        if (alphabet.family == grid.family if grid.family else not alphabet.structural)
-        and set(alphabet.needs) <= present
-    ]
-
-    def spelled_as_in_file(meanings: dict[str, str]) -> dict[str, str]:
-        return {s: meanings[s.upper()] for s in counts if s.upper() in meanings} | given
-
-    whole = [(a, spelled_as_in_file(m)) for a, m in candidates if m.keys() == rest]
-    whole = [(a, m) for a, m in whole if a.family in ("plain", "Pacman") or _plausible(m, counts)]
+    found: list[tuple[Alphabet, dict[str, str]]] = []
+    for alphabet in _alphabets_for(grid):
+        if set(alphabet.needs) <= present and (meanings := alphabet.meanings(rest)).keys() == rest:
+            legend = {symbol: given.get(symbol) or meanings[symbol.upper()] for symbol in counts}
+            few_goals = alphabet.family in ("plain", "Pacman") or _has_few_goals(legend, counts)
+            if few_goals and not (rest and _hides_its_walls(legend, counts)):
+                found.append((alphabet, legend))
     # A reading with a catch-all wall yields to one that knows every symbol by name.
-    whole = [pair for pair in whole if pair[0].wall != ANY] or whole[-1:]
-    if whole and all(meanings == whole[0][1] for _, meanings in whole):
-        return whole[0][1], whole[0][0].family if rest else "custom legend"
-
-    readings = [m for _, m in whole] or [spelled_as_in_file(m) for _, m in candidates]
-    nearest = max(
-        readings, key=lambda meanings: (len(meanings), sum(map(counts.__getitem__, meanings)))
-    )
-    strays = [symbol for symbol in counts if symbol not in nearest]
-    disputed = [s for s in counts if len({meanings.get(s) for meanings in readings}) > 1]
-    cell = grid.first(*(strays or disputed or counts))
-    symbol = grid.symbols[grid.codes[cell]][:20]
-    cause = (
-        f"unknown symbol {symbol!r}" if strays else f"{symbol!r} can be read in more than one way"
-    )
-    if len(strays) > 12:
-        raise FileError(f"{cause}, and {len(strays) - 1} more. Is this a maze?", *grid.place(cell))
-    raise SymbolError(cause, grid.place(cell), guess_legend(nearest, counts))
+    found = [pair for pair in found if pair[0].wall != ANY] or found[-1:]
+    return {(*legend.items(),): a.family if rest else "custom legend" for a, legend in found[::-1]}
 
 
-def _plausible(meanings: dict[str, str], counts: dict[str, int]) -> bool:
+def strangest_symbols(grid: SymbolGrid, given: Legend) -> list[str]:
+    """Those that the nearest alphabet does not know."""
+    counts = {s: times for s, times in grid.counts().items() if s not in given}
+    symbols = {symbol.upper() for symbol in counts}
+    fitting = (each for each in _alphabets_for(grid) if set(each.needs) <= symbols)
+    strays = ([s for s in counts if s.upper() not in each.meanings(symbols)] for each in fitting)
+    return min(strays, key=len)
+
+
+def _alphabets_for(grid: SymbolGrid) -> list[Alphabet]:
+    return [a for a in ALPHABETS if (a.family == grid.family if grid.family else not a.structural)]
+
+
+def _hides_its_walls(legend: Legend, counts: dict[str, int]) -> bool:
+    """With two common symbols for floor and none for wall, one of those is likely the wall."""
+    common = [
+        legend[symbol] for symbol, n in counts.items() if 4 * n > max(12, sum(counts.values()))
+    ]
+    return common == ["floor", "floor"] and "wall" not in legend.values()
+
+
+def _has_few_goals(meanings: dict[str, str], counts: dict[str, int]) -> bool:
     """A maze is not mostly goals: such a symbol is more likely its floor."""
     goals = sum(counts[symbol] for symbol, kind in meanings.items() if kind == "goal")
     return goals <= 4 or goals < sum(counts[s] for s, kind in meanings.items() if kind == "floor")
-
-
-def guess_legend(known: dict[str, str], counts: dict[str, int]) -> dict[str, str]:
-    guess = dict(known)
-    for symbol in sorted(counts.keys() - known.keys(), key=lambda each: (counts[each], each)):
-        common = counts[symbol] > max(2, sum(counts.values()) / 10)
-        wanted = ("floor", "wall") if common else ("goal", "start")
-        guess[symbol] = next(
-            (k for k in wanted if k not in guess.values()), "wall" if common else "floor"
-        )
-    return {symbol: guess[symbol] for symbol in counts}
-
-
-def parse_legend(text: str) -> dict[str, str]:
-    """From text such as `X=wall,o=floor`. A blank is written `space`."""
-    entries = list(re.finditer(r"(.+?)=\s*(\w+)\s*(?:[,;]|$)", text))
-    if not entries or entries[-1].end() < len(text.rstrip()):
-        raise InputError(f"a legend is written like 'X=wall,o=floor', not {text!r}")
-    legend = {}
-    for entry in entries:
-        symbol, kind = entry[1].strip() or BLANK, entry[2].lower()
-        if kind not in KINDS:
-            raise unknown("kind of cell", kind, KINDS)
-        legend[BLANK if symbol.lower() == "space" else symbol] = kind
-    return legend
-
-
-def spell_legend(legend: Legend) -> str:
-    return ",".join(f"{'space' if s == BLANK else s[:20]}={kind}" for s, kind in legend.items())

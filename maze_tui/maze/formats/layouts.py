@@ -1,6 +1,7 @@
 """The ways in which a grid is laid out as text. Each reader declines by returning None."""
 
 import csv
+import math
 import re
 import string
 from collections.abc import Callable
@@ -8,33 +9,58 @@ from contextlib import suppress
 
 import numpy as np
 
-from maze_tui.maze.formats.code_lists import code_lists
 from maze_tui.maze.formats.margins import size_line, strip_prose, trim
-from maze_tui.maze.formats.symbol_grid import BLANK, NUMBER, FileError, Line, SymbolGrid, tidy
+from maze_tui.maze.formats.stated import labelled_lines, numbered_lines, swapped
+from maze_tui.maze.formats.symbol_grid import (
+    BLANK,
+    NUMBER,
+    FileError,
+    Line,
+    Stated,
+    SymbolGrid,
+    tidy,
+)
 from maze_tui.maze.formats.thin_walls import thin_walls
-from maze_tui.maze.grid import MAX_SIDE, check_size
+from maze_tui.maze.grid import MAX_SIDE, Cell, check_size
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_TRIPLE_QUOTED = re.compile(r"(?s)(\"{3}|'{3})\\?(.*?)\1")
 
 
 def find_grid(text: str, first_line: int = 1, titles: bool = True) -> SymbolGrid:
-    if "[" not in text and (quoted := _TRIPLE_QUOTED.search(text)) and "\n" in quoted[2]:
-        text, first_line = quoted[2], first_line + text.count("\n", 0, quoted.start())
     texts = text.splitlines()
     filled = sum(1 for each in texts if each.strip())
     # Thin walls take two lines for a row, but they also make two rows of it.
-    if filled > 2 * MAX_SIDE and "[" not in text[:200]:
+    if filled > 2 * MAX_SIDE:
         check_size(filled, max(map(len, texts)))
     lines = [Line(number, each) for number, each in enumerate(texts, first_line)]
     if len(lines) > 16 * MAX_SIDE:
         lines = [line for line in lines if line.text]
-    if grid := moving_ai(lines) or code_lists(text, first_line):
+    if grid := moving_ai(lines):
         return grid
-    lines, notes = strip_prose(lines) if titles else (lines, [])
+    if not titles:
+        return _after_size_line(lines) or _plain_layout(lines)
+    lines, stated = labelled_lines(lines)
+    rest, pairs = numbered_lines(lines)
+    lines, notes = strip_prose(rest)
+    if notes and not pairs:
+        lines, pairs = numbered_lines(lines)
     grid = _after_size_line(lines) or _plain_layout(lines)
     grid.notes[:0] = notes
+    grid.stated = _start_and_goal_among(pairs, grid) if pairs else stated
     return grid
+
+
+def _start_and_goal_among(pairs: list[Cell], grid: SymbolGrid) -> Stated:
+    """They may follow the size, which then shows whether the width comes first."""
+    rows, cols = (side // 2 if grid.family else side for side in grid.codes.shape)
+    is_size = sorted(pairs[0]) == sorted((rows, cols))
+    ends = pairs[1:] if is_size else pairs
+    if len(ends) > 2:
+        raise FileError("it has lines of numbers that are not its size, its start and its goal")
+    stated = Stated(
+        {kind: [cell] for kind, cell in zip(("start", "goal"), ends, strict=False)}, True
+    )
+    return swapped(stated) if is_size and pairs[0] != (rows, cols) else stated
 
 
 def _plain_layout(lines: list[Line]) -> SymbolGrid:
@@ -150,24 +176,34 @@ def spaced(lines: list[Line]) -> SymbolGrid | None:
     sample = [word for text in texts[:9] for word in text.split()]
     numbers = [word for word in sample if NUMBER.fullmatch(word) and len(tidy(word)) <= 2]
     lines_used = [number for number, _ in filled]
-    if len(sample) >= 2 * len(texts[:9]) and 2 * len(numbers) > len(sample):
+    # A run such as 0000 is a wall of digits, between which spaces are floor.
+    has_runs = any(len(word) > 2 and len(set(word)) == 1 for word in sample)
+    is_table = len({len(text.split()) for text in texts[:40]}) == 1 and len(texts) > 1
+    is_table &= all(len(word) == 1 or NUMBER.fullmatch(word) for word in sample) and "." in sample
+    if (
+        len(sample) >= 2 * len(texts[:9])
+        and not has_runs
+        and (is_table or 2 * len(numbers) > len(sample))
+    ):
         rows = [text.split() for text in texts]
         # A printed data frame has no label over its index.
         if _counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1:
             rows[0].insert(0, BLANK)
         return _as_table(SymbolGrid.of(rows, lines_used, "split by spaces"))
-    if all(len(text) > 2 and not text[1::2].strip() for text in texts) and (
-        len(texts) > 1 or "  " not in "".join(texts)
-    ):
-        grid = SymbolGrid.of([t[::2] for t in texts], lines_used, "split by spaces")
-        grid.columns = range(1, 2 * len(grid.columns), 2)
+    pitch = math.gcd(*(found.start() for text in texts[:9] for found in re.finditer(r"\S", text)))
+    is_aligned = pitch > 1 and all(
+        t.count(" ") - t[::pitch].count(" ") == len(t) - len(t[::pitch]) for t in texts
+    )
+    if is_aligned and min(map(len, texts)) > 2 and (len(texts) > 1 or "  " not in texts[0]):
+        grid = SymbolGrid.of([t[::pitch] for t in texts], lines_used, "split by spaces")
+        grid.columns = range(1, pitch * len(grid.columns), pitch)
         return _as_table(grid)
     return None
 
 
 def packed(lines: list[Line]) -> SymbolGrid:
     """One character for each cell."""
-    texts = [text.rstrip("\t") for _, text in lines]
+    texts = [text.rstrip("\t").replace("\N{VARIATION SELECTOR-16}", "") for _, text in lines]
     width = max((len(text.rstrip()) for text in texts), default=0)
     grid = SymbolGrid.of([text[:width] for text in texts], [number for number, _ in lines])
     grid.respell([BLANK if each in ("\xa0", "\u3000") else each for each in grid.symbols])

@@ -62,7 +62,8 @@ def _has_word(text: str) -> bool:
 def size_line(lines: list[Line]) -> tuple[Line, list[int]] | None:
     """The first line, if it could be giving the size."""
     filled = [line for line in lines if line.text.strip(_PADDING)][:2]
-    found = _SIZE.fullmatch(filled[0].text) if len(filled) == 2 else None
+    is_possible = len(filled) == 2 and not re.search(r"\b0", filled[0].text)
+    found = _SIZE.fullmatch(filled[0].text) if is_possible else None
     return (filled[0], [int(side) for side in found.groups() if side]) if found else None
 
 

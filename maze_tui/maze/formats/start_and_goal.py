@@ -1,10 +1,10 @@
-"""A start and a goal for a maze whose file marks neither."""
+"""A start and a goal for a maze whose file does not mark both."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Ints
+from maze_tui.base.arrays import Flags, Ints, Records
 from maze_tui.maze.formats.symbol_grid import FileError
 from maze_tui.maze.grid import FLOOR, WALL, Cell, Maze
 from maze_tui.maze.search import moves_to
@@ -12,64 +12,78 @@ from maze_tui.maze.world import world_of
 
 WIDEST_GAP = 3
 REGIONS_TRIED = 12
+# A border is an outer wall if so much of it is wall.
+WALLED = 0.75
 
 
 class StartAndGoal(NamedTuple):
     start: Cell
     goal: Cell
     how: str
-    # Whether the maze looks as if floor and wall had been swapped.
-    inside_out: bool = False
+    # Whether most of the floor is cut off from them.
+    is_in_scraps: bool = False
 
 
-def choose_start_and_goal(maze: Maze) -> StartAndGoal:
-    """The two gaps in the border if there are two, else two connected cells far apart."""
-    floor = (maze.kinds == FLOOR).ravel()
-    lands = world_of(maze).lands.reshape(-1, 4)
-
-    def distances(state: int) -> Ints:
-        return moves_to(np.arange(floor.size) == state, lands, floor)
-
-    gaps = _border_gaps(maze)
-    if len(gaps) == 2 and distances(gaps[1])[gaps[0]] > 0:
-        return StartAndGoal(maze.cell(gaps[0]), maze.cell(gaps[1]), "the two gaps in the border")
-    largest, unvisited = np.full(floor.size, -1), floor.copy()
-    for _ in range(REGIONS_TRIED):
-        if unvisited.sum() <= (largest >= 0).sum():
-            break
-        candidates = np.flatnonzero(unvisited)
-        region = distances(int(candidates[len(candidates) // 2]))
-        unvisited &= region < 0
-        largest = max(largest, region, key=lambda each: int((each >= 0).sum()))
-    if largest.max() < 1:
-        raise FileError("the maze has no goal, and no two floor cells are joined")
-    one_end = int(largest.argmax())
-    start, goal = sorted((one_end, int(distances(one_end).argmax())))
-    in_scraps = 2 * (largest >= 0).sum() < floor.sum()
-    moated = floor[_ring(maze)].mean() > 0.9 and floor.mean() < 0.65
-    return StartAndGoal(
-        maze.cell(start),
-        maze.cell(goal),
-        "two connected cells far apart",
-        bool(in_scraps or moated),
-    )
+def ring_of(grid: Records) -> Records:
+    """The border, clockwise."""
+    if min(grid.shape) < 2:
+        return grid.ravel()
+    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
 
 
-def _ring(maze: Maze) -> Ints:
-    """The states of the border, clockwise."""
-    states = np.arange(maze.cells.size).reshape(maze.cells.shape)
-    return np.concatenate([states[0, :-1], states[:-1, -1], states[-1, :0:-1], states[:0:-1, 0]])
-
-
-def _border_gaps(maze: Maze) -> list[int]:
-    """The middle of each opening, in reading order. None at all if the border is not a wall."""
-    ring = _ring(maze)
+def border_gaps(maze: Maze) -> list[Cell]:
+    """The middle of each opening that holds no mark. None at all if the border is not a wall."""
+    ring = ring_of(np.arange(maze.cells.size).reshape(maze.cells.shape))
     is_wall = maze.kinds.ravel()[ring] == WALL
-    if min(maze.cells.shape) < 3 or not is_wall.any():
+    if min(maze.cells.shape) < 3 or is_wall.mean() < 0.6:
         return []
     ring, is_wall = (np.roll(each, -int(is_wall.argmax())) for each in (ring, is_wall))
     edges = np.flatnonzero(np.diff(np.append(is_wall, True))) + 1
     gaps = [ring[first:last] for first, last in edges.reshape(-1, 2)]
-    middles = sorted(int(gap[len(gap) // 2]) for gap in gaps)
-    narrow = all(len(gap) <= WIDEST_GAP for gap in gaps)
-    return middles if narrow and (maze.kinds.ravel()[middles] == FLOOR).all() else []
+    if any(len(gap) > WIDEST_GAP for gap in gaps):
+        return []
+    unmarked = (gap for gap in gaps if (maze.kinds.ravel()[gap] == FLOOR).all())
+    return sorted(maze.cell(gap[len(gap) // 2]) for gap in unmarked)
+
+
+def choose_start_and_goal(maze: Maze, walls_are_thin: bool) -> StartAndGoal:
+    gaps, floor = border_gaps(maze), maze.kinds == FLOOR
+    if 1 <= len(gaps) <= 2 and not (floor[0, 0] and floor[-1, -1]):
+        distance = _distances(maze, floor, gaps[0])
+        if len(gaps) == 2 and distance[gaps[1]] > 0:
+            return StartAndGoal(gaps[0], gaps[1], "the two gaps in the border")
+        if len(gaps) == 1 and 2 * (distance >= 0).sum() > max(2, floor.sum()):
+            farthest = maze.cell(int(distance.argmax()))
+            return StartAndGoal(
+                gaps[0], farthest, "the gap in the border and the cell farthest from it"
+            )
+    inset = int(walls_are_thin)
+    first, last = (inset, inset), (maze.rows - 1 - inset, maze.cols - 1 - inset)
+    if floor[first] and floor[last] and _distances(maze, floor, first)[last] > 0:
+        return StartAndGoal(first, last, "the top left and bottom right corners")
+    region = largest_region(maze, floor)
+    if region.max() < 1:
+        raise FileError("the maze has no goal, and no two floor cells are joined")
+    one_end = maze.cell(int(region.argmax()))
+    start, goal = sorted((one_end, maze.cell(int(_distances(maze, floor, one_end).argmax()))))
+    is_in_scraps = bool(2 * (region >= 0).sum() < floor.sum())
+    return StartAndGoal(start, goal, "two connected cells far apart", is_in_scraps)
+
+
+def largest_region(maze: Maze, floor: Flags) -> Ints:
+    """The distance of each of its cells from one of them. Other cells have −1."""
+    largest, unvisited = np.full(floor.shape, -1), floor.copy()
+    for _ in range(REGIONS_TRIED):
+        if unvisited.sum() <= (largest >= 0).sum():
+            break
+        candidates = np.flatnonzero(unvisited)
+        region = _distances(maze, floor, maze.cell(candidates[len(candidates) // 2]))
+        unvisited &= region < 0
+        largest = max(largest, region, key=lambda each: int((each >= 0).sum()))
+    return largest
+
+
+def _distances(maze: Maze, floor: Flags, cell: Cell) -> Ints:
+    target = np.zeros(floor.shape, bool)
+    target[cell] = True
+    return moves_to(target, world_of(maze).lands.reshape(-1, 4), floor).reshape(floor.shape)

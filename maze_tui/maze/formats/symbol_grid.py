@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -32,6 +32,13 @@ class FileError(InputError):
         self.place = f", line {line}, column {column}" if line else ""
 
 
+class Stated(NamedTuple):
+    """The cells that a file names beside its grid, by kind, as (row, col) in the likelier order."""
+
+    cells: Mapping[str, Sequence[Cell]] = {}
+    order_is_doubtful: bool = False
+
+
 @dataclass
 class SymbolGrid:
     """`codes` index `symbols`. `lines` and `columns` give each row's and column's place."""
@@ -44,6 +51,16 @@ class SymbolGrid:
     # Set where the structure alone tells the family.
     family: str | None = None
     notes: list[str] = field(default_factory=list)
+    # What the file says beside the grid: its name, its start and goal, and what symbols mean.
+    name: str = ""
+    stated: Stated = field(default_factory=Stated)
+    meanings: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of_array(cls, codes: Ints, symbols: Sequence[str], layout: str) -> "SymbolGrid":
+        check_size(*codes.shape)
+        lines, columns = (range(1, side + 1) for side in codes.shape)
+        return cls(codes, list(symbols), lines, columns, layout)
 
     @classmethod
     def of(
@@ -64,9 +81,9 @@ class SymbolGrid:
         return cls(codes, list(code_of), lines, range(1, width + 1), layout)
 
     def counts(self) -> dict[str, int]:
-        """How often each symbol occurs."""
+        """How often each symbol occurs, but for the ends of short rows."""
         found = np.bincount(self.codes.ravel(), minlength=len(self.symbols)).tolist()
-        return {symbol: times for symbol, times in zip(self.symbols, found, strict=True) if times}
+        return {symbol: n for symbol, n in zip(self.symbols, found, strict=True) if n and symbol}
 
     def holds(self, *symbols: str) -> Flags:
         return np.array([each in symbols for each in self.symbols])[self.codes]
@@ -82,6 +99,9 @@ class SymbolGrid:
         self.lines = np.array(self.lines)[rows].tolist()
         self.columns = np.array(self.columns)[cols].tolist()
 
+    def part(self, rows: slice) -> "SymbolGrid":
+        return replace(self, codes=self.codes[rows], lines=self.lines[rows], notes=[*self.notes])
+
     def first(self, *symbols: str) -> Cell:
         return divmod(int(self.holds(*symbols).argmax()), len(self.columns))
 
@@ -92,7 +112,7 @@ class SymbolGrid:
 def tidy(symbol: str) -> str:
     """One spelling for a field: 1, 1.0, 1e+00 and True are the same."""
     word = symbol.strip()
-    word = {"true": "1", "false": "0"}.get(word.lower(), word)
+    word = {"true": "1", "false": "0"}.get(word.lower(), word).replace("\N{MINUS SIGN}", "-")
     if NUMBER.fullmatch(word):
         return f"{float(word.replace(',', '.')) + 0.0:g}"
     return word or (symbol and BLANK)

@@ -2,9 +2,11 @@
 
 import math
 import re
+from functools import lru_cache
 
 from maze_tui.maze.formats.symbol_grid import BLANK, FileError, Line, SymbolGrid
 
+THIN_WALLS = "thin walls"
 _POST = re.compile(r"[+oO]")
 _TOP_EDGE = re.compile(r"[+oO](?=.*-)[-+oO A-Za-z]*[+oO]\s*")
 
@@ -30,9 +32,14 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
         rows += [_row(between, spans), _row([lines[edge]], spans)]
         numbers += [between[0].number, lines[edge].number]
     for row in rows[::2]:
-        row[::2] = ["#" if _POST.match(each) else each for each in row[::2]]
+        row[::2] = ["#" if each[0] in "+oO" else each for each in row[::2]]
     grid = SymbolGrid.of(rows, numbers)
-    grid.columns, grid.family = [start + 1 for start, _ in spans], "thin walls"
+    grid.columns = [start + 1 for start, _ in spans]
+    return with_walls_as_cells(grid)
+
+
+def with_walls_as_cells(grid: SymbolGrid) -> SymbolGrid:
+    grid.family = THIN_WALLS
     grid.notes.append("Walls became cells, so every path is twice as long as drawn.")
     return grid
 
@@ -42,5 +49,11 @@ def _row(lines: list[Line], spans: list[tuple[int, int]]) -> list[str]:
     for number, text in lines:
         if text[spans[-1][1] :].strip():
             raise FileError("this is outside the maze's right wall", number, spans[-1][1] + 1)
-    found = ["".join(text[start:end] for _, text in lines).replace(" ", "") for start, end in spans]
-    return [BLANK if not each else each if each.strip("-|") else "#" for each in found]
+    pieces = ([text[start:end] for start, end in spans] for _, text in lines)
+    return list(map(_symbol_of, map("".join, zip(*pieces, strict=True))))
+
+
+@lru_cache(maxsize=256)
+def _symbol_of(drawn: str) -> str:
+    symbol = drawn.replace(" ", "")
+    return BLANK if not symbol else symbol if symbol.strip("-|") else "#"

@@ -11,6 +11,7 @@ import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option, spelled_plainly
+from maze_tui.maze.formats.code import grids_in_code
 from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
 from maze_tui.maze.grid import ACTIONS, Cells, Maze, MazeChange, checked_action_order
@@ -44,7 +45,7 @@ _OVERLONG_NUMBER = re.compile(r"[=\[,]\s*[+-]?[0-9][xo]?[0-9a-fA-F_]{2100}")
 
 def looks_like_toml(text: str) -> bool:
     key = r"(?i)(^|[\r\n])[ \t]*(grid *= *[\"']|\[(rules|learning|tiles|level)\])"
-    return bool(re.search(key, text))
+    return bool(re.search(key, text[:50_000]))
 
 
 @dataclass
@@ -98,7 +99,8 @@ class Document:
             raise FileError('there is no grid. Add grid = """ ... """ above the first [table].')
         line = self.place("grid")[0]
         opens_on_next_line = self.text.split("\n", line)[line - 1].endswith(('"""', "'''"))
-        return find_grid(self.content["grid"], line + opens_on_next_line, titles=False)
+        text, line = self.content["grid"], line + opens_on_next_line
+        return next(iter(grids_in_code(text, line)), None) or find_grid(text, line, titles=False)
 
     def rules(self) -> Rules:
         rules = Rules()

@@ -10,7 +10,7 @@ from maze_tui.engine.algorithm import loaded
 from maze_tui.history.run import Run
 from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.draft import Edited, same_maze
-from maze_tui.maze.formats.alphabets import SymbolError
+from maze_tui.maze.formats.overrides import AmbiguousError, Overrides
 from maze_tui.maze.grid import Maze
 from maze_tui.session.debugger import Debugger
 from maze_tui.session.file_watcher import FileWatcher
@@ -91,18 +91,18 @@ class Mazes(Controls):
     def _open(self, path: Path, options: LaunchOptions) -> None:
         """Whatever goes wrong, the run in progress stays."""
 
-        def opening() -> Run | SymbolError:
+        def opening() -> Run | AmbiguousError:
             try:
                 return options.open(path)
-            except SymbolError as error:
+            except AmbiguousError as error:
                 return error
 
-        def with_legend(legend: dict[str, str]) -> None:
-            self._open(path, replace(options, overrides=options.overrides._replace(legend=legend)))
+        def with_answer(answer: Overrides) -> None:
+            self._open(path, replace(options, overrides=options.overrides.updated(answer)))
 
-        def opened(result: Run | SymbolError) -> None:
-            if isinstance(result, SymbolError):
-                self.screen.app.ask(dialogs.legend_form(result), with_legend)
+        def opened(result: Run | AmbiguousError) -> None:
+            if isinstance(result, AmbiguousError):
+                self.screen.app.ask(dialogs.reading_question(result), with_answer)
             else:
                 remember(path)
                 saved_run = path if is_saved_run(path) else None

@@ -11,8 +11,8 @@ from maze_tui.ui.dialogs.forms import (
     settings_form,
     single_form,
 )
-from maze_tui.ui.dialogs.legend import legend_form
 from maze_tui.ui.dialogs.open import Open
+from maze_tui.ui.dialogs.readings import reading_question
 from maze_tui.ui.dialogs.text import changes_in, help_for, maze_facts
 from maze_tui.ui.dialogs.why import Why
 
@@ -30,8 +30,8 @@ __all__ = [
     "go_to_form",
     "help_for",
     "last_episode_form",
-    "legend_form",
     "maze_facts",
+    "reading_question",
     "rules_form",
     "settings_form",
     "single_form",

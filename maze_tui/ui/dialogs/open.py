@@ -17,12 +17,12 @@ from maze_tui.base.text import printable
 from maze_tui.history.loading import load_run
 from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.bundled import bundled_by_topic
-from maze_tui.maze.formats.alphabets import SymbolError
+from maze_tui.maze.formats.overrides import AmbiguousError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze
 from maze_tui.session.background_job import BackgroundJob
 from maze_tui.ui.dialogs.dialog import Dialog
-from maze_tui.ui.lines import bold, dim
+from maze_tui.ui.lines import dim
 from maze_tui.ui.recent import recent_files
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
@@ -42,6 +42,11 @@ LIKELY = (
     ".lay",
     ".mdp",
     ".maze",
+    ".ber",
+    ".py",
+    ".png",
+    ".bmp",
+    ".gif",
 )
 
 
@@ -57,7 +62,7 @@ class Open(Dialog):
     ]
 
     def __init__(self) -> None:
-        super().__init__("Open", "▴▾ choose · enter opens · esc closes", classes="large")
+        super().__init__("Open", "▴▾ choose · enter opens · esc closes", classes="large previewing")
         self.typed = Input(placeholder="Type a name or a path", compact=True, select_on_focus=False)
         self.options, self.preview = OptionList(), MazeView("preview", prefers_overview=True)
         self.about = Panel("about", BARE, padding=0)
@@ -119,8 +124,7 @@ class Open(Dialog):
             self.preview.show(self.preview.wrapped([dim(printable(maze))]))
             self.about.show([])
             return
-        scene = self.preview.scene_of(maze, None)
-        self.preview.paint(scene, [bold(printable(maze.name)), dim(f" {maze.rows}×{maze.cols}")])
+        self.preview.show_whole(maze)
         self.about.show(
             self.about.wrapped([(printable(maze.about or f"Read as {maze.format}."), "text")])
         )
@@ -165,7 +169,7 @@ def _peek(path: Path) -> Maze | str:
         if path.is_dir():
             return "A folder. Enter looks inside."
         return load_run(path).maze if is_saved_run(path) else load_maze(path)
-    except SymbolError as error:
-        return f"{error.without_advice} Enter lets you say what the symbols mean."
+    except AmbiguousError as error:
+        return f"{error.without_advice} Enter lets you choose how to read it."
     except Exception as error:  # Merely passing over a file must never end the app.
         return explain(error)

@@ -5,8 +5,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from maze_tui.base.arrays import Flags
+from maze_tui.base.text import printable
 from maze_tui.maze.grid import Cell, Maze
-from maze_tui.ui.lines import Line, dim, key_name
+from maze_tui.ui.lines import Line, bold, dim, key_name
 from maze_tui.ui.widgets import cell_size as sizes
 from maze_tui.ui.widgets.canvas import Canvas
 from maze_tui.ui.widgets.cell_size import CellSize, largest_fit, overview_of
@@ -60,6 +61,11 @@ class MazeView(Panel):
             size = TRIANGLES
         self.cell_size = overview if size.overview else size
         return self.cell_size.window_in(maze, width, height)
+
+    def show_whole(self, maze: Maze) -> None:
+        """As a preview, under its name and size."""
+        title = [bold(printable(maze.name)), dim(f" {maze.rows}×{maze.cols}")]
+        self.paint(self.scene_of(maze, None), title)
 
     def scene_of(self, maze: Maze, focus: Cell | None, known: Flags | None = None) -> Scene:
         """For a screen with no session: the bare maze, as far as it fits around the focus."""

@@ -1,0 +1,103 @@
+"""From the bytes of a file to its grids of symbols, by the parser for its container."""
+
+import io
+import json
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from maze_tui.base.errors import InputError
+from maze_tui.maze.formats.code import IS_A_SCRIPT, grids_in_code
+from maze_tui.maze.formats.layouts import find_grid
+from maze_tui.maze.formats.other_kinds import refuse_by_bytes, refuse_by_text
+from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
+from maze_tui.maze.formats.toml_file import Document, looks_like_toml
+from maze_tui.maze.formats.wall_bits import as_wall_bits, pyamaze_table
+from maze_tui.maze.grid import check_size
+
+MAX_BYTES = 16 * 2**20
+_PICTURE = re.compile(rb"(?s)\x89PNG|GIF8[79]a|BM....\0\0\0\0")
+
+
+def grids_in(data: bytes) -> tuple[list[SymbolGrid], Document]:
+    """The document is empty unless the file is in our own format."""
+    _check_length(data)
+    document = Document("", {})
+    if data.startswith(np.lib.format.MAGIC_PREFIX):
+        grids = [_npy(data)]
+    elif _PICTURE.match(data):
+        from maze_tui.maze.formats.images import grid_of_image  # Pillow is slow to import.
+
+        grids = [grid_of_image(data)]
+    else:
+        refuse_by_bytes(data)
+        text = decode(data)
+        is_script = bool(IS_A_SCRIPT.search(text[:8000]))
+        if looks_like_toml(text) and not is_script:
+            return [(document := Document.parse(text)).grid()], document
+        if not is_script:
+            refuse_by_text(text)
+        table = pyamaze_table(text)
+        grids = [table] if table else grids_in_code(text) or _separate_mazes(find_grid(text))
+    return [as_wall_bits(grid) or grid for grid in grids], document
+
+
+def decode(data: bytes) -> str:
+    _check_length(data)
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text and re.search(rb"[\0-\x08]", data):
+        raise FileError("it is not text, an array or a picture, so it cannot be read as a maze")
+    if "\0" in text:
+        raise FileError("it is text in an older encoding, such as CP437. Save it as UTF-8.")
+    if not text.strip():
+        raise FileError("it is empty")
+    return text
+
+
+def _check_length(data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise FileError(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")
+
+
+def _npy(data: bytes) -> SymbolGrid:
+    stream = io.BytesIO(data)
+    try:
+        newer = np.lib.format.read_magic(stream) > (1, 0)
+        header = (
+            np.lib.format.read_array_header_2_0 if newer else np.lib.format.read_array_header_1_0
+        )
+        shape, _, kind = header(stream)
+        if len(shape) != 2 or 0 in shape or kind.kind not in "biufUS" or kind.itemsize > 64:
+            raise InputError(
+                f"a maze needs rows and columns of numbers, not {kind} of shape {shape}"
+            )
+        check_size(*shape)
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+        values = np.unique(array)
+        symbols = [tidy(symbol) or BLANK for symbol in values.astype(str).tolist()]
+    except InputError:
+        raise
+    except Exception as error:  # NumPy's header parser raises all sorts.
+        raise FileError(f"a damaged .npy file ({error})") from None
+    grid = SymbolGrid.of_array(np.searchsorted(values, array), symbols, "as .npy")
+    grid.respell(symbols)
+    return grid
+
+
+def _separate_mazes(grid: SymbolGrid) -> list[SymbolGrid]:
+    """Parts with empty lines between them are mazes of their own if each has the same marks."""
+    ends = [0, *(np.flatnonzero(np.diff(grid.lines) > 1) + 1).tolist(), len(grid.lines)]
+    if len(ends) == 2 or np.diff(ends).min() < 2:
+        return [grid]
+    parts = [grid.part(slice(*span)) for span in pairwise(ends)]
+    lone = [{symbol for symbol, n in part.counts().items() if n == 1} for part in parts]
+    are_walled = all(len(np.unique(part.codes[[0, -1]])) <= 3 < len(part.lines) for part in parts)
+    if len(set.intersection(*lone)) < 2 and not (are_walled and len({*grid.counts()}) == 2):
+        return [grid]
+    for part in parts:
+        part.keep(cols=np.flatnonzero(~part.holds(MISSING).all(axis=0)))
+    return parts

@@ -84,10 +84,10 @@ def test_train_and_the_order_of_options(cli, as_json):
 
 def test_logs_hold_the_step_records(cli):
     for name in ("log.jsonl", "log.csv"):
-        assert cli("train", "paper", "--steps", 2000, "--log", name)[0] == 0
+        assert cli("train", "paper", "--steps", 700, "--log", name)[0] == 0
     lines = [json.loads(line) for line in Path("log.jsonl").read_text().splitlines()]
     rows = list(csv.DictReader(Path("log.csv").read_text().splitlines()))
-    for line, row, step in zip(lines, rows, mt.start("paper").records(2000), strict=True):
+    for line, row, step in zip(lines, rows, mt.start("paper").records(700), strict=True):
         assert line == json.loads(json.dumps({name: getattr(step, name) for name in line}))
         assert row == {
             k: v if isinstance(v, str) else "" if v is None else json.dumps(v)

@@ -63,7 +63,7 @@ def test_the_record_lists_every_value_that_changed(name):
                 arrays[name] = kept.copy()
             elif name != "e":
                 arrays |= {f"{name}.{p}": getattr(kept, p).copy() for p in watched_parts(kept)}
-        return arrays | {"Q": run.q.reshape(-1, 4), "e": run.learner.traces_at(pairs)}
+        return arrays | {"Q": run.q.reshape(-1, 4).copy(), "e": run.learner.traces_at(pairs)}
 
     run = started(name)
     for _ in range(200):

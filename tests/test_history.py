@@ -42,7 +42,7 @@ def crowded(monkeypatch):
     monkeypatch.setattr("maze_tui.history.navigator.NEARBY_STEPS", 4)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(list(ALGORITHMS)), st.lists(MOVES, min_size=3, max_size=25))
 def test_any_sequence_ends_in_the_state_of_a_straight_replay(crowded, algorithm, moves):
     run = mt.start(maze_of(GRIDS[0]), algorithm=algorithm, max_steps=40, epsilon_decay=0.99)

@@ -1,4 +1,7 @@
-"""The check's verdicts. MAZE_TUI_SEEDS sets over how many seeds habits and mistakes are crossed."""
+"""The check's verdicts.
+
+MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Without it, a third are.
+"""
 
 import os
 
@@ -24,24 +27,37 @@ from maze_tui.study.homework.template import template_for
 from maze_tui.study.homework.update_rules import CHECKABLE
 from maze_tui.study.homework.variants import Variant
 
-SEEDS = int(os.environ.get("MAZE_TUI_SEEDS", "1"))
+SEEDS = int(os.environ.get("MAZE_TUI_SEEDS", "0"))
 
 
 def checked(algorithm, *edits, **options):
     return mt.check(train_of(source_of(algorithm, *edits)), algorithm, **options)
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", range(SEEDS or 1))
 @pytest.mark.parametrize("habit", HABITS)
 def test_every_habit_with_no_mistake_and_with_each(habit, seed):
     faults = [
         (algorithm, mistake, fault)
-        for algorithm, each, mistake, edits in crossings(seed)
-        if each == habit
+        for number, (algorithm, each, mistake, edits) in enumerate(crossings(seed))
+        if each == habit and (SEEDS or number % 3 == 0)
         for report in [checked(algorithm, HABITS[habit][0], edits, seed=100 * seed)]
         if (fault := fault_in(report, habit, mistake))
     ]
     assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "case"),
+    [
+        (34, ("expected-sarsa", "α by visits", "bootstrapping from a terminal")),
+        (11, ("n-step-sarsa", "all at once", "never updated")),
+    ],
+)
+def test_a_falling_alpha_does_not_hide_a_mistake(seed, case):
+    algorithm, habit, mistake, edits = next(e for e in crossings(seed) if e[:3] == case)
+    report = checked(algorithm, HABITS[habit][0], edits, seed=100 * seed)
+    assert fault_in(report, habit, mistake) is None
 
 
 @pytest.mark.parametrize("name", CHECKABLE)

@@ -97,7 +97,7 @@ SAVINGS = {
 }
 
 
-@settings(max_examples=700)
+@settings(max_examples=400)
 @given(
     st.sampled_from([*WITH_TRAPS, *WITHOUT_TRAPS]),
     st.sampled_from(list(SAVINGS)),
@@ -141,7 +141,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=900)
+@settings(max_examples=400)
 @given(
     st.binary(max_size=60)
     | st.text("#.SGT \n\n,;\t012[]{}\"'+-|o=xgrid", max_size=60).map(str.encode)

@@ -13,6 +13,7 @@ from pilots import using
 import maze_tui as mt
 from maze_tui.game.level import bundled_levels
 from maze_tui.game.match import Match, fresh_maze
+from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.level import LevelScreen
 from maze_tui.ui.screens.match import MatchScreen
@@ -28,6 +29,16 @@ at_both_sizes = pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x
 @pytest.fixture(autouse=True)
 def true_colour(monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
+
+
+@pytest.fixture(autouse=True)
+def lasting_notes(monkeypatch):
+    say = BaseScreen.say
+
+    def for_long(screen, note, ink="warn", seconds=8):
+        say(screen, note, ink, 1000 * seconds)
+
+    monkeypatch.setattr(BaseScreen, "say", for_long)
 
 
 def letter(segment):

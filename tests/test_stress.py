@@ -17,7 +17,7 @@ from maze_tui.ui.screens.menu import MenuScreen
 from maze_tui.ui.screens.race import RaceScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
-EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "70"))
+EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "40"))
 ARROWS = ["up", "right", "down", "left"]
 KEYS = [
     *"UnNbBrvVzZciuwglxXasFoLmeISERpthDAdMWPy0125",

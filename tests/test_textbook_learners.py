@@ -33,7 +33,7 @@ LEARNERS = [*LEARNERS.split(), "prioritized-sweeping"]
 def test_q_agrees_with_a_dense_implementation(algorithm, options):
     options = {"epsilon": 0.5, "max_steps": 40, "seed": 5} | options
     run = mt.start(ruled(GRID, RULES), algorithm=algorithm, **options)
-    Q, key = run.q, run.position.own_key
+    Q, key = run.q.copy(), run.position.own_key
     steps = lived_steps(run, episodes=40)
     assert any(step.terminated for step in steps) and any(step.truncated for step in steps)
     draws = (uniform(keyed_word(number, key)) for number in count(1))

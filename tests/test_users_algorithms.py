@@ -122,7 +122,7 @@ def test_what_cannot_be_compiled_runs_interpreted_and_says_why(line, rest, blame
 )
 def test_numpy_habits_compile_and_are_recorded_in_full(line):
     run = mt.start("tiny", algorithm=write(line))
-    q, few = run.q.reshape(-1, 4), np.zeros(3)
+    q, few = run.q.reshape(-1, 4).copy(), np.zeros(3)
     for each in (each for step in run.records(200) for each in step.writes):
         {"Q": q, "few": few, "N": np.zeros_like(q)}[each.name][each.place] = each.after
     assert np.array_equal(q.ravel(), run.q.ravel()) and np.array_equal(few, run.memory["few"])

@@ -203,7 +203,9 @@ def bound(hooks: Hooks, probed: bool) -> Callable[..., None]:
         for function in (probe.before_step, probe.after_step):
             names[function.__name__] = with_globals(function, digest)
     flags = {"PROBING": probed, "PLANNING": "plan" in hooks}
-    return with_globals(next(each for hook, each in _LOOPS.items() if hook in hooks), names | flags)
+    # A saved run has no hooks until its algorithm's file is named.
+    main = next((each for hook, each in _LOOPS.items() if hook in hooks), loop.run_steps)
+    return with_globals(main, names | flags)
 
 
 def _see_nothing(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:

@@ -16,6 +16,7 @@ from maze_tui.study.homework.schedules import Span
 from maze_tui.study.homework.update_rules import (
     EXPECTED_ACTION,
     N_STEPS,
+    ONE_STEP,
     WHOLE_EPISODE,
     UpdateRule,
 )
@@ -75,6 +76,8 @@ def diagnose(rule: UpdateRule, exercises: Exercises, most_mistakes: int = 2) -> 
             continue
         done = meant.plus(*" ".join(words).split())
         if (endings := _endings(done, recordings)) is not None:
+            if not mistakes and _outgrows_its_schedule(done, exercises):
+                continue
             notes = _notes_on_rates(done, endings)
             if notes is not None:
                 return Diagnosis(meant, done, mistakes, notes)
@@ -133,6 +136,14 @@ def _endings(
         if branches:
             found.append((recording, branches[0]))
     return found or None
+
+
+def _outgrows_its_schedule(variant: Variant, exercises: Exercises) -> bool:
+    """In short runs, a freely falling α can hide a target that is only slightly wrong."""
+    is_one_update = variant.rule.waits_for == ONE_STEP and not variant.rule.traced
+    if not (is_one_update and variant.has(*SCHEDULED)):
+        return False
+    return ending(variant, exercises.settling) == []
 
 
 def _notes_on_rates(

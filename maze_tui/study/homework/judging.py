@@ -87,7 +87,8 @@ def judged(raw: Exercises, rule: UpdateRule) -> Report:
 
 def _with_default(raw: Exercises, default: float) -> Exercises:
     *for_updates, mixed, random = (filled_in(each, default) for each in raw.all)
-    return Exercises(for_updates, for_updates[-len(raw.greedy) :], mixed, random, raw.sees_q)
+    greedy, settling = for_updates[-len(raw.greedy) :], filled_in(raw.settling, default)
+    return Exercises(for_updates, greedy, mixed, random, raw.sees_q, settling)
 
 
 def _about_a_right_update(variant: Variant, exercises: Exercises) -> list[str]:

@@ -66,6 +66,12 @@ IN_UPDATES = (
         _bootstraps,
     ),
     Mistake(
+        "the last steps of an episode are never updated",
+        "When the episode ends, update every step that is still waiting, the oldest first.",
+        ("tail-dropped",),
+        lambda rule: rule.waits_for == N_STEPS,
+    ),
+    Mistake(
         "bootstrapping from a terminal state",
         "When `terminated` is true, the target is the reward alone. Update Q before you reset.",
         ("terminal-bootstrap", "bootstrap-after-reset"),
@@ -120,12 +126,6 @@ IN_UPDATES = (
         "After each update, make the next state the present one: write `s = s2`.",
         ("stuck-at-start",),
         lambda rule: rule.waits_for == ONE_STEP,
-    ),
-    Mistake(
-        "the last steps of an episode are never updated",
-        "When the episode ends, update every step that is still waiting, the oldest first.",
-        ("tail-dropped",),
-        lambda rule: rule.waits_for == N_STEPS,
     ),
     Mistake(
         "the last value discounted by γ and not by γ to the n",

@@ -75,6 +75,8 @@ class Exercises(NamedTuple):
     random: Recording
     # False if Q could be seen only once it was returned.
     sees_q: bool
+    # With a large α, so that Q settles on its targets.
+    settling: Recording
 
     @property
     def all(self) -> list[Recording]:
@@ -107,11 +109,13 @@ def record_exercises(train: Train, seed: int, n: int) -> Exercises:
     updates.append(usual._replace(episodes=12, max_steps=60, alpha=0.2, gamma=0.95, lam=0.5))
     greedy = [room._replace(episodes=4, max_steps=40, epsilon=ALMOST_NEVER)] * 3
     requests = [*updates, *greedy, mixed._replace(epsilon=0.3), random._replace(epsilon=1.0)]
-    *recordings, with_some, with_all = (
+    requests.append(usual._replace(episodes=60, alpha=0.9, lam=0.0, epsilon=0.3))
+    *recordings, with_some, with_all, settling = (
         _recording(train, found, each._replace(seed=(seed + number) % 2**32))
         for number, each in enumerate(requests)
     )
-    return Exercises(recordings, recordings[-len(greedy) :], with_some, with_all, bool(found.place))
+    with_none = recordings[-len(greedy) :]
+    return Exercises(recordings, with_none, with_some, with_all, bool(found.place), settling)
 
 
 def _recording(train: Train, found: FoundQ, request: Request) -> Recording:

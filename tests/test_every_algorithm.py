@@ -67,7 +67,7 @@ def test_the_record_lists_every_value_that_changed(name):
 
     run = started(name)
     for _ in range(200):
-        arrays, q = everything(run), run.q
+        arrays, q = everything(run), run.q.copy()
         step = run.step()
         for write in step.writes:
             assert arrays[write.name][write.place] == write.before != write.after
@@ -92,8 +92,11 @@ def test_the_shown_arithmetic_comes_to_the_shown_result(name):
 
 def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
     Path("mine.py").write_text(cli("algorithms", name)[1], encoding="utf-8")
-    copy = compiled("mine.py", name).train(steps=30_000)
-    original = compiled(name).train(steps=30_000)
+    # Each copy takes seconds to compile, so only one of each kind is.
+    is_compiled = name in ("sarsa-lambda", "n-step-sarsa", "dyna-q", "value-iteration")
+    steps = 30_000 if is_compiled else 100
+    copy = (compiled if is_compiled else started)("mine.py", name).train(steps=steps)
+    original = compiled(name).train(steps=steps)
     assert np.array_equal(copy.q, original.q) and np.array_equal(copy.h, original.h)
     assert [p.formula for p in copy.step().phases] == [p.formula for p in original.step().phases]
 

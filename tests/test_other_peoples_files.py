@@ -152,6 +152,19 @@ def test_a_grid_of_rewards():
     assert np.array_equal(mt.load("m.toml").entry_rewards, maze.entry_rewards)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"maze": [[0, 0, 1, 0], [1, 0, 1, 0], [1, 0, 0, 0]], "start": [0.0, 0], "goal": [0, 3.0]}',
+        '{"maze": [[0,0,1,0], [1,0,1,0], [1,0,0,0]], "start": ["0", "0"], "goal": ["0", "3"]}',
+        '{\n"maze": [[0,0,1,0], [1,0,1,0], [1,0,0,0]],\n"start": [0, 0],\n"goal": [0, 3],\n}',
+        "maze = [\r[0,0,1,0],\r[1,0,1,0],\r[1,0,0,0],\r]\rstart = (0, 0)\rgoal = (0, 3)\r",
+    ],
+)
+def test_stated_ends_as_people_save_them(text):
+    assert str(maze_of(text)).split() == ["S.#G", "#.#.", "#..."]
+
+
 def test_notes_on_pacman_and_frozen_lake(cli):
     assert "first one that is eaten" in maze_of("%%%%%\n%P..%\n%%%%%").assumptions
     np.save("desc.npy", np.array(["SFFF", "FHFH", "FFFH", "HFFG"], "c"))

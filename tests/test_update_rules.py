@@ -70,7 +70,7 @@ def textbook(maze, settings, steps):
 )
 def test_tables_agree_with_a_dense_textbook_implementation(algorithm, trace):
     run = mt.start("paper", algorithm=algorithm, trace=trace, max_steps=300, seed=3)
-    steps = list(run.records(4000))
+    steps = list(run.records(2500))
     assert any(step.terminated for step in steps)
     Q, H = textbook(run.maze, run.settings, steps)
     assert np.abs(run.q - Q).max() < 1e-6

@@ -112,12 +112,10 @@ def test_what_cannot_be_compiled_runs_interpreted_and_says_why(line, rest, blame
 @pytest.mark.parametrize(
     "line",
     [
-        "my.Q[S][A] += 0.01 * np.max(my.Q[S2]) * random(my)",
+        "my.Q[S][A] += 0.01 * np.max(my.Q[S2]) * random(my); my.Q[S, -1] -= 0.001; "
         "row = my.Q[S2]; row *= 0.99; my.few[:] += 1",
-        "my.Q[S, -1] -= 0.001",
-        "my.Q += 0.001 * my.N; my.few = my.few + 1",
+        "my.Q += 0.001 * my.N; my.few = my.few + 1; my.Q[:] *= 0.999; my.few.fill(A)",
         "for a in range(4): my.Q[S, a] -= 0.001 * max(a, 1, 2)",
-        "my.Q[:] *= 0.999; my.few.fill(A)",
     ],
 )
 def test_numpy_habits_compile_and_are_recorded_in_full(line):

@@ -40,10 +40,10 @@ def grids_in_code(text: str, first_line: int = 1) -> list[SymbolGrid]:
         until = found[index + 1][0].line if index + 1 < len(found) else np.inf
         _describe(grid, _about(named, until, values, is_alone=len(found) == 1), text)
         grid.name = named.name
-    if not found and (IS_A_SCRIPT.search(head) or head.lstrip().startswith('{"')):
+    if not found and (IS_A_SCRIPT.search(head) or re.match(r'\s*\{\s*"', head)):
         raise FileError(
-            "no grid is written out in it, and a file is never run. If the maze is made by code, "
-            "or is a list of obstacles, print it as rows of # and . and open that."
+            "no whole grid is written out in it, and a file is never run. If the maze is made by "
+            "code, or is a list of obstacles, print it as rows of # and . and open that."
         )
     return [grid for _, grid in found]
 

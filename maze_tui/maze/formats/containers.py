@@ -32,7 +32,7 @@ def grids_in(data: bytes) -> tuple[list[SymbolGrid], Document]:
         grids = [grid_of_image(data)]
     else:
         refuse_by_bytes(data)
-        text = decode(data)
+        text = io.StringIO(decode(data), newline=None).read()
         is_script = bool(IS_A_SCRIPT.search(text[:8000]))
         if looks_like_toml(text) and not is_script:
             return [(document := Document.parse(text)).grid()], document

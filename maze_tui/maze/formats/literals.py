@@ -129,7 +129,11 @@ class _Script:
                     self._known[name] = value
         # Rows may stand one to a line, with no bracket around them all.
         bare = [each for each in tree.body if isinstance(each, ast.Expr)]
-        rows = [self._value(each.value) for each in bare if not isinstance(each.value, ast.Call)]
+        rows = [
+            self._value(each.value)
+            for each in bare
+            if not isinstance(each.value, ast.Call | ast.Dict)
+        ]
         rows = [each for each in rows if each]
         if len(rows) > 1:
             found += (Named("", each, bare[0].lineno) for each in rows if isinstance(each, list))
@@ -145,6 +149,8 @@ class _Script:
             yield node.arg or "", node.value
         elif isinstance(node, ast.Return) and node.value:
             yield "", node.value
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Dict):
+            yield "", node.value  # Such as JSON with a comma too many.
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             yield from (("", each) for each in node.value.args if isinstance(each, ast.List))
         elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from maze_tui.maze.formats.symbol_grid import Line, Stated
 from maze_tui.maze.grid import Cell
 
@@ -32,6 +34,7 @@ _FILLERS |= {
 }
 _AXES = {"row": 0, "r": 0, "i": 0, "y": 0, "col": 1, "column": 1, "c": 1, "j": 1, "x": 1}
 _LABELLED = re.compile(r"\W*([A-Za-z_ ]+?)\W*?(?:[:=(\s]\D*?)(\d{1,4})\D{1,9}(\d{1,4})\W*")
+_WHOLE = re.compile(r"\s*(-?\d{1,9})(?:\.0*)?\s*")
 _NUMBERS = re.compile(r"[\s(]*\d{1,4}(?:[\s,;()x]+\d{1,4})+[\s,;)]*")
 
 
@@ -73,8 +76,9 @@ def _cell(value: Any, x_is_row: bool) -> Cell | None:
             if (axis := str(key).lower()) in _AXES
         }
         value = [by_axis.get(0), by_axis.get(1)]
-    if isinstance(value, list) and [*map(type, value)] == [int, int]:
-        return value[0], value[1]
+    if isinstance(value, list) and len(value) == 2:
+        row, col = (_WHOLE.fullmatch(str(each)) if np.isscalar(each) else None for each in value)
+        return (int(row[1]), int(col[1])) if row and col else None
     return None
 
 

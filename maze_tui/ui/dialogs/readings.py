@@ -33,7 +33,7 @@ class Readings(Dialog):
 
     def body(self) -> Iterable[Widget]:
         labels = [_label(each) for each in self._error.choices]
-        labels += ["None of these: say what each symbol is"] if self._error.symbols else []
+        labels += ["None of these"] if self._error.symbols else []
         self.options.add_options(map(self.content, labels)).highlighted = 0
         yield Static(self.content(self._error.without_advice))
         yield Horizontal(self.options, self.preview, id="beside")

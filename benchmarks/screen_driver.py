@@ -17,6 +17,8 @@ from maze_tui.ui.app import MazeApp
 DIALOGS = {"help": "question_mark", "settings": "s", "algorithm": "a", "breakpoints": "X"}
 DIALOGS |= {"steps": "l", "why": "w", "open": "o", "race": "R", "game": "p", "picture": "P"}
 paints = []
+# When each step was first on screen.
+painted_steps = {}
 
 
 def press(app, key):
@@ -69,16 +71,14 @@ async def holding(app, key):
     """How long after the last of sixty presses, at thirty a second, its step is on screen."""
     screen = app.screen
     goal = screen.frame.run.position.steps + (60 if key == "n" else -60)
+    painted_steps.clear()
     for _ in range(60):
         await asyncio.sleep(1 / 30)
         press(app, key)
     began = time.perf_counter()
-    while screen.frame.run.position.steps != goal:
+    while goal not in painted_steps and time.perf_counter() < began + 2:
         await asyncio.sleep(0.001)
-    count = len(paints)
-    while len(paints) == count and time.perf_counter() < began + 2:
-        await asyncio.sleep(0.001)
-    return time.perf_counter() - began
+    return painted_steps.get(goal, math.inf) - began
 
 
 async def running(app):
@@ -140,6 +140,8 @@ class Timed(MazeApp):
         if renderable is not None and not self._batch_count:
             says_so = hasattr(screen, "header") and "esc stops" in screen.header.render_line(0).text
             paints.append((time.perf_counter(), screen, is_current(screen), says_so))
+            if hasattr(screen, "frame"):
+                painted_steps.setdefault(screen.frame.run.position.steps, time.perf_counter())
 
     def run(self):
         return super().run(auto_pilot=drive)

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import maze_tui as mt
 from maze_tui.cli.main import main as run_command
-from maze_tui.game.level import bundled_levels
-from maze_tui.game.match import Match, fresh_maze
+from maze_tui.game.campaign import campaign_levels
+from maze_tui.game.match import Match
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.prize_maze import prize_maze
 from maze_tui.pictures.screenshot import image_of
 from maze_tui.ui.app import MazeApp
-from maze_tui.ui.screens.level import LevelScreen
+from maze_tui.ui.screens.levels import level_screen
 from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
@@ -46,12 +48,13 @@ async def main():
     walk = "escape X down right enter right_square_bracket 1s b v v escape trace-1.png"
     walk += " i n n n n trace-2.png i V V up left w 1s trace-3.png"
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
-    maze = fresh_maze(4)
-    moves = "right right down down right down right right down right down down match.png"
-    await shoot(MatchScreen(Match(maze, mt.Settings.for_maze(maze))), (80, 24), moves)
-    await shoot(
-        LevelScreen(bundled_levels()[4]), (80, 24), "right down left left enter 2s level.png"
-    )
+    match = MatchScreen(Match.for_prizes(prize_maze(4), LADDER[-1]))
+    await shoot(match, (80, 24), "1 2s 3 2s 2 2s match.png")
+    guiding = "right right space space enter enter guide.png"
+    await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
+    tuning = "right right enter 1s right right right right right right right enter 1s"
+    tuning += " left left left enter 1s enter tune.png"
+    await shoot(level_screen(campaign_levels()["the-far-prize"]), (80, 24), tuning)
     results = (FOLDER.parent / "results.md").read_text(encoding="utf-8")
     for command, name in re.findall(r"(?m)^    maze-tui (.*) (\S+\.(?:png|gif))$", results):
         run_command([*command.split(), name])

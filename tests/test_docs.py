@@ -10,7 +10,7 @@ from helpers import ROOT
 import maze_tui as mt
 from maze_tui.base.jobs import finish
 from maze_tui.game.attempts import attempting
-from maze_tui.game.level import load_level
+from maze_tui.game.level_file import load_level
 from maze_tui.ui.screens.watch import WatchScreen
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,11 +44,17 @@ def test_the_maze_and_the_level_examples():
     assert mt.train("maze.toml", episodes=5).settings.algorithm == "sarsa"
     Path("maze.toml").write_text(blocks("docs/mazes.md", "toml")[1])
     assert mt.train("maze.toml", steps=2000).maze.rules.slip == 0.2
-    Path("level.toml").write_text(blocks("docs/game.md", "toml")[0])
+    Path("level.toml").write_text(blocks("docs/levels.md", "toml")[0])
     level = load_level(Path("level.toml"))
     (stage,) = level.stages
     tries = (stage.settings, stage.settings.changed({"epsilon": 0.05}))
-    assert [finish(attempting(level.maze, stage, each)).stars for each in tries] == [0, 3]
+    figures = [finish(attempting(level.maze, stage, each)).figure for each in tries]
+    assert [stage.stars_for(each) for each in figures] == [0, 3]
+    kinds = []
+    for source in blocks("docs/levels.md", "toml"):
+        Path("level.toml").write_text(source)
+        kinds.append(load_level(Path("level.toml")).kind)
+    assert kinds == ["tune", "guide", "predict", "detective"]
 
 
 def test_the_walk_through_has_the_right_numbers():

@@ -24,7 +24,7 @@ import maze_tui as mt
 import maze_tui.gym
 from maze_tui.base.chart import Series, draw_chart
 from maze_tui.base.compile_cache import fingerprint
-from maze_tui.game.attempts import Progress
+from maze_tui.game.progress import Progress
 from maze_tui.history import export
 from maze_tui.ui.controls.mazes import Mazes
 from maze_tui.ui.screens.editor import EditorScreen

@@ -4,21 +4,33 @@ A copy has the screen's text, and then each character's background as one letter
 """
 
 import os
+from datetime import date
 from pathlib import Path
 from string import ascii_letters, digits
+from types import SimpleNamespace
 
 import pytest
 from pilots import using
 
 import maze_tui as mt
-from maze_tui.game.level import bundled_levels
-from maze_tui.game.match import Match, fresh_maze
+from maze_tui.base.jobs import finish
+from maze_tui.game.campaign import campaign, campaign_levels
+from maze_tui.game.match import Match
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.prize_maze import prize_maze
 from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.controls.stage import Visit
+from maze_tui.ui.screens import title
+from maze_tui.ui.screens.campaign import CampaignScreen
+from maze_tui.ui.screens.detective import DetectiveScreen
 from maze_tui.ui.screens.editor import EditorScreen
-from maze_tui.ui.screens.level import LevelScreen
+from maze_tui.ui.screens.ending import EndingScreen
+from maze_tui.ui.screens.levels import level_screen
 from maze_tui.ui.screens.match import MatchScreen
-from maze_tui.ui.screens.menu import MenuScreen
+from maze_tui.ui.screens.match_result import MatchResultScreen
+from maze_tui.ui.screens.predict import PredictScreen
 from maze_tui.ui.screens.race import RaceScreen
+from maze_tui.ui.screens.title import TitleScreen
 from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.views.catalogue import VIEWS, view_named
 
@@ -115,18 +127,37 @@ def race():
     return RaceScreen(runs, paused=True)
 
 
+def match_result():
+    match = Match.for_prizes(prize_maze(4), LADDER[-1])
+    for prize in "1234444":
+        for action in match.way_to(match.prizes[prize], match.state):
+            match.play(action)
+        match.theirs.append(finish(match.rival_playing()))
+        match.next_episode()
+    match.between_episodes = True
+    return MatchResultScreen(match, None, "")
+
+
+LEVELS = campaign_levels()
 SCREENS = {
     "race": (race, []),
     "editor": (lambda: EditorScreen(mt.load("windy")), []),
-    "menu": (MenuScreen, ["down"] * 3),
-    "match": (lambda: MatchScreen(Match(fresh_maze(4), mt.Settings())), ["right", "right"]),
-    "level": (lambda: LevelScreen(bundled_levels()[0]), []),
+    "title": (TitleScreen, []),
+    "map": (lambda: CampaignScreen("Campaign", campaign()), ["down"]),
+    "guide": (lambda: level_screen(LEVELS["forks"]), ["right", "right", "space", "enter", "enter"]),
+    "tune": (lambda: level_screen(LEVELS["the-cliff"]), ["right", "enter", "enter"]),
+    "predict": (lambda: PredictScreen(Visit(LEVELS["one-update"], 0, print), seed=1), []),
+    "detective": (lambda: DetectiveScreen(Visit(LEVELS["the-first-case"], 0, print), seed=1), []),
+    "ending": (lambda: EndingScreen(list(LEVELS.values())), []),
+    "match": (lambda: MatchScreen(Match.for_prizes(prize_maze(4), LADDER[0])), []),
+    "match-result": (match_result, []),
 }
 
 
 @at_both_sizes
 @pytest.mark.parametrize("name", SCREENS)
-async def test_the_other_screens(size, name):
+async def test_the_other_screens(size, name, monkeypatch):
+    monkeypatch.setattr(title, "date", SimpleNamespace(today=lambda: date(2027, 1, 2)))
     screen, keys = SCREENS[name]
     async with using(screen(), size) as user:
         await user.press(*keys)

@@ -9,9 +9,10 @@ import pytest
 from helpers import ROOT
 
 import maze_tui as mt
-from maze_tui.game.attempts import Progress
-from maze_tui.game.level import bundled_levels, load_level
-from maze_tui.game.match import Match, fresh_maze
+from maze_tui.game.campaign import campaign_levels
+from maze_tui.game.level import Score
+from maze_tui.game.level_file import load_level
+from maze_tui.game.progress import Progress
 
 FORMAT_1 = ROOT / "tests/data/format-1"
 FORMAT_2 = ROOT / "tests/data/format-2"
@@ -88,10 +89,16 @@ def test_a_format_2_run_of_a_users_algorithm_opens_without_its_file():
     assert (run.settings.kappa, run.memory["N"].sum(), run.steps) == (0.5, 2003, 2003)
 
 
-def test_format_1_progress_keeps_its_stars_and_scores(tmp_path):
+def test_format_1_progress_keeps_its_stars_and_scores(tmp_path, cli):
     (tmp_path / "data").mkdir()
     shutil.copy(FORMAT_1 / "progress.json", tmp_path / "data")
-    progress, maze = Progress(), fresh_maze(42)
-    assert [progress.stars(level) for level in bundled_levels()] == [3, 2, 1, 3, 2, 3, 0, 2]
-    assert progress.entries[Match(maze, mt.Settings.for_maze(maze)).key] == 31.5
+    progress, before = Progress(), json.loads((FORMAT_1 / "progress.json").read_text())["entries"]
+    listed = json.loads(cli("play", "--list", "--json")[1])["levels"]
+    assert {each["name"]: each["stars"] for each in listed if each["stars"]} == {
+        **{"One update": 3, "The far prize": 2, "Light the path": 1, "Worth the walk": 3},
+        **{"The cliff": 2, "Corridors": 3, "The paper": 2},
+    }
+    assert progress.stage_stars(campaign_levels()["too-much-of-a-good-thing"], 0) == 3
+    progress.note_stage(campaign_levels()["one-update"], 0, Score(1, 2, {}))
+    assert Progress().entries == before
     assert progress.stars(load_level(FORMAT_1 / "own-level.toml")) == 2

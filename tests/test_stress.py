@@ -8,13 +8,15 @@ from helpers import assert_same_state, straight_replay
 from pilots import using
 
 import maze_tui as mt
-from maze_tui.game.level import bundled_levels
-from maze_tui.game.match import Match, fresh_maze
+from maze_tui.game.campaign import campaign_levels
+from maze_tui.game.match import Match
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.prize_maze import prize_maze
 from maze_tui.ui.screens.editor import EditorScreen
-from maze_tui.ui.screens.level import LevelScreen
+from maze_tui.ui.screens.levels import level_screen
 from maze_tui.ui.screens.match import MatchScreen
-from maze_tui.ui.screens.menu import MenuScreen
 from maze_tui.ui.screens.race import RaceScreen
+from maze_tui.ui.screens.title import TitleScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "40"))
@@ -38,9 +40,12 @@ SCREENS = {
         [mt.start("two-goals", algorithm=name) for name in ("sarsa", "hasarsa")]
     ),
     "editor": lambda: EditorScreen(mt.load("windy")),
-    "menu": MenuScreen,
-    "match": lambda: MatchScreen(Match(fresh_maze(1), mt.Settings(max_steps=6), 2)),
-    "level": lambda: LevelScreen(bundled_levels()[4]),
+    "title": TitleScreen,
+    "match": lambda: MatchScreen(Match.for_prizes(prize_maze(1), LADDER[2], {"max_steps": 4}, 2)),
+    **{
+        name: lambda name=name: level_screen(campaign_levels()[name])
+        for name in ("your-own-heuristic", "the-cliff", "the-exam", "cold-trail")
+    },
 }
 
 

@@ -32,7 +32,7 @@ COMMANDS = {
     "generate": "Make a random maze",
     "solve": "Find the exact values and the best policy",
     "compare": "Compare algorithms over many seeds",
-    "play": "Play against the learner yourself, or play the levels",
+    "play": "Play the campaign, or a match against a learner",
     "check": "Judge your own implementation of an algorithm, or a class's",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

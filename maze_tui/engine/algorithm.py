@@ -80,6 +80,8 @@ class Algorithm:
     counts_updates: bool = False
     # Whether it is the user's own training loop, of which only moves and values can be seen.
     observed: bool = False
+    # Whether it is a file of the game's, which like a built-in is known to compile.
+    bundled: bool = False
 
     @property
     def is_users(self) -> bool:
@@ -160,6 +162,10 @@ def loaded(value: object) -> object:
         return value
     path = with_home(str(value))
     return _from_source(path, read_source(path))
+
+
+def bundled_file(path: Path) -> Algorithm:
+    return replace(_from_source(path, read_source(path)), bundled=True)
 
 
 def defines_a_loop(source: str) -> bool:

@@ -1,1 +1,1 @@
-"""The two ways to play: a match against the learner, and the levels."""
+"""The two ways to play: the levels of the campaign, and a match against a learner."""

@@ -1,37 +1,14 @@
-"""A level: a maze file with a [level] table of text, choices and objectives."""
+"""A level: a maze, and one or more stages that each set a task on it."""
 
-import hashlib
-from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from maze_tui.base.errors import InputError, unknown
-from maze_tui.base.options import Option, spelled_plainly
-from maze_tui.base.text import printable
-from maze_tui.engine.algorithm import field_name
-from maze_tui.engine.settings import Settings, gamma_by_distance
-from maze_tui.game.measures import MEASURES, PREDICTION
-from maze_tui.maze.formats.containers import decode
-from maze_tui.maze.formats.symbol_grid import FileError
-from maze_tui.maze.formats.toml_file import Document
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.library import load_maze, locate, read_bytes
 
-LEVEL_FOLDER = Path(__file__).parent / "levels"
-_DEFAULTS: dict[str, Any] = {
-    **{"text": "", "task": "", "hint": "", "lesson": "", "measure": "", "stars": [], "change": {}},
-    **{"learning": {}, "episodes": 200, "seeds": 15, "stages": []},
-}
-_COUNTS = {
-    "episodes": Option("episodes", "", "", (1, 100_000), whole=True),
-    "seeds": Option("seeds", "", "", (1, 1000), whole=True),
-}
-_FORMAT_1_OPTIONS = (
-    *("algorithm", "epsilon", "alpha", "gamma", "lambda", "trace", "beta", "theta"),
-    *("epsilon_decay", "max_steps", "initial_q", "seed"),
-)
-_STAR = Option("stars", "", "", (-1e15, 1e15))
+GUIDE, DETECTIVE, PREDICT, TUNE = "guide", "detective", "predict", "tune"
+MOST_STARS = 3
 
 
 @dataclass(frozen=True)
@@ -39,117 +16,57 @@ class Stage:
     text: str
     task: str
     hint: str
-    # Takes the place of the text once three stars are earned.
+    # Takes the place of the text once the stage has been solved.
     lesson: str
-    measure: str
     # The figures that earn one, two and three stars. If they fall, less is better.
     stars: tuple[float, ...]
     settings: Settings
-    choices: dict[str, list[Any]]
+    measure: str
     episodes: int
     seeds: int
+    # If there is one, stars go by how far the figure is from it.
+    aim: float | None = None
+    # The most tries, or pieces, with which the third star can be earned.
+    par: int | None = None
+    choices: Mapping[str, list[Any]] = field(default_factory=dict)
+    # How many there are of each piece, a signpost's H and a crumb's bonus.
+    pieces: Mapping[str, int] = field(default_factory=dict)
+    signpost: float = 0.0
+    crumb: float = 0.0
+    questions: tuple[str, ...] = ()
+    bugs: tuple[str, ...] = ()
 
     @property
     def less_is_better(self) -> bool:
         return self.stars[0] > self.stars[-1]
 
-    def stars_for(self, value: float) -> int:
-        return sum(value <= mark if self.less_is_better else value >= mark for mark in self.stars)
+    def judged(self, figure: float) -> float:
+        """What is compared with `stars`."""
+        return figure if self.aim is None else round(abs(figure - self.aim), 9)
+
+    def stars_for(self, figure: float, used: int = 0) -> int:
+        """`used` counts tries or pieces."""
+        value = self.judged(figure)
+        met = sum(value <= mark if self.less_is_better else value >= mark for mark in self.stars)
+        return min(met, MOST_STARS - 1) if self.par is not None and used > self.par else met
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Level:
+    kind: str
     maze: Maze
     stages: list[Stage]
+    # What its stars are kept under.
     key: str
 
-
-@cache
-@cache
-def bundled_levels() -> list[Level]:
-    return [load_level(path) for path in sorted(LEVEL_FOLDER.glob("*.toml"))]
+    @property
+    def name(self) -> str:
+        return self.maze.name
 
 
-def is_level(path: Path) -> bool:
-    return path.suffix.lower() == ".toml" and "[level" in _text(path).lower()
+class Score(NamedTuple):
+    """What a stage earned, with all that is needed to work that out again."""
 
-
-def load_level(path: Path) -> Level:
-    maze = load_maze(locate(path))
-    document = Document.parse(_text(path))
-    shared = document.content.get("level", {})
-    try:
-        stages = [
-            _stage(document, maze, shared, own)
-            for own in _entries(document, shared)["stages"] or [{}]
-        ]
-    except FileError as error:
-        raise InputError(f"{path}{error.place}: {error}") from None
-    own_tables = _entries(document, shared)["stages"] or [{}]
-    texts = (
-        _identity(maze, stage, shared | own) for stage, own in zip(stages, own_tables, strict=True)
-    )
-    digest = hashlib.sha256(f"{maze}[{', '.join(texts)}]".encode()).hexdigest()[:16]
-    return Level(maze, stages, f"level {path.stem if path.parent == LEVEL_FOLDER else digest}")
-
-
-def _identity(maze: Maze, stage: Stage, table: dict[str, Any]) -> str:
-    """Stars are kept under a digest of this text, so it must never change for the same file."""
-    options = stage.settings.options()
-    if "gamma" not in map(spelled_plainly, [*maze.learning, *table.get("learning", ())]):
-        options["gamma"] = gamma_by_distance(maze)
-    named = [f"{field_name(name)}={options[name]!r}" for name in _FORMAT_1_OPTIONS]
-    return repr(replace(stage, settings=None)).replace(  # type: ignore[arg-type]
-        "settings=None", f"settings=Settings({', '.join(named)})"
-    )
-
-
-def _text(path: Path) -> str:
-    try:
-        return decode(read_bytes(path))
-    except FileError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _entries(document: Document, table: object) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise FileError("a stage is a table, under [[level.stages]]", *document.place("stages"))
-    for key, value in table.items():
-        with document.blaming(key, "level"):
-            if key not in _DEFAULTS:
-                raise unknown("level entry", key, _DEFAULTS)
-            if not isinstance(value, type(_DEFAULTS[key])):
-                kinds = {str: "text", list: "a list", dict: "a table", int: "a whole number"}
-                raise InputError(f"{key} must be {kinds[type(_DEFAULTS[key])]}")
-    return _DEFAULTS | table
-
-
-def _stage(document: Document, maze: Maze, shared: dict[str, Any], own: Any) -> Stage:
-    _entries(document, own)
-    entries = _entries(document, shared | own)
-    with document.blaming("measure", "level"):
-        if entries["measure"] not in (*MEASURES, PREDICTION):
-            raise unknown("measure", entries["measure"], (*MEASURES, PREDICTION))
-    with document.blaming("stars", "level"):
-        stars = tuple(map(_STAR.parse, entries["stars"]))
-        if len(set(stars)) != 3 or len(stars) != 3 or stars[1] != sorted(stars)[1]:
-            raise InputError("stars must be three numbers that rise, or fall if less is better")
-    with document.blaming("learning", "level"):
-        settings = Settings.for_maze(maze, entries["learning"])
-    choices = {}
-    for name, values in entries["change"].items():
-        with document.blaming(name, "level"):
-            option = settings.option(name)
-            if not isinstance(values, list) or not values:
-                raise InputError(f"list the values to choose from, such as {name} = [0.1, 0.5]")
-            choices[option.name] = [option.parse(value) for value in values]
-            if (first := settings.options()[option.name]) not in choices[option.name]:
-                choices[option.name].insert(0, first)
-    counts = []
-    for name, option in _COUNTS.items():
-        with document.blaming(name, "level"):
-            counts.append(option.parse(entries[name]))
-    text, task, hint, lesson = (
-        " ".join(printable(entries[key]).split()) for key in ("text", "task", "hint", "lesson")
-    )
-    return Stage(text, task, hint, lesson, entries["measure"], stars, settings, choices, *counts)
+    stars: int
+    figure: float
+    solution: dict[str, Any]

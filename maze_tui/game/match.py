@@ -1,46 +1,47 @@
-"""A person and a learner play the same episodes, from the same starts, under the same rules."""
+"""A person and a learner play the same episodes, with the same rules, starts and knowledge.
+
+In a prize maze both have the map, and neither knows what a prize or a gate pays. In any other maze
+both know only where the goals are.
+"""
 
 import hashlib
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.algorithms import DEFAULT
+from maze_tui.base.arrays import Ints
 from maze_tui.base.errors import InputError
-from maze_tui.base.jobs import Job
+from maze_tui.base.jobs import Job, finish
+from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.probe import new_probe
 from maze_tui.engine.settings import Settings
+from maze_tui.game.opponents import Opponent
+from maze_tui.game.prize_maze import PRIZES, as_believed, fresh_prize_maze
 from maze_tui.history.replay import DivergedError
 from maze_tui.history.run import Run
-from maze_tui.history.searching import continuing
 from maze_tui.kit import random_streams as streams
-from maze_tui.maze.generate import SEED, generate
-from maze_tui.maze.grid import GOAL, OFFSETS, WALL, Maze
-from maze_tui.maze.rules import Rules
+from maze_tui.maze.grid import GOAL, KINDS, OFFSETS, WALL, Maze
+from maze_tui.maze.rules import Tile
+from maze_tui.maze.search import moves_to
 from maze_tui.maze.solver import solving
 from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import BUMPED, Move, ends_episode, move, with_noise, world_of
 
-DEFAULT_EPISODES = 5
+EPISODES, EPISODES_FOR_PRIZES = 5, 7
 # How long the learner is given to match the player's best episode.
-MOST_STEPS_TO_MATCH = 3_000_000
+MOST_STEPS_TO_MATCH, MOST_EPISODES_TO_MATCH = 3_000_000, 10_000
 
 
-def fresh_maze(seed: object) -> Maze:
-    """Moves cost a little here, so that a short route counts."""
-    number = SEED.parse(seed)
-    kind, traps = (("scattered", 0.07), ("rooms", 0.05), ("loops", 0.02))[number % 3]
-    maze = generate(kind, (9, 11), number, traps)
-    return replace(
-        maze,
-        name=f"seed {number}",
-        rules=Rules(step=-0.1),
-        learning={"algorithm": DEFAULT, "epsilon": 0.1},
-    )
+class Episode(NamedTuple):
+    score: float
+    moves: int
+    # The states that it went through, and the one at which it reached a goal, if it did.
+    route: Ints
+    goal: int | None
 
 
 class Summary(NamedTuple):
@@ -55,8 +56,10 @@ class Match:
         self,
         maze: Maze,
         settings: Settings,
-        episodes: int = DEFAULT_EPISODES,
+        episodes: int = EPISODES,
         heuristic: Heuristic | None = None,
+        has_prizes: bool = False,
+        opponent: Opponent | None = None,
     ) -> None:
         if episodes < 1:
             raise InputError("a match needs at least one episode")
@@ -64,86 +67,172 @@ class Match:
         settings.method.require_own_steps("play a match")
         # The two sides take different numbers of steps, so a change would come unfairly to one.
         maze = replace(maze, changes=())
+        if maze.traps and maze.rules.on_trap == "end":  # No blind step may end an episode.
+            maze = maze.with_rules({"on_trap": "restart"})
         self.maze, self.episodes = maze, episodes
-        self.rival = Run(maze, settings, heuristic)
-        self.known = maze.kinds == GOAL
-        self.scores: list[float] = []
+        self.has_prizes, self.opponent = has_prizes, opponent
+        self._settings, self._heuristic = settings, heuristic
+        self.rival = self._new_rival()
+        self.known = (maze.kinds == GOAL) | has_prizes
+        # What each tile is known to pay. A learner that draws a map is told what the goals pay.
+        told = [tile for tile in maze.tiles if tile.kind == "goal" and self._rival_knows_prizes]
+        self.found = {tile.symbol: tile.reward for tile in told}
+        self.yours: list[Episode] = []
+        self.theirs: list[Episode] = []
         self.starts: list[int] = []
-        self.last: Move | None = None
         self._slips = streams.Stream(settings.seed, streams.PLAYER)
         self._moves = 0
         self.next_episode()
+
+    @classmethod
+    def for_prizes(
+        cls,
+        maze: Maze,
+        opponent: Opponent | None,
+        options: Mapping[str, object] | None = None,
+        episodes: int | None = None,
+        heuristic: Heuristic | None = None,
+    ) -> "Match":
+        """Options change the opponent, which is then no longer one of the ladder."""
+        learning = {**(opponent.learning if opponent else {}), **(options or {})}
+        settings = Settings.for_maze(maze, learning)
+        episodes = EPISODES_FOR_PRIZES if episodes is None else episodes
+        return cls(maze, settings, episodes, heuristic, True, None if options else opponent)
+
+    def rematch(self, opponent: Opponent | Algorithm | None = None) -> "Match":
+        """In a fresh maze if this one had prizes, and otherwise with the next seed."""
+        settings = self._settings.with_later_seed(1)
+        if not self.has_prizes:
+            settings = settings.changed({"algorithm": opponent})
+            return Match(self.maze, settings, self.episodes, self._heuristic)
+        maze = fresh_prize_maze()
+        if isinstance(opponent := opponent or self.opponent, Opponent):
+            return Match.for_prizes(maze, opponent, episodes=self.episodes)
+        return Match(maze, settings, self.episodes, has_prizes=True)
+
+    @property
+    def _rival_knows_prizes(self) -> bool:
+        return self.rival.learner.learned_map is not None
+
+    def _new_rival(self) -> Run:
+        """Given a map, it begins with the values that the map implies."""
+        run = Run(self.maze, self._settings, self._heuristic)
+        if self.has_prizes:
+            hope = self._settings.options().get("hope", min(PRIZES))
+            run.q = finish(solving(as_believed(self.maze, hope), self._settings.gamma)).q
+        return run
+
+    @property
+    def rival_title(self) -> str:
+        return self.opponent.title if self.opponent else self._settings.method.title
+
+    @property
+    def over(self) -> bool:
+        return len(self.yours) == self.episodes
+
+    @property
+    def total(self) -> float:
+        return sum(each.score for each in self.yours) + (0 if self.between_episodes else self.score)
+
+    @property
+    def rival_total(self) -> float:
+        return sum(each.score for each in self.theirs)
+
+    @property
+    def lead(self) -> float:
+        return round(self.total - self.rival_total, 2)
+
+    @property
+    def key(self) -> str:
+        """What a best score is kept under: it changes with anything that makes the task another."""
+        maze = self.maze
+        task = f"{maze}{maze.rules}{maze.tiles}{self.episodes} {self._settings.seed}"
+        # Scores from before there was noise are kept under a text that does not mention it.
+        task = re.sub(r", \w*noise=0\.0(?!\d|e)", "", task)
+        return f"match {hashlib.sha256(task.encode()).hexdigest()[:16]}"
+
+    def tile_at(self, state: int) -> Tile | None:
+        index = int(self.maze.cells.flat[state]) - len(KINDS)
+        return self.maze.tiles[index] if index >= 0 else None
 
     def next_episode(self) -> None:
         """The learner, which has finished as many episodes, already stands on the start."""
         self.state = self.maze.state(self.rival.cell)
         self.starts.append(self.state)
         self.known.flat[self.state] = True
-        self.score, self.steps, self.between_episodes = 0.0, 0, False
-
-    @property
-    def over(self) -> bool:
-        return len(self.scores) == self.episodes
-
-    @property
-    def total(self) -> float:
-        return sum(self.scores) + (0 if self.between_episodes else self.score)
-
-    @property
-    def key(self) -> str:
-        """What a best score is kept under: it changes with anything that makes the task another."""
-        maze, seed = self.maze, self.rival.settings.seed
-        task = f"{maze}{maze.rules}{maze.tiles}{self.episodes} {seed}"
-        # Scores from before there was noise are kept under a text that does not mention it.
-        task = re.sub(r", \w*noise=0\.0(?!\d|e)", "", task)
-        return f"match {hashlib.sha256(task.encode()).hexdigest()[:16]}"
-
-    def episode_scores(self) -> tuple[list[float], list[float]]:
-        """The player's and the learner's, with the episodes under way."""
-        players = [*self.scores] if self.between_episodes else [*self.scores, self.score]
-        under_way = self.rival.position.episode_reward
-        return players, [*self.rival.episode_rows["reward"].tolist(), under_way][: len(players)]
+        self.route = [self.state]
+        self.score, self.between_episodes = 0.0, False
 
     def play(self, action: int) -> Move:
-        """The player moves, and so does the learner unless it has finished this episode."""
         noise, slip = map(streams.uniform, self._slips.words(self._moves, 1)[0].tolist())
         world = world_of(self.maze)
         went = move(world, self.state, action, slip, self.starts[-1])
-        went = self.last = with_noise(world, went, self.state, noise) if world.noise.size else went
+        went = with_noise(world, went, self.state, noise) if world.noise.size else went
         self._reveal(went)
-        if self.rival.episodes == len(self.scores):
-            self.rival.step()
         self.state, self.score = went.next_state, self.score + float(went.reward)
-        self.steps, self._moves = self.steps + 1, self._moves + 1
-        if ends_episode(went.event) or self.steps >= self.rival.settings.max_steps:
-            self.scores.append(self.score)
+        self.route.append(went.landed)
+        self._moves, moves = self._moves + 1, len(self.route) - 1
+        if ends_episode(went.event) or moves >= self._settings.max_steps:
+            goal = went.landed if ends_episode(went.event) else None
+            self.yours.append(Episode(self.score, moves, np.unique(self.route), goal))
             self.between_episodes = True
         return went
 
     def _reveal(self, went: Move) -> None:
         self.known.flat[went.landed] = True
+        if tile := self.tile_at(went.landed):
+            self.found[tile.symbol] = tile.reward
         row, col = np.add(self.maze.cell(self.state), OFFSETS[went.direction])
         if went.event == BUMPED and 0 <= row < self.maze.rows and 0 <= col < self.maze.cols:
             self.known[row, col] |= self.maze.kinds[row, col] == WALL
 
-    def catching_up(self) -> Job[None]:
-        """Let the learner finish the episode that the player has finished."""
-        yield from continuing(self.rival, [], len(self.scores))
+    @property
+    def prizes(self) -> dict[str, int]:
+        """The state of each, by its number."""
+        states = map(self.maze.state, self.maze.goals if self.has_prizes else [])
+        return dict(sorted((tile.symbol, s) for s in states if (tile := self.tile_at(s))))
+
+    def way_to(self, state: int, start: int) -> list[int]:
+        """The fewest actions over known cells, through no gate that is not known to be free."""
+        maze, world = self.maze, world_of(self.maze)
+        usable = maze.standable & self.known & (maze.entry_rewards >= maze.rules.step)
+        for code, tile in enumerate(maze.tiles, len(KINDS)):
+            usable &= (maze.cells != code) | (tile.symbol in self.found)
+        usable.flat[start] = True
+        lands = world.lands.reshape(-1, 4)
+        moves = moves_to(np.arange(maze.cells.size) == state, lands, usable)
+        here, actions = start, []
+        for left in reversed(range(moves[here])):
+            actions.append(moves[lands[here]].tolist().index(left))
+            here = int(lands[here, actions[-1]])
+        return actions
+
+    def rival_playing(self) -> Job[Episode]:
+        """Its episode of the same number as the one that the player has finished."""
+        rival, before = self.rival, self.rival.learner.visits.copy()
+        yield from rival.navigator.forward(episode=len(self.yours))
+        rival.check_bounded()
+        row, route = rival.episode_rows[-1], np.flatnonzero(rival.learner.visits > before)
+        goal = _goal_reached(self.maze, rival) if ends_episode(row["event"]) else None
+        return Episode(float(row["reward"]), int(row["steps"]), route, goal)
 
     def summing_up(self) -> Job[Summary]:
         best_possible = None
         with suppress(UnsolvableError):
             solution = yield from solving(self.maze, 1.0)
             best_possible = float(solution.values.ravel()[self.starts].sum())
-        again = Run(self.maze, self.rival.settings, self.rival.heuristic)
+        # The margin is for sums of the same rewards in another order.
+        again, best = self._new_rival(), max(each.score for each in self.yours) - 1e-9
+        last = MOST_STEPS_TO_MATCH // again.learner.work_in_a_step, MOST_EPISODES_TO_MATCH
         with suppress(DivergedError):
-            while again.steps < MOST_STEPS_TO_MATCH:
-                ended = again.navigator.take_slice(
-                    MOST_STEPS_TO_MATCH, MOST_STEPS_TO_MATCH, new_probe()
-                )
-                # The margin is for sums of the same rewards in another order.
-                matched = ended["episode"][ended["reward"] >= max(self.scores) - 1e-9]
-                if matched.size:
-                    return Summary(best_possible, int(matched[0]), again.episodes)
-                yield again.steps / MOST_STEPS_TO_MATCH
-        return Summary(best_possible, None, again.episodes)
+            for share in again.navigator.forward(*last):
+                if (again.episode_rows["reward"] >= best).any():
+                    break
+                yield share
+        matched = again.episode_rows["episode"][again.episode_rows["reward"] >= best]
+        return Summary(best_possible, int(matched[0]) if matched.size else None, again.episodes)
+
+
+def _goal_reached(maze: Maze, run: Run) -> int:
+    assert run.last
+    return maze.state(run.last.landed)

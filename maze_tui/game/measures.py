@@ -23,10 +23,13 @@ class Measure(NamedTuple):
     share: bool = False
     over_seeds: Callable[[Sequence[float]], float] = fmean
 
+    def rounded(self, value: float) -> float:
+        return round(value, 2 if self.share or abs(value) < 10 else 1 if abs(value) < 1000 else 0)
+
     def spell(self, value: float) -> str:
         if not math.isfinite(value):
-            return "never"
-        return f"{value:.0%}" if self.share else amount(round(value, 2 if abs(value) < 100 else 0))
+            return "none" if math.isnan(value) else "never"
+        return f"{value:.0%}" if self.share else amount(value)
 
 
 def least_lit(maze: Maze) -> float:
@@ -51,7 +54,10 @@ MEASURES = {
     "break_even": Measure(
         "break-even episode", lambda run: run.break_even_episode or math.inf, over_seeds=median
     ),
-    "steps": Measure("steps per episode", lambda run: run.steps / run.episodes),
+    "steps": Measure("moves per episode", lambda run: run.steps / run.episodes),
+    "final_steps": Measure(
+        "moves per episode at the end", lambda run: run.learner.recent["steps"][-10:].mean()
+    ),
     "timeouts": Measure(
         "episodes that time out", lambda run: (run.episode_rows["event"] < TRAPPED).mean(), True
     ),
@@ -61,5 +67,3 @@ MEASURES = {
     "greedy_path": Measure("moves on the greedy path", _greedy_path, over_seeds=median),
     "lit": Measure("cells lit", _route_lit, True),
 }
-# Judged on the player's answers, not on a run.
-PREDICTION = "prediction"

@@ -1,57 +1,107 @@
-"""Predicting updates: three questions, each from a real run with its own seed."""
+"""Predict levels: a round of questions, each about a step of a real run."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from copy import copy
+from typing import Any, NamedTuple
 
-from maze_tui.base.options import Option
+from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import Job
 from maze_tui.engine.records import Step
-from maze_tui.game.level import Stage
+from maze_tui.game.level import Score, Stage
+from maze_tui.game.questions import QUESTIONS, TOLERANCE, Path
 from maze_tui.history.run import Run
+from maze_tui.kit.random_streams import keyed_word
+from maze_tui.maze.generate import SEED
 from maze_tui.maze.grid import Maze
 
-# An answer may be rounded to two decimals.
-TOLERANCE = 0.0101
-LONGEST_SEARCH = 2000
-_ANSWER = Option("the answer", "", "", (-1e15, 1e15))
+# A question comes from the first few episodes, while there is still much to learn.
+LATEST_EPISODE, LATEST_STEP = 8, 3000
+# So many steps are looked at in each of so many runs.
+STEPS_SEARCHED, RUNS_SEARCHED = 40, 8
 
 
-def next_term(step: Step) -> tuple[str, float]:
-    """The name and value of what the step's δ took the next state to be worth."""
-    terms = step.delta_phase.terms if step.delta_phase else {}
-    return next(((n, v) for n, v in terms.items() if "s′" in n), ("at the end", 0.0))
+class Question(NamedTuple):
+    kind: str
+    path: Path
+    # It stands just before the step that is asked about.
+    run: Run
 
+    @property
+    def step(self) -> Step:
+        return self.path[-1]
 
-# A first reward, a value passed back from the next cell, and a value revised.
-_QUESTIONS: tuple[Callable[[Step], object], ...] = (
-    lambda step: step.reward > 0,
-    lambda step: next_term(step)[1] > 0 and not step.q_before,
-    lambda step: next_term(step)[1] > 0 and step.q_before and abs(step.delta) > 0.2,
-)
+    @property
+    def answer(self) -> Any:
+        return QUESTIONS[self.kind].answer(self.path)
+
+    def is_answered_by(self, given: object) -> bool:
+        """None, for a question that was forfeited, answers nothing."""
+        if isinstance(self.answer, float):
+            return isinstance(given, int | float) and abs(given - self.answer) <= TOLERANCE
+        return bool(given == self.answer)
+
+    def run_after(self) -> Run:
+        return copy(self.run).seek(self.step.step)
 
 
 class Quiz:
-    """`run` stands just before `step` until the answer is given, and just after it from then on."""
+    """The seed decides the questions, so that a round can be marked again."""
 
-    def __init__(self, maze: Maze, stage: Stage) -> None:
-        self._maze, self._settings, self._asked = maze, stage.settings, 0
-        self.marks: list[bool] = []
-        self.next_question()
+    def __init__(self, maze: Maze, stage: Stage, seed: int) -> None:
+        self.maze, self.stage, self.seed = maze, stage, seed
+        self.asked: list[Question] = []
+        self.answers: list[Any] = []
+
+    @property
+    def marks(self) -> list[bool]:
+        return [q.is_answered_by(a) for q, a in zip(self.asked, self.answers, strict=False)]
 
     @property
     def over(self) -> bool:
-        return len(self.marks) == len(_QUESTIONS)
+        return len(self.answers) == len(self.stage.questions)
 
-    def next_question(self) -> None:
-        """After the last one, a new round begins."""
-        self.marks = [] if self.over else self.marks
-        self.answer: float | None = None
-        self.run = Run(self._maze, self._settings.with_later_seed(self._asked))
-        self._asked += 1
-        worth_asking = _QUESTIONS[len(self.marks)]
-        self.step = next(
-            s for s in self.run.records() if worth_asking(s) or s.step >= LONGEST_SEARCH
-        )
-        self.run.seek(self.step.step - 1)
+    @property
+    def score(self) -> Score:
+        right = sum(self.marks)
+        solution = {"seed": self.seed, "answers": self.answers}
+        return Score(self.stage.stars_for(right), right, solution)
 
-    def check(self, text: str) -> None:
-        self.answer = answer = _ANSWER.parse(text)
-        self.marks.append(abs(answer - self.run.step().q_after) <= TOLERANCE)
+    def drawing(self) -> Job[Question]:
+        """The next question: a telling one, if possible with an answer that has not come up yet."""
+        number = len(self.asked)
+        name = self.stage.questions[number]
+        kind, earlier = QUESTIONS[name], [each.answer for each in self.asked[-2:]]
+        best: tuple[int, Path, Run] | None = None
+        for index in range(RUNS_SEARCHED):
+            word = keyed_word(RUNS_SEARCHED * number + index, self.seed)
+            run = Run(self.maze, self.stage.settings.with_later_seed(word))
+            yield from run.navigator.forward(LATEST_STEP, word % LATEST_EPISODE)
+            # An episode that is under way is no use, since its first steps were not recorded.
+            path: list[Step] = []
+            is_whole = not run.position.episode_steps
+            for step in run.records(STEPS_SEARCHED):
+                path = [*path, step]
+                if (is_whole or name != "cells") and kind.can_ask(path):
+                    merit = 2 * kind.is_telling(path) + (kind.answer(path) not in earlier)
+                    best = (merit, path, run) if best is None or merit > best[0] else best
+                    if merit == 3:
+                        return _question(name, path, run)
+                if step.terminated or step.truncated:
+                    path, is_whole = [], True
+                yield index / RUNS_SEARCHED
+        if best is None:
+            title = self.stage.settings.method.title
+            raise InputError(f"{title} took no step here that suits a question of the kind {name}")
+        return _question(name, *best[1:])
+
+
+def _question(kind: str, path: Path, run: Run) -> Question:
+    return Question(kind, path, run.seek(path[-1].step - 1))
+
+
+def rescoring(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Job[Score]:
+    quiz = Quiz(maze, stage, SEED.parse(solution["seed"]))
+    for answer in list(solution["answers"])[: len(stage.questions)]:
+        quiz.asked.append((yield from quiz.drawing()))
+        quiz.answers.append(answer)
+    return quiz.score

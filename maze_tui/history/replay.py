@@ -120,8 +120,8 @@ class Replay:
         ahead = min(step - at.steps, 20 * (episode - at.episodes))
         outlook = ahead * INTERPRETED_STEP_SECONDS * learner.work_in_a_step
         method = learner.settings.method
-        if method.is_users and not method.observed:  # Its author should hear if it cannot compile.
-            outlook = math.inf
+        if method.is_users and not (method.observed or method.bundled):
+            outlook = math.inf  # Its author should hear if it cannot compile.
 
         began = time.perf_counter()
         try:

@@ -38,7 +38,7 @@ def generate(
     if max(rows, cols) < 3:
         raise InputError("a generated maze needs a side of at least 3 cells")
     share = (0.04 if kind == "scattered" else 0.0) if traps is None else TRAPS.parse(traps)
-    draw = _draws(seed)
+    draw = seeded_draws(seed)
     cells = LAYOUTS[kind](rows, cols, draw)
     cells[0, 0], cells[-1, -1] = START, GOAL
     safe = _route(cells, draw)
@@ -52,7 +52,7 @@ def generate(
     )
 
 
-def _draws(seed: int) -> Draw:
+def seeded_draws(seed: int) -> Draw:
     """NumPy promises the same stream in every release for PCG64, but not for its Generator."""
     bits = np.random.PCG64(seed)
     return lambda shape: (bits.random_raw(shape) >> np.uint64(11)) * 2.0**-53

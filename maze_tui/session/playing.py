@@ -17,6 +17,8 @@ from maze_tui.views.markers import motion_seconds
 # Time lost to a stall is not made up for beyond this.
 LONGEST_CATCH_UP = 0.1
 FIRST_GOAL_SECONDS = 2.5
+# Steps a second, at the start and the end of a replay.
+REPLAY_SPEED = 14
 
 
 def playing(
@@ -98,9 +100,19 @@ def _lingering(pace: Pace, seconds: float) -> Job[None]:
 
 
 def replaying(run: Run, seconds: float) -> Job[None]:
-    """Show the run again from its first step, slowly at first, in about so many seconds."""
-    end, began, share = run.steps, time.perf_counter(), 0.0
-    while share < 1:
-        share = min(1.0, (time.perf_counter() - began) / seconds)
-        yield from run.navigator.seeking(round(end * share**2))
+    """Show the run again in about so long: its first moves, a rush, and its last episode."""
+    end = run.steps
+    last_episode = int(run.episode_rows["steps"][-1]) if run.episodes else end
+    slow_steps = round(REPLAY_SPEED * seconds / 3)
+    slow_from = end - min(last_episode, slow_steps)
+    rush_seconds, began = 2 * seconds / 3 if slow_from else 0.0, time.perf_counter()
+    shown = -1
+    while shown < end:
+        passed = time.perf_counter() - began
+        if passed < rush_seconds:
+            step = min(slow_from, REPLAY_SPEED * passed + slow_from * (passed / rush_seconds) ** 6)
+        else:
+            step = min(end, slow_from + REPLAY_SPEED * (passed - rush_seconds))
+        if int(step) > shown:
+            yield from run.navigator.seeking(shown := int(step))
         yield IDLE

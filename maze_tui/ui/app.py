@@ -21,7 +21,7 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 # These are imported in the background, once the first frames have been drawn.
-LATER_MODULES = ("dialogs.all", "screens.menu", "screens.race", "screens.editor")
+LATER_MODULES = ("dialogs.all", "screens.title", "screens.race", "screens.editor")
 IMPORTING_DELAY = 0.2
 
 
@@ -43,7 +43,7 @@ class MazeApp(BaseApp):
         self.last_screens: list[Screen[Any]] = []
 
     def debugger_for(self, run: Run, draft: Edited | None = None) -> Screen[Any]:
-        return WatchScreen(run, paused=draft is None, draft=draft)
+        return WatchScreen(run, paused=draft is None, draft=draft, from_a_game=draft is None)
 
     def on_mount(self) -> None:
         Kernel.in_background = True
@@ -107,5 +107,5 @@ class ActionFinder(CommandPalette):
 def _import_later_modules() -> None:
     for name in LATER_MODULES:
         import_module(f"maze_tui.ui.{name}")
-    import_module("maze_tui.game.level").bundled_levels()
+    import_module("maze_tui.game.campaign").campaign()
     bundled_by_topic()

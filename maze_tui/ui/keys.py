@@ -56,6 +56,15 @@ class KeyGroup(NamedTuple):
     def listed(self) -> list[Binding]:
         return [binding for binding in self.bindings if binding.description]
 
+    def only(self, *words: str) -> "KeyGroup":
+        """With the keys whose actions have any of these words in them."""
+        kept = [each for each in self.bindings if any(word in each.action for word in words)]
+        return KeyGroup(self.title, kept)
+
+    def without(self, *words: str) -> "KeyGroup":
+        dropped = self.only(*words).bindings
+        return KeyGroup(self.title, [each for each in self.bindings if each not in dropped])
+
 
 def bindings_of(groups: Sequence[KeyGroup]) -> list[BindingType]:
     return [binding for group in groups for binding in group.bindings]

@@ -33,6 +33,7 @@ from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.views.catalogue import View
 
 if TYPE_CHECKING:
+    from maze_tui.game.campaign import Chapter
     from maze_tui.game.level import Level
     from maze_tui.game.match import Match
 
@@ -79,10 +80,20 @@ def edit_maze(maze: Maze, display: Display) -> None:
     _run(lambda: EditorScreen(maze), display)
 
 
-def play(what: "Level | Match | None", display: Display) -> None:
-    from maze_tui.ui.screens.menu import screen_for
+def play(what: "Level | Match | Sequence[Chapter]", display: Display) -> None:
+    """Chapters are those of a teacher's folder, and appear in the menu."""
+    from maze_tui.game.level import Level
+    from maze_tui.game.match import Match
+    from maze_tui.ui.screens.levels import level_screen
+    from maze_tui.ui.screens.match import MatchScreen
+    from maze_tui.ui.screens.title import TitleScreen
 
-    _run(lambda: screen_for(what), display)
+    def first_screen() -> BaseScreen:
+        if isinstance(what, Level):
+            return level_screen(what)
+        return MatchScreen(what) if isinstance(what, Match) else TitleScreen(folder=what)
+
+    _run(first_screen, display)
 
 
 def ask_for_reading(error: AmbiguousError, display: Display) -> Overrides | None:

@@ -46,6 +46,12 @@ def shorten(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"
 
 
+def centred(lines: list[Line], width: int) -> list[Line]:
+    """As one block."""
+    margin = " " * max(0, (width - max(map(width_of, lines), default=0)) // 2)
+    return [[(margin, "text"), *each] for each in lines]
+
+
 def first_that_fits(width: int, *choices: Line) -> Line:
     return next((choice for choice in choices if width_of(choice) <= width), choices[-1])
 

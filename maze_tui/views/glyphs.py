@@ -3,5 +3,6 @@
 ARROWS = "▴▸▾◂"
 AGENT, GOAL, TRAP, TIE, BREAKPOINT, SLIP, PLANNED = "◉⚑✕∙⊗↯◌"
 BREAK_EVEN, STAR, NO_STAR = "◊✦✧"
+CRUMB = "❖"
 # By the quarters that are filled, as bits: top left, top right, bottom left, bottom right.
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"

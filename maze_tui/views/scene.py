@@ -22,7 +22,7 @@ MOSTLY_WALL = 0.6
 
 class Marker(NamedTuple):
     """At one cell: the `agent`, the `cursor`, a `breakpoint`, a `slip`, a `flash`, a `glow`,
-    or an update that was `planned`.
+    an update that was `planned`, or a `token` of the game's.
     """
 
     kind: str
@@ -31,6 +31,9 @@ class Marker(NamedTuple):
     # A glow is so much of a colour, laid over the cell or over the action's triangle.
     colour: str = ""
     strength: float = 1.0
+    # What is written on a token, and what the legend calls it.
+    glyph: str = ""
+    label: str = ""
 
 
 class Highlight(NamedTuple):
@@ -95,6 +98,10 @@ class Scene:
     def pointing(self, actions: Flags) -> "Scene":
         """With an arrow for each of the actions."""
         return replace(self, arrows=as_bits(actions) * self.open)
+
+    def dotted(self) -> "Scene":
+        """With a dot in each open cell, as for four tied moves, to show where the cells are."""
+        return self.pointing(np.ones((*self.terrain.shape, 4), bool))
 
     def marked(self, *markers: Marker) -> "Scene":
         return replace(self, markers=(*self.markers, *markers))

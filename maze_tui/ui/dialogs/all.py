@@ -13,13 +13,14 @@ from maze_tui.ui.dialogs.forms import (
 )
 from maze_tui.ui.dialogs.open import Open
 from maze_tui.ui.dialogs.readings import reading_question
-from maze_tui.ui.dialogs.text import changes_in, help_for, maze_facts
+from maze_tui.ui.dialogs.text import TextDialog, changes_in, help_for, maze_facts
 from maze_tui.ui.dialogs.why import Why
 
 __all__ = [
     "Choose",
     "Confirm",
     "Open",
+    "TextDialog",
     "Why",
     "action_list",
     "algorithm_list",

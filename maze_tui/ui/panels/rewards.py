@@ -10,10 +10,15 @@ from maze_tui.study.performance import figure
 from maze_tui.ui.lines import Line, bold, dim, line, signed, width_of
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import BOX
-from maze_tui.views.curves import CHANGE, REWARD, Plot, floor_for
+from maze_tui.views.curves import CHANGE, REWARD, STEPS, TOTAL, Plot, floor_for
 from maze_tui.views.glyphs import AGENT, BREAK_EVEN
 
 MOST_EVENTS_MARKED = 200
+
+
+def plot_for(measure: str) -> Plot:
+    """The one that best shows what a level is judged on."""
+    return {"break_even": TOTAL, "steps": STEPS, "timeouts": STEPS}.get(measure, REWARD)
 
 
 class Pen(NamedTuple):

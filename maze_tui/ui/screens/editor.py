@@ -30,11 +30,10 @@ from maze_tui.ui.lines import bold, dim, line, shorten
 from maze_tui.ui.panels.tools import Survey, brush_at, show_tools, survey
 from maze_tui.ui.recent import remember
 from maze_tui.ui.widgets.bars import Hint
-from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.maze_view import RIGHT_BUTTON, MazeView
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.scene import Highlight, Marker
 
-RIGHT_BUTTON = 3
 SURVEYED_AT_ONCE = 2500
 EDITING_KEYS = KeyGroup(
     "Editing",
@@ -137,8 +136,7 @@ class EditorScreen(BaseScreen):
         self.cursor = min(self.cursor[0], maze.rows - 1), min(self.cursor[1], maze.cols - 1)
         found = self.survey if self.survey and self.survey.maze is maze else None
         scene = self.maze_view.scene_of(maze, self.cursor)
-        if self.app.palette.has_shades:  # Four tied moves are a dot, which shows where cells are.
-            scene = scene.pointing(np.ones((*scene.terrain.shape, 4), bool))
+        scene = scene.dotted() if self.app.palette.has_shades else scene
         if found:
             route, cut_off = found.route[scene.states], found.cut_off[scene.states]
             highlights = (

@@ -61,6 +61,7 @@ class WatchScreen(BaseScreen):
         options: LaunchOptions | None = None,
         at: Moment | None = None,
         draft: Edited | None = None,
+        from_a_game: bool = False,
     ) -> None:
         """Given the editor's `draft`, this screen answers with what has become of it."""
         super().__init__()
@@ -83,7 +84,7 @@ class WatchScreen(BaseScreen):
         self.update_panel, self.inside_panel = UpdatePanel("update"), InsidePanel("inside")
         self.charts = RewardChart("chart"), RewardChart("second-chart")
         self._layout = layout.RunLayout(Region())
-        self._closed_advice = ""
+        self._closed_advice, self._from_a_game = "", from_a_game
 
     def panels(self) -> Sequence[Panel]:
         side = self.q_panel, self.decision_panel, self.update_panel, self.inside_panel
@@ -91,8 +92,9 @@ class WatchScreen(BaseScreen):
 
     def on_mount(self) -> None:
         run = self.debugger.run
-        remember(run.origin.maze.path)
-        self.mazes.introduce(run)
+        if not self._from_a_game:
+            remember(run.origin.maze.path)
+            self.mazes.introduce(run)
         self.draw_frame()
         if self.frame.view is not VIEWS[0] and not self.note and self.frame.run.expected_q is None:
             self._explain(self.frame.view)
@@ -309,6 +311,6 @@ class WatchScreen(BaseScreen):
         self.mazes.edit_in(lambda draft: EditorScreen(draft.maze, True, draft.unsaved))
 
     def action_play(self) -> None:
-        from maze_tui.ui.screens.menu import MenuScreen
+        from maze_tui.ui.screens.title import TitleScreen
 
-        self.app.push_screen(MenuScreen(self.frame.run.maze))
+        self.app.push_screen(TitleScreen(self.frame.run.maze))

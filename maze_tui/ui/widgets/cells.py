@@ -49,6 +49,9 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     fills = _fills(cell, palette)
     figure, figure_colour, glyph = None, palette.ink_on(fills[0]), _glyph(cell, palette, geometry)
     texts: dict[int, str] = {}
+    if token := marked.get("token"):
+        fills, glyph, cell = [token.colour] * 4, token.glyph, cell._replace(labels=(), symbol="")
+        figure_colour = palette.ink_on(token.colour)
     if "slip" in marked:
         fills, glyph = ["loss"] * 4, glyphs.SLIP + ARROWS[marked["slip"].action or 0]
     if "planned" in marked and not palette.has_shades:
@@ -71,7 +74,8 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
             texts = dict(enumerate(shapes.braille_arrow(ARROWS.index(glyph), geometry), first))
         glyph = ""
     if "cursor" in marked and not outlined:
-        fills, glyph = ["cursor"] * 4, glyph or ("#" if cell.terrain == WALL else "+")
+        sign = "" if "token" in marked else "#" if cell.terrain == WALL else "+"
+        fills, glyph = ["cursor"] * 4, glyph or sign
     elif cell.terrain == WALL and not (palette.colours and geometry.fine) and fills[0] == "wall":
         texts = dict.fromkeys(range(geometry.text_height), "░" * geometry.text_width)
     grid = shapes.pieces(geometry, len(cell.tints) == 4 and palette.has_shades, figure, outlined)

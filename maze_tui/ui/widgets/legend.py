@@ -30,6 +30,12 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
         own.append(
             _entry(palette, " " if palette.has_shades else glyphs.PLANNED, "planned", "planned")
         )
+    for token in {marker.label: marker for marker in scene.markers if marker.label}.values():
+        own.append(
+            _entry(
+                palette, token.glyph if len(token.glyph) == 1 else " ", token.colour, token.label
+            )
+        )
     for each in scene.highlights:
         if each.where.any():
             own.append(_entry(palette, each.glyph or " ", each.tint, each.label))

@@ -19,6 +19,7 @@ from maze_tui.views.window import Window
 
 # In a maze that is too large to show all its triangles, the cells around the agent have this size.
 TRIANGLES = CellSize(6, 3)
+RIGHT_BUTTON = 3
 
 
 class MazeView(Panel):

@@ -1,0 +1,21 @@
+"""SARSA with a bug: its target has the plain mean of the next values."""
+
+from maze_tui.kit import NO_ACTION, Agent, epsilon_greedy
+
+
+def act(my: Agent, S: int) -> int:
+    return epsilon_greedy(my, S)
+
+
+def learn(
+    my: Agent, S: int, A: int, R: float, S2: int, terminated: bool, truncated: bool
+) -> tuple[int, float]:
+    if terminated:
+        A2 = NO_ACTION
+        delta = R - my.Q[S, A]
+    else:
+        A2 = act(my, S2)
+        mean = (my.Q[S2, 0] + my.Q[S2, 1] + my.Q[S2, 2] + my.Q[S2, 3]) / 4
+        delta = R + my.gamma * mean - my.Q[S, A]
+    my.Q[S, A] += my.alpha * delta
+    return A2, delta

@@ -1,0 +1,20 @@
+"""SARSA with a bug: it takes truncation for termination."""
+
+from maze_tui.kit import NO_ACTION, Agent, epsilon_greedy
+
+
+def act(my: Agent, S: int) -> int:
+    return epsilon_greedy(my, S)
+
+
+def learn(
+    my: Agent, S: int, A: int, R: float, S2: int, terminated: bool, truncated: bool
+) -> tuple[int, float]:
+    if terminated or truncated:
+        A2 = NO_ACTION if terminated else act(my, S2)
+        delta = R - my.Q[S, A]
+    else:
+        A2 = act(my, S2)
+        delta = R + my.gamma * my.Q[S2, A2] - my.Q[S, A]
+    my.Q[S, A] += my.alpha * delta
+    return A2, delta

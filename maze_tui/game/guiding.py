@@ -1,0 +1,52 @@
+"""Guide levels: place pieces, and have the agent learn among them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from maze_tui.base.jobs import Job
+from maze_tui.game.attempts import Attempt, attempting
+from maze_tui.game.level import Score, Stage
+from maze_tui.game.pieces import (
+    PIECES,
+    SIGNPOST,
+    Piece,
+    Placement,
+    check_placement,
+    heuristic_of,
+    with_obstacles,
+)
+from maze_tui.history.run import Run
+from maze_tui.maze.grid import ACTIONS, Maze
+
+
+def guided_run(maze: Maze, stage: Stage, placement: Placement) -> Run:
+    maze = with_obstacles(maze, placement)
+    return Run(maze, stage.settings, heuristic_of(maze, stage, placement))
+
+
+def guiding(maze: Maze, stage: Stage, placement: Placement) -> Job[Attempt]:
+    maze = with_obstacles(maze, placement)
+    return attempting(maze, stage, stage.settings, heuristic_of(maze, stage, placement))
+
+
+def score_of(stage: Stage, placement: Placement, figure: float) -> Score:
+    listed = [
+        {"piece": kind, "cell": list(cell)} | ({} if way is None else {"points": ACTIONS[way]})
+        for cell, (kind, way) in placement.items()
+    ]
+    return Score(stage.stars_for(figure, len(placement)), figure, {"pieces": listed})
+
+
+def placement_in(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Placement:
+    placement = {}
+    for each in solution["pieces"]:
+        (row, col), kind = each["cell"], PIECES[PIECES.index(each["piece"])]
+        way = ACTIONS.index(each["points"]) if kind == SIGNPOST else None
+        placement[int(row), int(col)] = Piece(kind, way)
+    check_placement(maze, stage, placement)
+    return placement
+
+
+def rescoring(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Job[Score]:
+    placement = placement_in(maze, stage, solution)
+    return score_of(stage, placement, (yield from guiding(maze, stage, placement)).figure)

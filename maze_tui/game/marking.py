@@ -1,0 +1,106 @@
+"""Scoring a folder of results again, from their solutions alone."""
+
+import csv
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from maze_tui.base.errors import InputError, explain
+from maze_tui.base.files import FileKind, atomic_write, begins_with
+from maze_tui.base.jobs import Job
+from maze_tui.base.text import inert
+from maze_tui.game import case, guiding, quiz, tuning
+from maze_tui.game.level import DETECTIVE, GUIDE, PREDICT, TUNE, Level, Score
+from maze_tui.game.results import Result, read_result
+
+RESCORING = {
+    GUIDE: guiding.rescoring,
+    DETECTIVE: case.rescoring,
+    PREDICT: quiz.rescoring,
+    TUNE: tuning.rescoring,
+}
+
+
+class Mark(NamedTuple):
+    file: str
+    level: str = ""
+    kind: str = ""
+    # None for a file that could not be scored, as `remark` then says.
+    stars: int | None = None
+    figures: tuple[float | None, ...] = ()
+    remark: str = ""
+
+
+MARKS = FileKind("a table of scores", begins_with(",".join(Mark._fields)))
+
+
+def result_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the JSON files in it, at any depth."""
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+        inside = sorted(path.rglob("[!.]*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
+        if not inside:
+            raise InputError(f"{path}: there is no .json file in this folder")
+        found += inside
+    return list(dict.fromkeys(found))
+
+
+def marking(path: Path, levels: Sequence[Level]) -> Job[Mark]:
+    """One bad file spoils no other."""
+    mark = Mark(str(path))
+    try:
+        result = read_result(path)
+        mark = mark._replace(level=result.level_name)
+        level = _level_of(result, levels)
+        mark = mark._replace(kind=level.kind)
+        scores = yield from _rescoring(level, result)
+    except (InputError, OSError) as error:
+        return mark._replace(remark=explain(error))
+    stars = _stars(scores)
+    remarks = [] if level.key == result.level_key else ["the level has changed since it was played"]
+    if stars != _stars(result.scores):
+        remarks.append(f"the file claims {_stars(result.scores)}")
+    figures = tuple(s.figure if s and math.isfinite(s.figure) else None for s in scores)
+    return mark._replace(stars=stars, figures=figures, remark="; ".join(remarks))
+
+
+def _stars(scores: Sequence[Score | None]) -> int:
+    return min((each.stars if each else 0 for each in scores), default=0)
+
+
+def _level_of(result: Result, levels: Sequence[Level]) -> Level:
+    """By its key, or else by a name that only one has."""
+    same = [each for each in levels if each.key == result.level_key]
+    namesakes = [each for each in levels if each.name == result.level_name]
+    if not same and len(namesakes) != 1:
+        raise InputError("its level is not known. Name the level's file or folder before --score")
+    return (same or namesakes)[0]
+
+
+def _rescoring(level: Level, result: Result) -> Job[list[Score | None]]:
+    scores: list[Score | None] = [None] * len(level.stages)
+    for index, (stage, claimed) in enumerate(zip(level.stages, result.scores, strict=False)):
+        try:
+            if claimed:
+                job = RESCORING[level.kind](level.maze, stage, claimed.solution)
+                scores[index] = yield from job
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise InputError(f"its solution is not one of a {level.kind} level") from None
+    return scores
+
+
+def write_marks(path: Path, marks: Sequence[Mark]) -> None:
+    with atomic_write(path, MARKS) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(Mark._fields)
+        for mark in marks:
+            figures = " ".join("none" if each is None else f"{each:g}" for each in mark.figures)
+            names = map(inert, (mark.file, mark.level, mark.kind))
+            is_number = len(mark.figures) == 1
+            row = mark.stars, figures if is_number else inert(figures), inert(mark.remark)
+            writer.writerow([*names, *row])

@@ -1,0 +1,52 @@
+"""Tune levels: choose settings, and try them. Every try is kept."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import Job
+from maze_tui.game.attempts import Attempt, attempting
+from maze_tui.game.level import Score, Stage
+from maze_tui.maze.grid import Maze
+
+# A value for each setting that the stage offers, in its order.
+Choice = tuple[Any, ...]
+
+
+class Tuning:
+    def __init__(self, maze: Maze, stage: Stage) -> None:
+        self.maze, self.stage = maze, stage
+        self.baseline: Choice = tuple(stage.settings.options()[name] for name in stage.choices)
+        # In the order in which they were first tried.
+        self.figures: dict[Choice, float] = {}
+
+    @property
+    def tries(self) -> list[Choice]:
+        """The baseline is free, and so is a second look at a try."""
+        return [each for each in self.figures if each != self.baseline]
+
+    def options_of(self, choice: Choice) -> dict[str, Any]:
+        return dict(zip(self.stage.choices, choice, strict=True))
+
+    def attempting(self, choice: Choice) -> Job[Attempt]:
+        settings = self.stage.settings.changed(self.options_of(choice))
+        return attempting(self.maze, self.stage, settings)
+
+    def score_of(self, choice: Choice) -> Score:
+        """It has been tried, and counts with the tries that came before it."""
+        tries = [] if choice == self.baseline else self.tries[: self.tries.index(choice) + 1]
+        figure = self.figures[choice]
+        solution = {"tries": [self.options_of(each) for each in tries]}
+        return Score(self.stage.stars_for(figure, len(tries)), figure, solution)
+
+
+def rescoring(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Job[Score]:
+    tuning = Tuning(maze, stage)
+    choice = tuning.baseline
+    for options in solution["tries"]:
+        if any(options[name] not in values for name, values in stage.choices.items()):
+            raise InputError("it uses a setting that the level does not offer")
+        choice = tuple(options[name] for name in stage.choices)
+        tuning.figures[choice] = 0.0
+    tuning.figures[choice] = (yield from tuning.attempting(choice)).figure
+    return tuning.score_of(choice)

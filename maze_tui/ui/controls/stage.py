@@ -1,0 +1,177 @@
+"""What the screens of all kinds of level share: the story, the maze, the stars and moving on."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from pathlib import Path
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from maze_tui.base.text import printable
+from maze_tui.game.level import Level, Score, Stage
+from maze_tui.game.progress import Progress
+from maze_tui.game.results import RESULT_FILE, BestResult, write_result
+from maze_tui.history.run import Run
+from maze_tui.maze.library import file_stem
+from maze_tui.session.session import Session
+from maze_tui.ui import dialogs
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import Controls, KeyGroup, key
+from maze_tui.ui.lines import Line, bold, dim, key_name, line, shorten, spell, wrap
+from maze_tui.ui.panels.stars import stars_span
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.panel import BARE, Panel
+from maze_tui.ui.widgets.run_view import RunView, fit_views
+from maze_tui.views.scene import Scene
+
+NARROWEST_MAZE = 22
+STAGE_KEYS = KeyGroup(
+    "Every level",
+    [
+        key("h", "stage.hint", "Show the hint, or the story again"),
+        key("tab", "stage.next", "Go on to the next stage or level"),
+        key("E", "stage.export", "Export your best result, to hand in"),
+    ],
+)
+
+
+class Visit(NamedTuple):
+    level: Level
+    stage_index: int
+    # Puts whatever comes next in the place of this stage's screen.
+    go_on: Callable[[], object]
+
+    @property
+    def stage(self) -> Stage:
+        return self.level.stages[self.stage_index]
+
+
+class StageControls(Controls):
+    def __init__(self, screen: BaseScreen, visit: Visit, run: Run) -> None:
+        self.screen, self.visit, self.level, self.stage = screen, visit, visit.level, visit.stage
+        self.progress, self.best = Progress(), BestResult(visit.level)
+        self.session = Session([run], screen)
+        self.frame = self.session.frame
+        self.story, self.maze_view = Panel("story", BARE), RunView(prefers_overview=True)
+        self.shows_lesson = self._shows_hint = False
+        # The run that is being replayed, or was last.
+        self.played: Run | None = None
+
+    def open(self) -> None:
+        self.screen.draw_frame()
+        self.session.open()
+        self.screen.redraw()
+
+    def tick(self) -> None:
+        if (frame := self.session.take_frame()) is not self.frame:
+            self.frame = frame
+            self.screen.redraw()
+
+    @property
+    def stars(self) -> int:
+        return self.progress.stage_stars(self.level, self.visit.stage_index)
+
+    @property
+    def is_replaying(self) -> bool:
+        return self.frame.status.playing
+
+    def replay(self, run: Run, seconds: float) -> None:
+        self.played = run
+        self.session.show_run(copy(run), seconds)
+
+    def skip_replay(self) -> None:
+        if self.played and self.is_replaying:
+            self.session.show_run(copy(self.played))
+
+    def note(self, score: Score) -> None:
+        self._shows_hint = False
+        self.progress.note_stage(self.level, self.visit.stage_index, score)
+        self.best.note(self.visit.stage_index, score)
+        self.screen.say(self.progress.trouble)
+
+    def lay_out(self, body: Region, side_width: int) -> Region:
+        """Place the story and the maze, and return the column beside the maze."""
+        stage, ascii_only = self.stage, self.screen.app.palette.ascii_only
+
+        def height(spans: Line) -> int:
+            return len(wrap(spell(spans, ascii_only), max(8, body.width - 2)))
+
+        texts = line(stage.text), line(stage.lesson), self._hint(), self.screen.note
+        lines = max(map(height, texts)) + height(self._task())
+        story, rest = body.split_horizontal(min(lines + (body.height >= 30), body.height // 2))
+        width = max(side_width, min(2 * side_width - 12, body.width * 3 // 8))
+        maze, side = rest.split_vertical(max(0, body.width - width))
+        if maze.width < NARROWEST_MAZE:
+            maze, side = rest.split_horizontal(rest.height // 2)
+        self.story.place(story)
+        self.maze_view.place(maze)
+        self.screen.note_panel.place(None)
+        return side
+
+    def draw(self, status: Line | None = None) -> Scene | None:
+        """Draw all but the maze, and return its scene if that is ready."""
+        level, screen, count = self.level, self.screen, len(self.level.stages)
+        title = line(bold(shorten(printable(level.name), 40)))
+        part = f" · stage {self.visit.stage_index + 1} of {count}" if count > 1 else ""
+        best = line(dim("best "), stars_span(self.stars))
+        right = [screen.busy_label() or line(*(status or []), "  ", *best), best]
+        screen.header.show_ends([[*title, dim(f" · {level.kind}{part}")], title], right)
+        text = line(self.stage.text)
+        if self._shows_hint:
+            text = self._hint()
+        elif self.shows_lesson and self.stage.lesson:
+            text = line((self.stage.lesson, "good"))
+        task = self.story.wrapped(self._task())
+        told = self.story.wrapped(screen.note or text)[: self.story.inner.height - len(task)]
+        self.story.show([*told, *task])
+        fit_views(self.session, [self.maze_view], self.frame)
+        run = self.frame.run
+        if not self.maze_view.is_ready_for(run):
+            return None
+        # In a replay the agent has long moved on before the flash of a bump would end.
+        hurried = self.played and run.step and not run.step.terminated and self.is_replaying
+        return run.scene if hurried else self.maze_view.in_motion(run, self.frame)
+
+    def _hint(self) -> Line:
+        return line(bold("Hint: ", "warn"), (self.stage.hint or "this level has none.", "warn"))
+
+    def _task(self) -> Line:
+        return [bold(self.stage.task, "accent")]
+
+    def replay_status(self) -> Line:
+        run = self.frame.run.position
+        episode = min(run.episodes + 1, self.stage.episodes)
+        return line(dim("episode "), f"{episode:,}", dim(f" of {self.stage.episodes:,}"))
+
+    def skipping(self) -> Line:
+        return line(key_name("enter"), dim(" skips"))
+
+    def hints(self, first: Sequence[Hint], later: Sequence[Hint] = ()) -> list[Hint]:
+        onward = [("tab", "next", "stage.next")] if self.stars else []
+        export = [("E", "export", "stage.export")] if self.stars else []
+        return [*first, *onward, ("h", "hint", "stage.hint"), *later, *export]
+
+    def debug(self, run: Run) -> None:
+        self.skip_replay()
+        self.screen.app.push_screen(self.screen.app.debugger_for(copy(run)))
+
+    def action_hint(self) -> None:
+        self._shows_hint = not self._shows_hint
+        self.screen.say(None)
+
+    def action_next(self) -> None:
+        if self.stars:
+            self.visit.go_on()
+        else:
+            self.screen.say("Earn a star here first. The map lets you open any level.", seconds=3)
+
+    def action_export(self) -> None:
+        def write(path: Path) -> None:
+            write_result(path, self.best.result)
+            self.screen.say(f"Saved {path}. It holds your best solution.", "good")
+
+        if not any(self.best.scores):
+            self.screen.say("There is no result to export yet. Play the level first.", seconds=3)
+            return
+        name = f"{file_stem(self.level.maze).lstrip('0123456789-')}-result.json".lstrip("-")
+        dialogs.ask_for_file(self.screen.app, "Export your result", name, RESULT_FILE, write)

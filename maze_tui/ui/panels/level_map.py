@@ -1,0 +1,68 @@
+"""Levels along a path, chapter by chapter, with their stars."""
+
+from collections.abc import Sequence
+
+from maze_tui.base.text import printable
+from maze_tui.game.campaign import Chapter
+from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.progress import Progress
+from maze_tui.ui.lines import Line, bold, dim, line, shorten, width_of
+from maze_tui.ui.panels.stars import stars_span
+from maze_tui.ui.widgets.panel import BARE, Panel
+
+IN_A_ROW = 5
+
+
+class LevelMap(Panel):
+    def __init__(self, chapters: Sequence[Chapter]) -> None:
+        super().__init__("map", BARE)
+        self.chapters = chapters
+        self.rows = [row for chapter in chapters for row in _rows_of(chapter)]
+        # For each line on show, the levels that it belongs to.
+        self._shown: list[list[Level]] = []
+
+    def level_at(self, x: int, y: int) -> Level | None:
+        column, line_number = (x - self.inner.x) // self._node_width, y - self.inner.y
+        row = self._shown[line_number] if 0 <= line_number < len(self._shown) else []
+        return row[column] if 0 <= column < len(row) else None
+
+    @property
+    def _node_width(self) -> int:
+        return max(1, self.inner.width // IN_A_ROW)
+
+    def draw(self, progress: Progress, chosen: Level | None) -> None:
+        gaps = max(0, min(2, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
+        lines: list[tuple[Line, list[Level]]] = []
+        for chapter in self.chapters:
+            stars = f"  {progress.total_stars(chapter.levels)}/{MOST_STARS * len(chapter.levels)}"
+            lines.append((line(bold(chapter.title, "violet"), dim(stars)), []))
+            for row in _rows_of(chapter):
+                lines += [([], [])] * (gaps > 1)
+                lines += [(each, row) for each in self._row(row, progress, chosen)]
+            for trouble in chapter.troubles:
+                lines += [(each, []) for each in self.wrapped([(printable(trouble), "bad")])]
+            lines += [([], [])] * gaps
+        last = max((n for n, (_, row) in enumerate(lines) if chosen in row), default=0)
+        first = max(0, min(last + 2, len(lines) - gaps) - self.inner.height)
+        self._shown = [row for _, row in lines[first:]]
+        self.show([each for each, _ in lines[first:]], "Map")
+
+    def _row(self, row: list[Level], progress: Progress, chosen: Level | None) -> list[Line]:
+        width, path, names = self._node_width, [], []
+        for level in row:
+            stars = progress.stars(level)
+            node = line(stars_span(stars), dim(f" {level.kind} "))
+            link = " " if level is row[-1] else "━" if stars else "─"
+            path += [
+                *node,
+                (link * (width - width_of(node) - 1) + " ", "good" if stars else "border"),
+            ]
+            name = shorten(printable(level.name), width - 1)
+            style = "bold paper on accent" if level is chosen else "text"
+            names += [(name, style), dim(" " * (width - width_of(line(name))))]
+        return [names, path]
+
+
+def _rows_of(chapter: Chapter) -> list[list[Level]]:
+    levels = chapter.levels
+    return [levels[first : first + IN_A_ROW] for first in range(0, len(levels), IN_A_ROW)]

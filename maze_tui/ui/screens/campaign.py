@@ -1,0 +1,100 @@
+"""The map of the levels."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.text import printable
+from maze_tui.game.campaign import Chapter, levels_of
+from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.progress import Progress
+from maze_tui.maze.grid import OFFSETS
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.lines import bold, dim, line
+from maze_tui.ui.panels.level_map import LevelMap
+from maze_tui.ui.panels.stars import stars_span
+from maze_tui.ui.screens.levels import KINDS, level_screen
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import BARE, BOX, RULE, Panel
+
+MAP_KEYS = KeyGroup(
+    "The map", [*directions("", "move", "Choose a level"), key("enter,space", "open", "Play it")]
+)
+
+
+class CampaignScreen(BaseScreen):
+    ABOUT = "Each level has three stars to earn. They build on one another, but all are open."
+    KEY_GROUPS = MAP_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
+
+    def __init__(self, title: str, chapters: Sequence[Chapter]) -> None:
+        super().__init__()
+        self.heading, self.levels, self.progress = title, levels_of(chapters), Progress()
+        unpassed = [each for each in self.levels if not self.progress.stars(each)]
+        self.chosen: Level | None = next(iter(unpassed or self.levels), None)
+        self.map, self.about = LevelMap(chapters), Panel("about")
+        self.preview = MazeView("preview", prefers_overview=True)
+
+    def panels(self) -> Sequence[Panel]:
+        return self.map, self.about, self.preview
+
+    def hints(self) -> list[Hint]:
+        return [("arrows", "choose", ""), ("enter", "play", "open")]
+
+    def on_screen_resume(self) -> None:
+        self.progress = Progress()
+        self.say(self.progress.trouble)
+
+    def lay_out(self, body: Region) -> None:
+        body = self.place_note(body)
+        if is_roomy := body.width >= 130 and body.height >= 30:
+            levels, side = body.split_vertical(max(90, body.width * 2 // 3))
+            about, preview = side.split_horizontal(7)
+        else:
+            levels, about = body.split_horizontal(max(0, body.height - 3))
+            preview = Region()
+        self.map.place(levels, BOX if is_roomy else BARE)
+        self.about.place(about, BOX if is_roomy else RULE)
+        self.preview.place(preview)
+
+    def draw(self) -> None:
+        earned = (
+            f"{self.progress.total_stars(self.levels)} of {MOST_STARS * len(self.levels)} stars"
+        )
+        self.header.show_ends([[bold(printable(self.heading))]], [[bold(earned, "warn")]])
+        self.map.draw(self.progress, self.chosen)
+        if not (level := self.chosen):
+            self.about.show([[dim("No level here could be read.")]])
+            return
+        kind = line(bold(f"{level.kind.capitalize()}: ", "accent"), dim(KINDS[level.kind].about))
+        lines = [*self.about.wrapped(line(printable(level.maze.about))), *self.about.wrapped(kind)]
+        self.about.show(lines, printable(level.name), [stars_span(self.progress.stars(level))])
+        if self.preview.display:
+            self.preview.paint(self.preview.scene_of(level.maze, None), "Maze")
+
+    def _choose(self, level: Level) -> None:
+        self.chosen = level
+        self.redraw()
+
+    def action_move(self, direction: int) -> None:
+        if not self.chosen:
+            return
+        (down, right), rows = OFFSETS[direction], self.map.rows
+        number = next(number for number, row in enumerate(rows) if self.chosen in row)
+        row = rows[(number + down) % len(rows)]
+        level = row[min(rows[number].index(self.chosen), len(row) - 1)]
+        self._choose(self.levels[(self.levels.index(level) + right) % len(self.levels)])
+
+    def on_click(self, event: events.Click) -> None:
+        x, y = event.screen_offset - self.map.box.offset
+        if event.widget is self.map and (level := self.map.level_at(x, y)):
+            self.action_open() if level is self.chosen else self._choose(level)
+
+    def action_open(self) -> None:
+        if self.chosen:
+            self.app.push_screen(level_screen(self.chosen, self.levels, self._choose))

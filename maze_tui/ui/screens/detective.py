@@ -1,0 +1,187 @@
+"""A Detective level: a debugger with the source hidden, and a bug to name."""
+
+import secrets
+from collections.abc import Sequence
+from copy import copy
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.game.bugs import BUGS
+from maze_tui.game.case import Accusation, Case
+from maze_tui.history.moments import Moment
+from maze_tui.session.debugger import Debugger
+from maze_tui.session.launch_options import LaunchOptions
+from maze_tui.ui import dialogs
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.controls.debugging import DEBUGGING_KEYS, Debugging
+from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
+from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.lines import bold, dim, key_name, line
+from maze_tui.ui.panels import evidence, headers
+from maze_tui.ui.panels.q_values import QValuesPanel
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import BOX, RULE, Panel
+from maze_tui.views.catalogue import view_named
+
+CASE_KEYS = KeyGroup(
+    "The case",
+    [
+        key("enter", "accuse", "Name the bug that the step on screen shows"),
+        key("r", "new_case", "Begin a new case"),
+        key("D", "debug", "Once it is solved, open the whole debugger with the source"),
+    ],
+)
+# Not those that would show the source or change the run.
+_LOOKING = ("cursor", "changes", "why", "list_steps", "break", "continue")
+
+
+class DetectiveScreen(BaseScreen):
+    ABOUT = (
+        "This learner has one of the bugs on the list, and its source is hidden. Step through its "
+        "run, and hold its numbers against the right rule. A breakpoint takes you to the steps at "
+        "which a bug would show. Stop on such a step and press enter to name the bug. A wrong name "
+        "or a wrong step costs a star. The target is the old Q plus the δ that it reports."
+    )
+    KEY_GROUPS = (
+        CASE_KEYS,
+        PLAYBACK_KEYS.without("restart", "maze_alone", "chart"),
+        DEBUGGING_KEYS.only(*_LOOKING),
+        STAGE_KEYS,
+        EVERYWHERE,
+    )
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
+
+    def __init__(self, visit: Visit, seed: int | None = None) -> None:
+        super().__init__()
+        self.case = _new_case(visit, seed)
+        self.stage = StageControls(self, visit, self.case.new_run())
+        self.session = self.stage.session
+        self.debugger = Debugger(self.session, LaunchOptions())
+        self.session.gives_advice = False
+        self.session.show_view(view_named("q-values"))
+        self.controls = {
+            "stage": self.stage,
+            "playback": Playback(self, self.session),
+            "debug": Debugging(self, self.debugger),
+        }
+        self.step_panel, self.rule, self.suspects = map(Panel, ("step", "rule", "suspects"))
+        self.q_panel = QValuesPanel("q")
+
+    def on_mount(self) -> None:
+        self.stage.open()
+        self._open_case()
+
+    def _open_case(self) -> None:
+        self.session.seek(Moment("episode", self.case.first_episode + 1))
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def tick(self) -> None:
+        self.stage.tick()
+
+    @property
+    def animated(self) -> bool:
+        stage = self.stage
+        return stage.maze_view.is_in_motion or bool(stage.frame.status.label) or super().animated
+
+    def panels(self) -> Sequence[Panel]:
+        side = self.step_panel, self.rule, self.suspects, self.q_panel
+        return self.stage.story, self.stage.maze_view, *side
+
+    def hints(self) -> list[Hint]:
+        if self.case.is_solved:
+            first = [("enter", "source", "accuse"), ("D", "debug", "debug")]
+            return self.stage.hints(first, [("r", "new case", "new_case")])
+        first = [("n", "step", "playback.step(1)"), ("b", "back", "playback.step(-1)")]
+        if self.stage.frame.breakpoints:
+            first.append(("]", "continue", "debug.continue(True)"))
+        first += [("X", "break", "debug.breakpoints"), ("enter", "accuse", "accuse")]
+        later = [("w", "why", "debug.why"), ("space", "run", "playback.run_or_pause")]
+        return self.stage.hints(first, [*later, ("l", "list", "debug.list_steps")])
+
+    def lay_out(self, body: Region) -> None:
+        side = self.stage.lay_out(body, 38)
+        border = BOX if side.height >= 24 else RULE
+        edges, suspects = 1 + (border == BOX), len(self.case.stage.bugs)
+        spare = side.height - (3 + suspects + 7 + 3 * edges)
+        q_lines = 5 + edges if spare >= 5 + edges else 0
+        heights = 7 + edges + spare - q_lines, 3 + edges, suspects + edges, q_lines
+        panels = self.step_panel, self.rule, self.suspects, self.q_panel
+        for panel, height in zip(panels, heights, strict=True):
+            box, side = side.split_horizontal(max(0, min(side.height, height)))
+            panel.place(box, border)
+
+    def draw(self) -> None:
+        stage, frame = self.stage, self.stage.frame
+        if scene := stage.draw(headers.status_line(frame.status)):
+            stage.maze_view.paint(
+                scene, line(key_name("v"), dim(" view: "), bold(frame.view.title))
+            )
+        evidence.show_step(self.step_panel, frame.run.step, frame.run.has_traces)
+        evidence.show_rule(self.rule, stage.stage.settings, frame.run.has_traces)
+        evidence.show_suspects(self.suspects, self.case)
+        self.q_panel.draw(frame)
+
+    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
+        self.session.put_cursor(event.cell)
+
+    def action_back(self) -> None:
+        if self.stage.frame.status.label:
+            self.session.pause()
+        elif self.stage.frame.cursor:
+            self.session.put_cursor(None)
+        else:
+            super().action_back()
+
+    def action_accuse(self) -> None:
+        def accuse(bug: str, step: int) -> None:
+            self.background.start(self.case.accusing(bug, step), "checking", self._judged)
+
+        def ask(step: int) -> None:
+            if not step:
+                self.say("Go to a step that shows the bug first.", seconds=3)
+            elif self.is_active:
+                charges = [(BUGS[name].charge, name) for name in self.case.stage.bugs]
+                question = dialogs.Choose(f"Step {step:,} shows that", charges)
+                self.app.ask(question, lambda bug: accuse(bug, step))
+
+        if self.case.is_solved:
+            self.app.push_screen(dialogs.TextDialog("Solved", evidence.solution_lines(self.case)))
+        elif not self.background.busy:
+            self.session.pause()
+            self.session.read(lambda: self.debugger.run.steps, ask)
+
+    def _judged(self, accusation: Accusation) -> None:
+        self.case.accusations.append(accusation)
+        if not accusation.is_proved:
+            self.say(evidence.reply_to(accusation), "bad", seconds=12)
+            return
+        self.stage.shows_lesson = True
+        self.stage.note(self.case.score)
+        self.draw_frame()
+        self.action_accuse()
+
+    def action_new_case(self) -> None:
+        self.background.cancel()
+        self.case, self.stage.shows_lesson = _new_case(self.stage.visit), False
+        self.session.show_run(self.case.new_run())
+        self._open_case()
+        self.say("A new case. Its bug is drawn afresh.", "text", 3)
+
+    def action_debug(self) -> None:
+        if self.case.is_solved:
+            self.session.pause()
+            self.session.read(lambda: copy(self.debugger.run), self.stage.debug)
+        else:
+            self.say(
+                "The whole debugger shows the source, so it opens once you have won.", seconds=3
+            )
+
+
+def _new_case(visit: Visit, seed: int | None = None) -> Case:
+    return Case(visit.level.maze, visit.stage, secrets.randbits(32) if seed is None else seed)

@@ -1,0 +1,223 @@
+"""A Guide level: place a few pieces, and watch the agent learn among them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.base.errors import InputError
+from maze_tui.game.attempts import Attempt
+from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
+from maze_tui.game.level import MOST_STARS, Score
+from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, ways_out
+from maze_tui.maze.grid import OFFSETS, Cell
+from maze_tui.maze.world import world_of
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.lines import bold, dim, key_name, line
+from maze_tui.ui.panels.pieces import show_pieces, show_tries, token_for
+from maze_tui.ui.panels.rewards import RewardChart, plot_for
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.maze_view import RIGHT_BUTTON, MazeView
+from maze_tui.ui.widgets.panel import Panel
+from maze_tui.views.catalogue import view_named
+from maze_tui.views.scene import Marker, Scene
+
+REPLAY_SECONDS = 7.0
+VIEWS = {"visits": "Where it spent its moves", "policy": "What it learned"}
+GUIDE_KEYS = KeyGroup(
+    "Guiding",
+    [
+        *directions("", "move", "Move the cursor; a click does too"),
+        key("space", "place", "Place a piece, turn a signpost, or take the piece back"),
+        key("1", "take(0)", "Take a kind of piece in hand", "1-4"),
+        *(key(str(index + 1), f"take({index})", "") for index in range(1, 4)),
+        key("backspace,delete", "remove", "Take the piece back; the right button does too"),
+        key("r", "clear", "Take every piece back"),
+        key("enter", "try", "Let the agent learn, or skip the replay"),
+        key("v", "view", "Show where it spent its moves, or what it learned"),
+        key("D", "debug", "Open the run just played in the debugger"),
+    ],
+)
+
+
+class GuideScreen(BaseScreen):
+    ABOUT = (
+        "Place your pieces, and then let the agent learn the maze from nothing. A signpost is a "
+        "hunch, H, that is added to Q when the agent chooses. A crumb is a bonus that is added to "
+        "the reward. A try is judged on real runs over several seeds, and you watch a typical one. "
+        "Try as often as you like. The third star needs few pieces."
+    )
+    KEY_GROUPS = GUIDE_KEYS, STAGE_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.maze, task = visit.level.maze, visit.stage
+        self.stage = StageControls(self, visit, guided_run(self.maze, task, {}))
+        self.session, self.controls = self.stage.session, {"stage": self.stage}
+        self.placement: Placement = {}
+        if best := self.stage.best.scores[visit.stage_index]:
+            # The level may have changed since.
+            with suppress(KeyError, TypeError, ValueError):
+                self.placement = placement_in(self.maze, task, best.solution)
+        self.in_hand = next(iter(task.pieces))
+        self.cursor = self.maze.cell(world_of(self.maze).starts[0])
+        self.baseline: float | None = None
+        self.tries: list[Score] = []
+        self.pieces, self.results, self.chart = (
+            Panel("pieces"),
+            Panel("tries"),
+            RewardChart("chart"),
+        )
+        self._view = next(iter(VIEWS))
+        self.session.show_view(view_named(self._view))
+        self.session.put_cursor(self.cursor)
+        self._has_to_try = False
+
+    def on_mount(self) -> None:
+        self.stage.open()
+        self.background.start(guiding(self.maze, self.stage.stage, {}), "", self._note_baseline)
+
+    def _note_baseline(self, attempt: Attempt) -> None:
+        self.baseline = attempt.figure
+        self.redraw()
+        if self._has_to_try:
+            self.action_try()
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def tick(self) -> None:
+        self.stage.tick()
+
+    @property
+    def animated(self) -> bool:
+        return self.stage.maze_view.is_in_motion or super().animated
+
+    def panels(self) -> Sequence[Panel]:
+        return self.stage.story, self.stage.maze_view, self.pieces, self.results, self.chart
+
+    def hints(self) -> list[Hint]:
+        trying = "enter", "skip" if self.stage.is_replaying else "try", "try"
+        later = [("r", "clear", "clear"), ("v", "view", "view"), ("D", "debug", "debug")]
+        return self.stage.hints(
+            [("arrows", "move", ""), ("space", "place", "place"), trying], later
+        )
+
+    def lay_out(self, body: Region) -> None:
+        side = self.stage.lay_out(body, 34)
+        pieces, rest = side.split_horizontal(len(self.stage.stage.pieces) + 4)
+        results, chart = rest.split_horizontal(rest.height if rest.height < 26 else 17)
+        self.pieces.place(pieces)
+        self.results.place(results)
+        self.chart.place(chart)
+
+    def draw(self) -> None:
+        stage = self.stage
+        if scene := stage.draw(stage.replay_status() if stage.is_replaying else None):
+            self._draw_maze(scene)
+        show_pieces(self.pieces, stage.stage, self.maze.rules, self.placement, self.in_hand)
+        show_tries(self.results, stage.stage, self.baseline, self.tries, stage.played)
+        self.chart.draw(plot_for(stage.stage.measure), stage.frame.runs)
+
+    def _draw_maze(self, scene: Scene) -> None:
+        stage = self.stage
+        tokens = [token_for(*each) for each in self.placement.items()]
+        if stage.is_replaying:
+            moving = (each for each in scene.markers if each.kind != "cursor")
+            scene = replace(scene, markers=(*tokens, *moving))
+            stage.maze_view.paint(scene, "A typical run", stage.skipping())
+            return
+        # A wall or a trap of the last try may have been taken back since.
+        bare = Scene.of(self.maze, scene.window)
+        scene = replace(scene, terrain=bare.terrain) if stage.played else bare
+        scene = scene.dotted() if scene.arrows is None else scene
+        scene = replace(scene, markers=(*tokens, Marker("cursor", self.cursor)))
+        title = line(key_name("v"), dim(" "), bold(VIEWS[self._view]))
+        stage.maze_view.paint(scene, title if stage.played else "Place your pieces")
+
+    def _put_cursor(self, cell: Cell) -> None:
+        self.stage.skip_replay()
+        self.cursor = cell
+        self.session.put_cursor(cell)
+        self.redraw()
+
+    def action_move(self, direction: int) -> None:
+        window = self.stage.maze_view.window
+        self._put_cursor(window.moved(self.cursor, OFFSETS[direction], self.maze))
+
+    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
+        if not event.dragged:
+            self._put_cursor(event.cell)
+            self.action_remove() if event.button == RIGHT_BUTTON else self.action_place()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.pieces:
+            self.action_take(event.screen_y - self.pieces.box.y - self.pieces.inner.y)
+
+    def action_take(self, index: int) -> None:
+        kinds = list(self.stage.stage.pieces)
+        self.in_hand = kinds[index] if 0 <= index < len(kinds) else self.in_hand
+        self.redraw()
+
+    def action_place(self) -> None:
+        """Each press takes the next of the ways in which the piece can lie, and the last none."""
+        ways = [Piece(self.in_hand)]
+        if self.in_hand == SIGNPOST:
+            ways = [Piece(SIGNPOST, action) for action in ways_out(self.maze, self.cursor) or [0]]
+        present = self.placement.get(self.cursor)
+        later = ways[ways.index(present) + 1 :] if present in ways else ways
+        if later:
+            self._change({**self.placement, self.cursor: later[0]})
+        else:
+            self.action_remove()
+
+    def action_remove(self) -> None:
+        self._change({cell: each for cell, each in self.placement.items() if cell != self.cursor})
+
+    def action_clear(self) -> None:
+        self._change({})
+
+    def _change(self, placement: Placement) -> None:
+        self.stage.skip_replay()
+        try:
+            check_placement(self.maze, self.stage.stage, placement)
+        except InputError as error:
+            self.say(str(error), seconds=3)
+        else:
+            self.placement = placement
+            self.say(None)
+
+    def action_try(self) -> None:
+        self._has_to_try = False
+        if self.stage.is_replaying:
+            self.stage.skip_replay()
+        elif self.background.busy and not self.background.label:
+            self._has_to_try, self.background.label = True, "running"
+        elif not self.background.busy:
+            job = guiding(self.maze, self.stage.stage, self.placement)
+            self.background.start(job, "running", partial(self._judged, self.placement))
+        self.redraw()
+
+    def _judged(self, placement: Placement, attempt: Attempt) -> None:
+        score = score_of(self.stage.stage, placement, attempt.figure)
+        self.placement = placement
+        self.tries += [score] if placement else []
+        self.stage.shows_lesson |= score.stars == MOST_STARS
+        self.stage.replay(attempt.typical, REPLAY_SECONDS)
+        self.stage.note(score)
+
+    def action_view(self) -> None:
+        self._view = next(name for name in VIEWS if name != self._view)
+        self.session.show_view(view_named(self._view))
+
+    def action_debug(self) -> None:
+        stage = self.stage
+        stage.debug(stage.played or guided_run(self.maze, stage.stage, self.placement))

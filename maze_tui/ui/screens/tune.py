@@ -1,0 +1,154 @@
+"""A Tune level: find the setting that does best."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from maze_tui.game.attempts import Attempt
+from maze_tui.game.level import MOST_STARS
+from maze_tui.game.tuning import Choice, Tuning
+from maze_tui.history.run import Run
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.panels.rewards import RewardChart, plot_for
+from maze_tui.ui.panels.tries import TriesChart, show_settings
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.panel import BOX, RULE, Panel
+
+REPLAY_SECONDS = 4.0
+TUNE_KEYS = KeyGroup(
+    "Tuning",
+    [
+        key("left", "turn(-1)", "The setting's previous value"),
+        key("right", "turn(1)", "The setting's next value"),
+        key("up", "row(-1)", "The previous setting"),
+        key("down", "row(1)", "The next setting"),
+        key("enter,space", "try", "Try these settings, or skip the replay"),
+        key("D", "debug", "Open the run just played in the debugger"),
+    ],
+)
+
+
+class TuneScreen(BaseScreen):
+    ABOUT = (
+        "Choose a setting and try it. A try is judged on real runs over several seeds, so luck "
+        "does not win. Each stays on the chart with its number, beside the baseline B that you "
+        "began with. The third star needs few tries, so think before you try."
+    )
+    KEY_GROUPS = TUNE_KEYS, STAGE_KEYS, EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.tuning = Tuning(visit.level.maze, visit.stage)
+        self.choice, self.row = self.tuning.baseline, 0
+        self.stage = StageControls(self, visit, self._new_run())
+        self.session, self.controls = self.stage.session, {"stage": self.stage}
+        self.settings, self.tries = Panel("settings"), TriesChart("tries")
+        self.chart = RewardChart("chart")
+        # The choice that is on the maze, and any that was asked for before the baseline was known.
+        self._played: Choice | None = None
+        self._waiting: Choice | None = None
+
+    def _new_run(self) -> Run:
+        tuning = self.tuning
+        return Run(tuning.maze, tuning.stage.settings.changed(tuning.options_of(self.choice)))
+
+    def on_mount(self) -> None:
+        self.stage.open()
+        self.background.start(self.tuning.attempting(self.tuning.baseline), "", self._note_baseline)
+
+    def _note_baseline(self, attempt: Attempt) -> None:
+        self.tuning.figures[self.tuning.baseline] = attempt.figure
+        self.redraw()
+        if self._waiting is not None:
+            self._try(self._waiting)
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def tick(self) -> None:
+        self.stage.tick()
+
+    @property
+    def animated(self) -> bool:
+        return self.stage.maze_view.is_in_motion or super().animated
+
+    def panels(self) -> Sequence[Panel]:
+        return self.stage.story, self.stage.maze_view, self.settings, self.tries, self.chart
+
+    def hints(self) -> list[Hint]:
+        trying = "enter", "skip" if self._would_skip else "try", "try"
+        rows = [("▴▾", "setting", "row(1)")] if len(self.choice) > 1 else []
+        return self.stage.hints(
+            [("◂▸", "change", "turn(1)"), *rows, trying], [("D", "debug", "debug")]
+        )
+
+    def lay_out(self, body: Region) -> None:
+        side = self.stage.lay_out(body, 42)
+        border = BOX if side.height >= 24 else RULE
+        settings, rest = side.split_horizontal(len(self.choice) + 6 + (border == BOX))
+        tries, chart = rest.split_horizontal(rest.height if rest.height < 28 else rest.height - 11)
+        self.settings.place(settings, border)
+        self.tries.place(tries)
+        self.chart.place(chart)
+
+    def draw(self) -> None:
+        stage = self.stage
+        if scene := stage.draw(stage.replay_status() if stage.is_replaying else None):
+            if stage.is_replaying:
+                stage.maze_view.paint(scene, "A typical run", stage.skipping())
+            elif stage.played:
+                stage.maze_view.paint(replace(scene, markers=()), "What a typical run learned")
+            else:
+                stage.maze_view.paint(replace(scene, arrows=None), "Maze")
+        show_settings(self.settings, self.tuning, self.choice, self.row)
+        self.tries.draw(self.tuning, self.choice)
+        self.chart.draw(plot_for(stage.stage.measure), stage.frame.runs)
+
+    @property
+    def _would_skip(self) -> bool:
+        return self.stage.is_replaying and self._played == self.choice
+
+    def action_try(self) -> None:
+        if self._would_skip:
+            self.stage.skip_replay()
+        elif self.background.busy and not self.background.label:
+            self._waiting, self.background.label = self.choice, "running"
+        elif not self.background.busy:
+            self._try(self.choice)
+        self.redraw()
+
+    def _try(self, choice: Choice) -> None:
+        self._waiting = None
+        self.background.start(
+            self.tuning.attempting(choice), "running", partial(self._judged, choice)
+        )
+
+    def _judged(self, choice: Choice, attempt: Attempt) -> None:
+        self.tuning.figures[choice], self._played = attempt.figure, choice
+        self.stage.shows_lesson |= self.tuning.stage.stars_for(attempt.figure) == MOST_STARS
+        self.stage.replay(attempt.typical, REPLAY_SECONDS)
+        self.stage.note(self.tuning.score_of(choice))
+
+    def action_turn(self, by: int) -> None:
+        if not self.choice:
+            return
+        values = list(self.tuning.stage.choices.values())[self.row]
+        index = values.index(self.choice[self.row]) + by
+        is_ring = isinstance(values[0], str)
+        value = values[index % len(values) if is_ring else max(0, min(len(values) - 1, index))]
+        self.choice = (*self.choice[: self.row], value, *self.choice[self.row + 1 :])
+        self.redraw()
+
+    def action_row(self, by: int) -> None:
+        self.row = (self.row + by) % max(1, len(self.choice))
+        self.redraw()
+
+    def action_debug(self) -> None:
+        self.stage.debug(self.stage.played or self._new_run())

@@ -1,0 +1,190 @@
+"""The game, played through its screens at 80×24."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import maze_of
+from pilots import using
+from solutions import first_proof, worked_answer
+
+import maze_tui as mt
+from maze_tui.game.bugs import BUGS
+from maze_tui.game.campaign import campaign_levels, chapters_in
+from maze_tui.game.level import Score
+from maze_tui.game.match import Match
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.prize_maze import prize_maze
+from maze_tui.game.progress import Progress
+from maze_tui.game.questions import QUESTIONS
+from maze_tui.ui.controls.stage import Visit
+from maze_tui.ui.screens import match as match_screen
+from maze_tui.ui.screens.detective import DetectiveScreen
+from maze_tui.ui.screens.levels import level_screen
+from maze_tui.ui.screens.match import MatchScreen
+from maze_tui.ui.screens.predict import PredictScreen
+from maze_tui.ui.screens.title import TitleScreen
+from maze_tui.ui.screens.watch import WatchScreen
+
+LEVELS, SMALL = campaign_levels(), (80, 24)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(match_screen, "BREATHER_SECONDS", 0.01)
+    monkeypatch.setattr(match_screen, "SECONDS_FOR_A_MOVE", 0)
+
+
+async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
+    async with using(TitleScreen(), SMALL) as user:
+        await user.press("enter", "enter", "tab")
+        assert "Earn a star" in user.prose
+        await user.press("right", "right", "space", "space", "enter")
+        assert "✦✦✧" in user.text and user.app.screen.stage.is_replaying
+        await user.press("enter")
+        assert "Where it spent its moves" in user.text
+        await user.type(["right"] * 6 + ["space", "space"])
+        await user.press("enter")
+        assert "Perfect" in user.text and "Advice is worth most" in user.prose
+        await user.press("E", "enter", "D")
+        assert user.app.screen.debugger.run.h[3, 8, 1] == 0.5
+        await user.press("escape", "tab")
+        assert "One update" in user.text
+        await user.press("escape", "left", "enter")
+        assert set(user.app.screen.placement) == {(3, 2), (3, 8)}
+        await user.press("escape", "escape")
+        assert "3 of 75" in user.text
+    assert "First signpost, 3 stars" in cli("play", "--score", "first-signpost-result.json")[1]
+
+
+async def test_a_wall_that_cuts_the_way_home_is_refused():
+    async with using(level_screen(LEVELS["the-cup"]), SMALL) as user:
+        await user.type(["up", "space", "down", "down", "space", "up", "right", "space"])
+        assert "no way home" in user.prose and len(user.app.screen.placement) == 2
+
+
+async def test_every_try_stays_on_the_chart_and_a_sweep_costs_the_third_star():
+    async with using(level_screen(LEVELS["the-far-prize"]), SMALL) as user:
+        for _ in range(5):
+            await user.press("right", "enter")
+        chart = user.app.screen.tries
+        drawn = "".join(chart.render_line(y).text[4:] for y in range(1, chart.box.height - 3))
+        assert set("B12345") <= set(drawn) and "too many tries" in user.prose
+        await user.press("left", "enter", "D")
+        assert user.app.screen.debugger.run.settings.epsilon == 0.4
+    assert Progress().stars(LEVELS["the-far-prize"]) == 2
+
+
+async def answer(user):
+    screen = user.app.screen
+    question = screen.question
+    right, options = worked_answer(question), QUESTIONS[question.kind].options
+    if question.kind == "cells":
+        for cell in right:
+            screen.cursor = tuple(cell)
+            await user.type(["space"])
+    else:
+        await user.type(str(options.index(right) + 1 if options else right).replace(".", ","))
+    await user.press("enter")
+
+
+async def test_each_kind_of_question_and_looking_forfeits_one():
+    level = LEVELS["the-exam"]
+    async with using(PredictScreen(Visit(level, 0, print), seed=5), SMALL) as user:
+        await user.press("enter")
+        assert not user.app.screen.quiz.answers
+        await user.press("D")
+        assert isinstance(user.app.screen, WatchScreen)
+        await user.press("escape")
+        assert "You looked" in user.text
+        for _ in level.stages[0].questions[1:]:
+            await user.press("enter")
+            await answer(user)
+            assert "Right!" in user.text
+        assert "5 of 6 right" in user.prose and Progress().stars(level) == 2
+
+
+async def test_a_case_hides_its_source_until_it_is_won():
+    level = LEVELS["loose-ends"]
+    screen = DetectiveScreen(Visit(level, 0, print), seed=2)
+    case, bugs = screen.case, level.stages[0].bugs
+    async with using(screen, SMALL) as user:
+        for key in "iaWyD":
+            await user.press(key)
+            assert user.app.screen is screen and "←" not in user.text
+        for step, reply in ((1, "does not show it"), (first_proof(case), "It should be")):
+            screen.session.go_to([step])
+            await user.press("enter", *["down"] * bugs.index(case.bug), "enter")
+            await user.sees(reply)
+        assert "+ " in user.text and BUGS[case.bug].moral[:20] in " ".join(user.text.split())
+        await user.press("escape", "D", "i")
+        assert "←" in user.text and Progress().stars(level) == 2
+
+
+async def test_every_story_hint_and_lesson_fits_the_smallest_screen():
+    async with using(TitleScreen(), SMALL) as user:
+        for level in LEVELS.values():
+            for index, stage in enumerate(level.stages):
+                screen = level_screen(level, stage_index=index)
+                screen.stage.session.open = screen.background.start = lambda *_: None
+                await user.app.switch_screen(screen)
+                for shown in (stage.text, stage.lesson, stage.hint):
+                    screen.stage.shows_lesson = shown is stage.lesson
+                    screen.stage.action_hint() if shown is stage.hint else screen.redraw()
+                    screen.draw_frame()
+                    assert shown in user.prose and stage.task in user.prose
+                assert screen.stage.maze_view.box.height >= 17, level.name
+
+
+async def test_a_teachers_folder_is_in_the_menu_and_has_an_ending():
+    Path("week-3").mkdir()
+    Path("week-3/a.toml").write_text(
+        'name = "[b]A[/x]"\ngrid = "S.G"\n[level]\nquestions = ["amount"]'
+    )
+    Path("week-3/b.toml").write_text('grid = "S.G"\n[level]\nkind = "dance"')
+    (chapter,) = chapters_in(Path("week-3"))
+    Progress().note_stage(chapter.levels[0], 0, Score(1, 1, {}))
+    async with using(TitleScreen(folder=[chapter]), SMALL) as user:
+        await user.press("enter")
+        assert "Week 3" in user.text and "[b]A[/x]" in user.text and "unknown kind" in user.prose
+        await user.press("enter", "tab")
+        assert "The end" in user.text and "1 of 3 stars" in user.text
+        await user.press("enter")
+        assert "[b]A[/x]" in user.text
+
+
+async def test_a_match_for_prizes_its_result_and_the_next_rung():
+    match = Match.for_prizes(prize_maze(5), LADDER[0], episodes=2)
+    best = max(match.maze.tiles, key=lambda tile: tile.reward).symbol
+    screen = MatchScreen(match)
+    async with using(screen, SMALL) as user:
+        assert (
+            "+45" not in user.text and "$" not in user.text and "Still hidden: 10 15" in user.text
+        )
+        for played in (1, 2):
+            await user.press(best)
+            await user.until(lambda played=played: len(match.theirs) == played)
+        await user.sees("Knowing all would earn")
+        assert "You win" in user.text and "The agent's routes" in user.text
+        assert Progress().entries.keys() == {match.key, LADDER[0].key}
+        await user.press("right")
+        assert "Your route in episode 1" in user.text
+        await user.press("D", "escape", "enter")
+        assert screen.match.opponent is LADDER[1] and screen.match.maze is not match.maze
+    assert json.loads(Progress().path.read_text())["format_version"] == 1
+
+
+async def test_a_match_in_ones_own_maze():
+    maze = maze_of("S.T\n#..\n..G")
+    screen = MatchScreen(Match(maze, mt.Settings.for_maze(maze), episodes=1))
+    async with using(screen, SMALL) as user:
+        assert "✕" not in user.text
+        await user.press("down")
+        assert "Bump! −1" in user.text and screen.match.known[1, 0]
+        await user.press("d", "right")
+        assert "A trap!" in user.text and "✕" in user.text
+        await user.press("right", "s", "down", "right")
+        await user.sees("Knowing all would earn +10")
+        assert screen.match.total == 4
+        await user.press("escape", "A", "home", "enter")
+        assert "Q-learning" in user.text and not screen.match.yours

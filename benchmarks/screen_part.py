@@ -26,15 +26,21 @@ Empty().run()
 """
 
 
-def on_terminal(arguments, until=None, **environment):
-    """Seconds until some output appears, or until the program ends."""
+def start_on_terminal(arguments, **environment):
+    """Python with these arguments, and our end of its terminal."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 48, 160, 0, 0))
     environment = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", **environment}
-    began, seen = time.perf_counter(), b""
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     process = subprocess.Popen([sys.executable, *arguments], env=environment, **ends)
     os.close(theirs)
+    return process, ours
+
+
+def on_terminal(arguments, until=None, **environment):
+    """Seconds until some output appears, or until the program ends."""
+    began, seen = time.perf_counter(), b""
+    process, ours = start_on_terminal(arguments, **environment)
     with suppress(OSError):
         while (chunk := os.read(ours, 2**16)) and not (until and until in seen + chunk):
             seen = (seen + chunk)[-4000:]

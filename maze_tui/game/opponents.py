@@ -34,23 +34,23 @@ class Opponent(NamedTuple):
 LADDER = (
     Opponent(
         "q-learning",
-        "It heads for the nearest prize, and one move in five is random.",
+        "Goes for the nearest prize, and often strays.",
         {"epsilon": 0.2, "alpha": 0.5},
     ),
     Opponent(
         "sarsa-lambda",
-        "It keeps to the first prize that it finds, and wastes no moves.",
+        "Sticks to an early prize, with no stray moves.",
         {"epsilon": 0, "alpha": 0.5},
     ),
     Opponent(
         "dyna-q",
-        "It leaves a poor prize for another, but settles for a fair one.",
+        "Leaves a poor prize, and settles for a fair one.",
         {"epsilon": 0.05, "alpha": 1, "planning_steps": 1000, "hope": 25},
         has_a_model=True,
     ),
     Opponent(
         "prioritized-sweeping",
-        "It hopes for a lot, and plans afresh after every surprise.",
+        "Hopes for a lot, and replans at every surprise.",
         {"epsilon": 0, "alpha": 1, "planning_steps": 5000, "hope": 36},
         has_a_model=True,
     ),

@@ -31,7 +31,7 @@ class LevelMap(Panel):
         return max(1, self.inner.width // IN_A_ROW)
 
     def draw(self, progress: Progress, chosen: Level | None) -> None:
-        gaps = max(0, min(2, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
+        gaps = max(0, min(4, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
         lines: list[tuple[Line, list[Level]]] = []
         for chapter in self.chapters:
             stars = f"  {progress.total_stars(chapter.levels)}/{MOST_STARS * len(chapter.levels)}"

@@ -29,7 +29,7 @@ def show_settings(panel: Panel, tuning: Tuning, choice: Choice, chosen_row: int)
     for row, (name, value) in enumerate(options.items()):
         ink = "bold paper on accent" if row == chosen_row else "text"
         unused = dim("" if settings.uses(name) else " unused")
-        label = f"{settings.option(name).label:<{12 if name == 'algorithm' else 15}}"
+        label = f"{settings.option(name).label:<{12 if len(options) == 1 else 14}}"
         lines.append(line(label, (f"◂ {named(name, value)} ▸", ink), unused))
     lines += [*mark_lines(stage, "try"), *panel.wrapped(_result(tuning, choice))]
     panel.show(lines, "Settings", [dim(f"tries: {len(tuning.tries)}")])
@@ -111,7 +111,8 @@ class TriesChart(Panel):
 
     def _bars(self, tuning: Tuning, choice: Choice) -> list[Line]:
         stage, lines = tuning.stage, []
-        longest = max((abs(x) for x in tuning.figures.values() if math.isfinite(x)), default=1) or 1
+        figures = (*tuning.figures.values(), *stage.stars)
+        longest = max(abs(each) for each in figures if math.isfinite(each))
         room = max(1, self.inner.width - 22)
         for tried, figure in tuning.figures.items():
             label = shorten(" ".join(map(named, stage.choices, tried)), 13).ljust(14)

@@ -22,10 +22,12 @@ from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
 from maze_tui.ui.lines import bold, dim, key_name, line
 from maze_tui.ui.panels import evidence, headers
 from maze_tui.ui.panels.q_values import QValuesPanel
+from maze_tui.ui.panels.rewards import RewardChart
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
 from maze_tui.views.catalogue import view_named
+from maze_tui.views.curves import REWARD
 
 CASE_KEYS = KeyGroup(
     "The case",
@@ -69,7 +71,7 @@ class DetectiveScreen(BaseScreen):
             "debug": Debugging(self, self.debugger),
         }
         self.step_panel, self.rule, self.suspects = map(Panel, ("step", "rule", "suspects"))
-        self.q_panel = QValuesPanel("q")
+        self.q_panel, self.chart = QValuesPanel("q"), RewardChart("chart")
 
     def on_mount(self) -> None:
         self.stage.open()
@@ -90,7 +92,7 @@ class DetectiveScreen(BaseScreen):
         return stage.maze_view.is_in_motion or bool(stage.frame.status.label) or super().animated
 
     def panels(self) -> Sequence[Panel]:
-        side = self.step_panel, self.rule, self.suspects, self.q_panel
+        side = self.step_panel, self.rule, self.suspects, self.q_panel, self.chart
         return self.stage.story, self.stage.maze_view, *side
 
     def hints(self) -> list[Hint]:
@@ -110,9 +112,10 @@ class DetectiveScreen(BaseScreen):
         edges, suspects = 1 + (border == BOX), len(self.case.stage.bugs)
         spare = side.height - (3 + suspects + 7 + 3 * edges)
         q_lines = 5 + edges if spare >= 5 + edges else 0
-        heights = 7 + edges + spare - q_lines, 3 + edges, suspects + edges, q_lines
-        panels = self.step_panel, self.rule, self.suspects, self.q_panel
-        for panel, height in zip(panels, heights, strict=True):
+        chart_lines = spare - q_lines - 3 if spare - q_lines >= 11 else 0
+        step_lines = 7 + edges + spare - q_lines - chart_lines
+        heights = step_lines, 3 + edges, suspects + edges, q_lines, chart_lines
+        for panel, height in zip(self.panels()[2:], heights, strict=True):
             box, side = side.split_horizontal(max(0, min(side.height, height)))
             panel.place(box, border)
 
@@ -126,6 +129,7 @@ class DetectiveScreen(BaseScreen):
         evidence.show_rule(self.rule, stage.stage.settings, frame.run.has_traces)
         evidence.show_suspects(self.suspects, self.case)
         self.q_panel.draw(frame)
+        self.chart.draw(REWARD, frame.runs)
 
     def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
         self.session.put_cursor(event.cell)

@@ -77,7 +77,8 @@ class MatchResultScreen(BaseScreen):
         match = self.match
         title = line(bold("You against "), bold(match.rival_title, "bad"))
         self.header.show_ends([title], [[dim(printable(match.maze.name))]])
-        self.verdict.show([each for part in self._verdict() for each in self.verdict.wrapped(part)])
+        said = *self._verdict(), self._prizes()
+        self.verdict.show([each for part in said for each in self.verdict.wrapped(part)])
         self._draw_routes(self.yours, "Your", match.yours)
         self._draw_routes(self.theirs, "The agent's", match.theirs)
         self.table.show(self._table(), "Episodes")
@@ -103,6 +104,11 @@ class MatchResultScreen(BaseScreen):
             first,
             line(f"After {tried} the agent has still not matched your best, ", best, "."),
         ]
+
+    def _prizes(self) -> Line:
+        tiles = map(self.match.tile_at, self.match.prizes.values())
+        paid = ", ".join(f"{tile.symbol} pays {amount(tile.reward)}" for tile in tiles if tile)
+        return [dim(f"Prize {paid}.")] if paid else []
 
     def _draw_routes(self, view: MazeView, whose: str, episodes: list[Episode]) -> None:
         shown = episodes[self.episode - 1 : self.episode] if self.episode else episodes

@@ -69,6 +69,8 @@ class User:
                 if worker.has_commands or worker.label or session.frame.status.label:
                     return False
         screen = self.app.screen
+        if hasattr(screen, "stage") and screen.stage.baseline_job.busy:
+            return False
         return not (
             isinstance(screen, BaseScreen) and (screen.background.busy or screen.busy_label())
         )

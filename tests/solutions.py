@@ -15,10 +15,10 @@ GUIDES = {
     "forks": "3,2> 2,6v 5,8^",
     "mud": "5,4* 5,5*",
     "four-rooms": "1,4> 2,8v 4,8v",
-    "your-own-heuristic": "0,1> 2,4> 2,8v 4,8>",
+    "your-own-h": "0,1> 2,4> 2,8v 4,8>",
     "the-cup": "3,9W 2,9W 4,9W 1,9W 5,9W",
     "one-good-walk": "4,0v 6,3> 4,8>",
-    "outwit-the-planner": "3,9X 0,10X 4,5W",
+    "outwit-the-map": "3,9X 0,10X 4,5W",
 }
 TUNES = {
     "the-far-prize": [(0.6,)],
@@ -27,7 +27,7 @@ TUNES = {
     "light-the-path": [(0.9,)],
     "too-much-of-a-good-thing": [(3,), (0.7,)],
     "the-paper": [(0.1, 0)],
-    "corridors": [("hasarsa-map",)],
+    "corridors": [("dyna-q",)],
     "curiosity": [(0.001,)],
 }
 _PIECES = {"*": Piece("crumb"), "W": Piece("wall"), "X": Piece("trap")}

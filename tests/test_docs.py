@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from collections import defaultdict
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -9,8 +11,12 @@ from helpers import ROOT
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
+from maze_tui.cli.commands import COMMANDS
 from maze_tui.game.attempts import attempting
+from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.level_file import load_level
+from maze_tui.ui import launch
+from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,6 +76,66 @@ def test_every_key_of_the_main_screen_is_documented():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_to_files_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-        assert target.startswith("https://") or (page.parent / target).exists(), target
+def test_links_lead_to_files_and_headings(page):
+    for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / (target or page.name)
+        assert target.startswith("https://") or path.exists(), target
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8").lower())
+            assert heading in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], target
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_leads_with_examples_that_the_command_takes(name, cli, capsys, monkeypatch):
+    with pytest.raises(SystemExit):
+        cli(name, "--help")
+    opening = capsys.readouterr().out.splitlines()[:4]
+    assert "examples:" in opening and all(len(line) <= 80 for line in opening)
+    module = import_module(f"maze_tui.cli.{name}")
+    monkeypatch.setattr(module, "run", lambda arguments: 7)
+    assert {cli(*example.split())[0] for example in COMMANDS[name].examples} == {7}
+
+
+def test_a_letter_means_the_same_on_every_screen():
+    alike = [
+        {"restart", "clear", "new_case", "again"},
+        {"algorithm", "opponent"},
+        {"step(1)", "redo"},
+        {"step(-1)", "undo"},
+        {"break_here", "breakpoints", "stop_after"},
+        {"save", "save_as"},
+        {"view(1)", "view"},
+    ]
+    meanings = defaultdict(set)
+    for name in ("title", "race", "editor"):
+        import_module(f"maze_tui.ui.screens.{name}")
+    for screen in BaseScreen.__subclasses__():
+        assert all(len(screen.MAIN_KEYS or group.listed) <= 10 for group in screen.KEY_GROUPS[:1])
+        for binding in (each for group in screen.KEY_GROUPS for each in group.bindings):
+            for letter in filter(re.compile(r"[a-zA-Z]").fullmatch, binding.key.split(",")):
+                meanings[letter].add(binding.action.rpartition(".")[2])
+    clashes = [each for each in meanings.values() if len(each) > 1]
+    assert [each for each in clashes if not any(each <= family for family in alike)] == []
+
+
+def test_the_tutorials_maze_opens_and_its_bug_is_found_and_mended(cli):
+    Path("my-maze.txt").write_text(blocks("docs/tutorial.md", "text")[0])
+    assert mt.solve("my-maze.txt").start_value > 0
+    source = (ROOT / "examples/my_sarsa.py").read_text(encoding="utf-8")
+    Path("a.py").write_text(source, encoding="utf-8")
+    Path("b.py").write_text(source.replace("Q[s2].max()", "Q[s2, a2]"), encoding="utf-8")
+    wrong, right = (mt.check(name, "sarsa", strict=True) for name in ("a.py", "b.py"))
+    assert wrong.diagnosis == "max used in SARSA" and right.ok
+
+
+def test_every_command_for_teachers_opens_and_every_level_named_exists(cli, monkeypatch):
+    text = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr(launch, "watch_run", lambda *_: None)
+    monkeypatch.setattr(launch, "race", lambda *_: None)
+    commands = re.findall(r"\| `maze-tui (.*)` \|\n", text)
+    for command in commands:
+        few = ["--seeds", "1"] if command.startswith("compare") else []
+        assert cli(*command.split(), *few)[0] == 0, command
+    named = re.findall(r"`([a-z-]{3,})`", text.partition("## Exercises")[2])
+    assert len(commands) > 15 < len(named) and set(named) <= campaign_levels().keys()

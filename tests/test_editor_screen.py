@@ -21,7 +21,7 @@ async def test_painting_undoing_resizing_and_saving():
             "ctrl+z", "ctrl+z", "ctrl+y", "5", "left", "space", "right", "up", "backspace"
         )
         assert str(screen.maze) == "S#.\n...\nT.G"
-        await user.press("d", *"3x4", "enter", "s", "7", "enter", "ctrl+s", *"mine", "enter")
+        await user.press("s", *"3x4", "down", "7", "enter", "ctrl+s", *"mine", "enter")
         saved = mt.load("mine.toml")
         assert (str(saved), saved.rules.goal, screen.unsaved) == ("S#..\n....\nT.G.", 7, False)
         await user.press("enter")

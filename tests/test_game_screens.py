@@ -39,11 +39,11 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
     async with using(TitleScreen(), SMALL) as user:
         await user.press("enter", "enter", "tab")
         assert "Earn a star" in user.prose
-        await user.press("right", "right", "space", "space", "enter")
+        await user.press("right", "right", "space", "enter")
         assert "✦✦✧" in user.text and user.app.screen.stage.is_replaying
         await user.press("enter")
         assert "Where it spent its moves" in user.text
-        await user.type(["right"] * 6 + ["space", "space"])
+        await user.type(["right"] * 6 + ["space"] * 4 + ["shift+down", "shift+right"])
         await user.press("enter")
         assert "Perfect" in user.text and "Advice is worth most" in user.prose
         await user.press("E", "enter", "D")
@@ -126,7 +126,7 @@ async def test_every_story_hint_and_lesson_fits_the_smallest_screen():
         for level in LEVELS.values():
             for index, stage in enumerate(level.stages):
                 screen = level_screen(level, stage_index=index)
-                screen.stage.session.open = screen.background.start = lambda *_: None
+                screen.background.start = screen.stage.baseline_job.start = lambda *_: None
                 await user.app.switch_screen(screen)
                 for shown in (stage.text, stage.lesson, stage.hint):
                     screen.stage.shows_lesson = shown is stage.lesson
@@ -181,10 +181,10 @@ async def test_a_match_in_ones_own_maze():
         assert "✕" not in user.text
         await user.press("down")
         assert "Bump! −1" in user.text and screen.match.known[1, 0]
-        await user.press("d", "right")
+        await user.press("right", "right")
         assert "A trap!" in user.text and "✕" in user.text
-        await user.press("right", "s", "down", "right")
+        await user.press("right", "down", "down", "right")
         await user.sees("Knowing all would earn +10")
         assert screen.match.total == 4
-        await user.press("escape", "A", "home", "enter")
+        await user.press("escape", "a", "home", "enter")
         assert "Q-learning" in user.text and not screen.match.yours

@@ -289,12 +289,12 @@ async def test_edits_made_while_training_come_back_to_the_editor():
         while user.app.screen is not editor:
             await user.press("escape")
         assert editor.unsaved
-        await user.press("w")
+        await user.press("ctrl+s")
         assert Path("b.txt").read_text() == "S..\n.#.\n..G\n"
         await user.press("enter", "e", "space", "ctrl+s", "enter")
         while user.app.screen is not editor:
             await user.press("escape")
-        await user.press("up", "p", "right", "ctrl+s")
+        await user.press("up", "d", "right", "ctrl+s")
         assert Path("b.txt").read_text() == "S##\n...\n..G\n"
 
 

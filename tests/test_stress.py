@@ -44,7 +44,7 @@ SCREENS = {
     "match": lambda: MatchScreen(Match.for_prizes(prize_maze(1), LADDER[2], {"max_steps": 4}, 2)),
     **{
         name: lambda name=name: level_screen(campaign_levels()[name])
-        for name in ("your-own-heuristic", "the-cliff", "the-exam", "cold-trail")
+        for name in ("your-own-h", "the-cliff", "the-exam", "cold-trail")
     },
 }
 

@@ -30,7 +30,7 @@ BUGS = {
     ),
     "old-q-dropped": Bug(
         "sarsa",
-        "new Q is α × δ, with no old Q",
+        "the old Q is not added back",
         "With = in place of +=, Q holds only the last correction, and so never settles.",
     ),
     "integer-table": Bug(
@@ -75,7 +75,7 @@ BUGS = {
     ),
     "fade-without-gamma": Bug(
         "sarsa-lambda",
-        "traces fade by λ, not by γ × λ",
+        "traces fade by λ alone",
         "Old moves then get more of each update than the discount gives them.",
     ),
     "only-current-pair": Bug(

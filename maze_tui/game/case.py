@@ -61,6 +61,11 @@ class Case:
         settings = self.stage.settings.with_later_seed(self.seed)
         return Run(self.maze, settings.changed({"algorithm": faulty_learner(self.bug)}))
 
+    def opening(self, run: Run) -> Job[None]:
+        """Take a new run to where the case opens: one step into an episode, with some values."""
+        yield from run.navigator.forward(episode=self.first_episode)
+        run.step()
+
     @property
     def is_solved(self) -> bool:
         return any(each.is_proved for each in self.accusations)

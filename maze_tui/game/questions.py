@@ -71,11 +71,9 @@ def decision_in(path: Path) -> Decision:
 
 
 def _is_a_real_choice(path: Path) -> bool:
-    """Where there is an H, the sum is what makes it one."""
+    """Where there is an H, it is one that Q alone would have made otherwise."""
     decision = decision_in(path)
-    if any(decision.h) and not decision.explored:
-        return decision.overruled or ACTIONS[int(np.argmax(decision.h))] not in decision.best
-    return len(set(decision.q)) >= 3
+    return decision.overruled if any(decision.h) else len(set(decision.q)) >= 3
 
 
 def _action(path: Path) -> str:

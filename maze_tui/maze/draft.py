@@ -49,12 +49,12 @@ class Draft:
         self._in_stroke &= same_stroke
         self._in_stroke |= self.change(painted, self.maze.rules, remember=not self._in_stroke)
 
-    def resize(self, rows: int, cols: int) -> None:
-        """The top left corner stays where it is."""
-        cells, kept = np.full((rows, cols), FLOOR, np.uint8), self.maze.cells[:rows, :cols]
+    def resize(self, size: tuple[int, int], rules: Rules) -> None:
+        """The top left corner stays where it is, and the wind is cut or filled out to fit."""
+        rows, cols = size
+        cells, kept = np.full(size, FLOOR, np.uint8), self.maze.cells[:rows, :cols]
         cells[: kept.shape[0], : kept.shape[1]] = kept
-        wind = self.maze.rules.wind
-        self.change(cells, replace(self.maze.rules, wind=wind and (*wind, *[0] * cols)[:cols]))
+        self.change(cells, replace(rules, wind=rules.wind and (*rules.wind, *[0] * cols)[:cols]))
 
     def change(self, cells: Cells, rules: Rules, remember: bool = True) -> bool:
         changed = replace(self.maze, cells=cells, rules=rules)

@@ -261,6 +261,7 @@ class Session:
         begun = [(run, run.episodes + bool(run.position.episode_steps)) for run in self.runs]
         self.travel([run.navigator.seeking_episode(episode) for run, episode in begun])
 
+    @command
     def travel(self, jobs: Sequence[Job[str | None] | Job[None]], label: str = "replaying") -> None:
         def one_after_another() -> Job[None]:
             for job in jobs:

@@ -15,6 +15,8 @@ from maze_tui.base.text import printable
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.session.background_job import BackgroundJob
+from maze_tui.session.frame import Frame
+from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_app import GuardedScreen
 from maze_tui.ui.keys import KeyGroup
@@ -23,6 +25,7 @@ from maze_tui.ui.panels.headers import busy_line
 from maze_tui.ui.widgets.bars import Bar, Hint, KeyBar
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
+from maze_tui.ui.widgets.run_view import RunView
 
 FRAME_SECONDS = 1 / 30
 
@@ -32,9 +35,16 @@ class BaseScreen(GuardedScreen):
 
     ABOUT: ClassVar[str] = ""
     KEY_GROUPS: ClassVar[Sequence[KeyGroup]] = ()
+    # Those that the help leads with. With none, it leads with the first group.
+    MAIN_KEYS: ClassVar[Sequence[str]] = ()
+
+    # These two are set by `follow`, on a screen that shows runs.
+    session: Session
+    frame: Frame
 
     def __init__(self) -> None:
         super().__init__()
+        self._follows_a_session = False
         self.background = BackgroundJob(self.call_later)
         self.header, self.key_bar = Bar("header"), KeyBar("keys")
         self.note_panel = Panel("note", BARE)
@@ -63,9 +73,18 @@ class BaseScreen(GuardedScreen):
     def tick(self) -> None:
         """Called before each frame, whether or not it will be drawn."""
 
+    def follow(self, session: Session) -> None:
+        """The screen opens and closes the session, and redraws for each of its frames."""
+        self.session, self.frame, self._follows_a_session = session, session.frame, True
+
+    def note_frame(self, before: Frame) -> None:
+        """Called when `frame` has become a new one."""
+
     @property
     def animated(self) -> bool:
-        return bool(self.busy_label())
+        views = (each for each in self.panels() if isinstance(each, RunView))
+        is_working = self._follows_a_session and self.frame.status.label
+        return bool(self.busy_label() or is_working or any(view.is_in_motion for view in views))
 
     @property
     def unsaved(self) -> bool:
@@ -81,11 +100,16 @@ class BaseScreen(GuardedScreen):
 
     def on_mount(self) -> None:
         self.draw_frame()
+        if self._follows_a_session:
+            self.session.open()
+            self.redraw()
         self.set_interval(FRAME_SECONDS, self.draw_frame)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
 
     def on_unmount(self) -> None:
         self.background.cancel()
+        if self._follows_a_session:
+            self.session.close()
 
     def on_resize(self) -> None:
         self.redraw()
@@ -103,6 +127,9 @@ class BaseScreen(GuardedScreen):
         if not (self.is_current and self.key_bar.is_attached):
             return
         with self.app.reporting():
+            if self._follows_a_session and (frame := self.session.take_frame()) is not self.frame:
+                before, self.frame, self._stale = self.frame, frame, True
+                self.note_frame(before)
             self.tick()
             if self.note and 0 < self._note_ends < time.monotonic():
                 self.say(None)
@@ -159,7 +186,9 @@ class BaseScreen(GuardedScreen):
         return []
 
     def action_back(self) -> None:
-        if self.background.busy and self.background.label:
+        if self._follows_a_session and self.frame.status.label:
+            self.session.pause()
+        elif self.background.busy and self.background.label:
             self.background.cancel()
             self.say("Stopped.", seconds=2)
         elif writes := self.app.writes.under_way:
@@ -179,7 +208,7 @@ class BaseScreen(GuardedScreen):
         self.redraw()
 
     def action_help(self) -> None:
-        self.app.push_screen(dialogs.help_for(self.ABOUT, self.KEY_GROUPS))
+        self.app.push_screen(dialogs.help_for(self.ABOUT, self.KEY_GROUPS, self.MAIN_KEYS))
 
     def action_save_screen(self) -> None:
         # Textual's own screenshot is SVG alone, and depends on a font from the web.

@@ -34,12 +34,12 @@ def key(keys: str, action: str, what: str, shown_as: str | None = None) -> Bindi
     )
 
 
-def directions(prefix: str, action: str, what: str, letters: str = "") -> list[Binding]:
+def directions(prefix: str, action: str, what: str) -> list[Binding]:
     """The four arrow keys, each passing its action's number."""
     names = ("up", "right", "down", "left")
     return [
         key(
-            ",".join([prefix + name, *letters[number : number + 1]]),
+            prefix + name,
             f"{action}({number})",
             "" if number else what,
             f"{prefix}arrows",

@@ -13,6 +13,8 @@ from maze_tui.game.progress import Progress
 from maze_tui.game.results import RESULT_FILE, BestResult, write_result
 from maze_tui.history.run import Run
 from maze_tui.maze.library import file_stem
+from maze_tui.session.background_job import BackgroundJob
+from maze_tui.session.frame import Frame
 from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
@@ -51,21 +53,17 @@ class StageControls(Controls):
         self.screen, self.visit, self.level, self.stage = screen, visit, visit.level, visit.stage
         self.progress, self.best = Progress(), BestResult(visit.level)
         self.session = Session([run], screen)
-        self.frame = self.session.frame
+        screen.follow(self.session)
+        # It measures the stage as it is given, while the player reads.
+        self.baseline_job = BackgroundJob(screen.call_later)
         self.story, self.maze_view = Panel("story", BARE), RunView(prefers_overview=True)
         self.shows_lesson = self._shows_hint = False
         # The run that is being replayed, or was last.
         self.played: Run | None = None
 
-    def open(self) -> None:
-        self.screen.draw_frame()
-        self.session.open()
-        self.screen.redraw()
-
-    def tick(self) -> None:
-        if (frame := self.session.take_frame()) is not self.frame:
-            self.frame = frame
-            self.screen.redraw()
+    @property
+    def frame(self) -> Frame:
+        return self.screen.frame
 
     @property
     def stars(self) -> int:

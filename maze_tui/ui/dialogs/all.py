@@ -7,9 +7,9 @@ from maze_tui.ui.dialogs.forms import (
     generate_form,
     go_to_form,
     last_episode_form,
-    rules_form,
     settings_form,
     single_form,
+    size_and_rules_form,
 )
 from maze_tui.ui.dialogs.open import Open
 from maze_tui.ui.dialogs.readings import reading_question
@@ -33,8 +33,8 @@ __all__ = [
     "last_episode_form",
     "maze_facts",
     "reading_question",
-    "rules_form",
     "settings_form",
     "single_form",
+    "size_and_rules_form",
     "step_list",
 ]

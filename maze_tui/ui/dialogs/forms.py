@@ -51,18 +51,22 @@ def settings_form(settings: Settings, heading: str) -> Form:
     return Form(heading, list(fields.values()), finish)
 
 
-def rules_form(maze: Maze) -> Form:
-    fields = [Field.of(option, getattr(maze.rules, name)) for name, option in RULE_OPTIONS.items()]
-    fields.append(
-        Field("wind", WIND.label, WIND.help, " ".join(map(str, maze.rules.wind)), parse=parse_wind)
-    )
+def size_and_rules_form(maze: Maze) -> Form:
+    about = "Rows by columns, up to 1024x1024. The top left corner stays."
+    wind = " ".join(map(str, maze.rules.wind))
+    fields = [
+        Field("size", "Size", about, f"{maze.rows}x{maze.cols}", parse=parse_size),
+        *(Field.of(option, getattr(maze.rules, name)) for name, option in RULE_OPTIONS.items()),
+        Field("wind", WIND.label, WIND.help, wind, parse=parse_wind),
+    ]
 
-    def finish(values: dict[str, Any]) -> Rules:
-        if len(values["wind"]) not in (0, maze.cols):
-            raise InputError(f"wind needs {maze.cols} numbers, one for each column, or none")
-        return Rules(**values)
+    def finish(values: dict[str, Any]) -> tuple[tuple[int, int], Rules]:
+        size, rules = values["size"], Rules(**{k: v for k, v in values.items() if k != "size"})
+        if len(rules.wind) not in (0, maze.cols, size[1]):
+            raise InputError(f"wind needs {size[1]} numbers, one for each column, or none")
+        return size, rules
 
-    return Form("Rules", fields, finish)
+    return Form("Size and rules", fields, finish)
 
 
 def generate_form(like: Maze) -> Form:

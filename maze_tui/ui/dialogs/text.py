@@ -24,7 +24,12 @@ MOST_CHANGES_LISTED = 2000
 
 
 class TextDialog(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,question_mark", "answer")]
+    """Answers True if it is closed with tab, the key for going on."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,question_mark", "answer"),
+        Binding("tab", "answer(True)"),
+    ]
 
     def __init__(self, heading: str, lines: Sequence[Line]) -> None:
         super().__init__(
@@ -44,13 +49,19 @@ class TextDialog(Dialog):
         return Content("\n").join(map(self.content, lines))
 
 
-def help_for(about: str, groups: Sequence[KeyGroup]) -> TextDialog:
-    lines: list[Line] = [line(about)]
+def help_for(about: str, groups: Sequence[KeyGroup], main_keys: Sequence[str]) -> TextDialog:
+    if main_keys:
+        shown_as = {each.key_display: each for group in groups for each in group.listed}
+        main = [shown_as[name] for name in main_keys]
+        rest = (KeyGroup(g.title, [each for each in g.listed if each not in main]) for g in groups)
+        groups = [KeyGroup("The keys that matter most", main), *rest]
+    lines: list[Line] = []
     for group in groups:
-        lines += [[], [bold(group.title)]]
+        lines += [[bold(group.title)]] if group.listed else []
         lines += [_entry(each.key_display or "", each.description) for each in group.listed]
-    if any("view" in each.action for group in groups for each in group.bindings):
-        lines += [[], [bold("Views")], *(_entry(view.title, view.about) for view in VIEWS)]
+        lines += [[], line(about), []] if group is groups[0] else [[]] if group.listed else []
+    if any("playback.view" in each.action for group in groups for each in group.bindings):
+        lines += [[bold("Views")], *(_entry(view.title, view.about) for view in VIEWS)]
     return TextDialog("Help", lines)
 
 

@@ -23,7 +23,7 @@ def show_step(panel: Panel, step: Step | None, has_traces: bool) -> None:
         lines.append(line(dim("δ = "), signed(step.delta)))
         lines += change_table(step, rows, panel.inner.width)
         more = len(step.changes) - rows
-        corner = line(dim(f"{more} more "), key_name("u")) if more > 0 else []
+        corner = line(key_name("u"), dim(f" lists {more} more")) if more > 0 else []
     else:
         next_q = step.decision.q if step.decision else ()
         lines += step_facts.next_cell_lines(step, next_q, names_its_pick=True)
@@ -34,7 +34,7 @@ def show_step(panel: Panel, step: Step | None, has_traces: bool) -> None:
         }
         lines += [[]] * (4 - len(lines))
         lines += [line(dim(f"{name:<8}"), bold(number(v).rjust(7))) for name, v in values.items()]
-    panel.show(lines, f"Step {step.step:,}, in episode {step.episode:,}", corner)
+    panel.show(lines, f"Step {step.step:,}", corner)
 
 
 def show_rule(panel: Panel, settings: Settings, has_traces: bool) -> None:

@@ -37,7 +37,7 @@ class LevelMap(Panel):
             stars = f"  {progress.total_stars(chapter.levels)}/{MOST_STARS * len(chapter.levels)}"
             lines.append((line(bold(chapter.title, "violet"), dim(stars)), []))
             for row in _rows_of(chapter):
-                lines += [([], [])] * (gaps > 1)
+                lines += [([], [])] if gaps > 1 else []
                 lines += [(each, row) for each in self._row(row, progress, chosen)]
             for trouble in chapter.troubles:
                 lines += [(each, []) for each in self.wrapped([(printable(trouble), "bad")])]

@@ -75,10 +75,15 @@ def show_tries(
     marks = mark_lines(stage, "piece")
     room = panel.inner.height - len(marks) - len(ending)
     gap: list[Line] = [[]] if room >= len(rows) + 2 else []
-    rows = rows if len(rows) <= room else [*rows[: room > 1], *rows[-max(1, room - 1) :]]
+    if len(rows) > room:  # The baseline stays, beside the latest tries.
+        rows = [rows[0], *rows[1 - room :]] if room > 1 else rows[-1:]
     panel.show([*marks, *gap, *rows, *gap, *ending], measure.label.capitalize())
 
 
 def _lost_episodes(run: Run | None) -> str:
     lost = int((run.episode_rows["event"] < TRAPPED).sum()) if run else 0
-    return f" This run timed out in {lost} of {run.episodes} episodes." if run and lost else ""
+    return (
+        f" This run timed out in {lost} of {run.episodes} episodes."
+        if run and 4 * lost >= run.episodes
+        else ""
+    )

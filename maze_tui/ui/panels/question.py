@@ -48,7 +48,7 @@ def _path_lines(question: Question) -> list[Line]:
         n for n, each in enumerate(decisions[:-1], 2) if each and each.action not in each.best
     ]
     if astray and step.has_traces:
-        lines.append(line(f"Not its best: move {', '.join(map(str, astray))}."))
+        lines.append(line(f"It did not take its best at move {' or '.join(map(str, astray))}."))
     return lines
 
 

@@ -34,5 +34,5 @@ def verdict_on(stage: Stage, figure: float, count: int, used: str) -> Line:
     if stage.stars_for(figure) > stars:
         advice = "Now use fewer pieces." if used == "piece" else "It took too many tries for three."
         return [(f"That is the mark. {advice}", "good")]
-    words = ("Not yet. h gives a hint.", "Passed. Can you do better?", "Close to the best.")
+    words = ("Not yet. h gives a hint.", "Passed. Can you do better?", "Two stars, and one to go.")
     return [((*words, "Perfect! Tab goes on.")[stars], "good" if stars else "bad")]

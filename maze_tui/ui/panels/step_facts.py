@@ -32,7 +32,7 @@ def four_values(rows: dict[str, Sequence[float]], heading: str, chosen: str = ""
 
 def next_cell_lines(step: Step, next_q: Sequence[float], names_its_pick: bool) -> list[Line]:
     if step.terminated:
-        return [[dim("The episode ends, so there is no next.")]]
+        return [[dim("The episode ends: there is no next.")]]
     chosen = step.next_action if names_its_pick and step.next_action else ""
     lines = four_values({"Q": next_q}, str(step.next_state), chosen)
     how = ", at random." if step.decision and step.decision.explored else "."

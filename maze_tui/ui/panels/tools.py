@@ -70,13 +70,13 @@ def show_tools(panel: Panel, maze: Maze, brush: int, found: Survey | None) -> No
         key = bold(f"{code + 1} " if code < 9 else "  ", "accent")
         lines.append(line(key, swatch, " ", label, dim(f"{amount(reward, True):>8}")))
     wind = " ".join(map(str, rules.wind)) if any(rules.wind) else "none"
-    lines += [[], line(bold("Rules "), bold("s", "accent"))]
+    lines += [[], line(bold("Size and rules "), bold("s", "accent"))]
     lines += [
         line(dim(f"{k:<9}"), v)
         for k, v in (("on trap", rules.on_trap), ("slip", amount(rules.slip)), ("wind", wind))
     ]
     lines += [
         [],
-        *panel.wrapped([dim("Space paints. Drag with the mouse, or put the pen down with p.")]),
+        *panel.wrapped([dim("Space paints. Drag with the mouse, or put the pen down with d.")]),
     ]
     panel.show(lines, "Tools")

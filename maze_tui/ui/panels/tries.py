@@ -1,6 +1,7 @@
 """The settings of a Tune level, and the chart on which every try stays."""
 
 import math
+import re
 
 import numpy as np
 from textual.strip import Strip
@@ -61,7 +62,7 @@ class TriesChart(Panel):
             self.show(self._bars(tuning, choice), title)
             return
         groups: dict[Choice, list[Choice]] = {}
-        for tried in tuning.figures:
+        for tried in sorted(tuning.figures, key=lambda each: each != tuning.baseline):
             groups.setdefault(tried[:axis] + tried[axis + 1 :], []).append(tried)
         inks = {others: INKS[number % len(INKS)] for number, others in enumerate(groups)}
         names = [name for index, name in enumerate(stage.choices) if index != axis]
@@ -80,12 +81,13 @@ class TriesChart(Panel):
         self, tuning: Tuning, axis: int, groups: list[tuple[str, list[Choice]]], choice: Choice
     ) -> list[Line | Strip]:
         stage, style, (width, height) = tuning.stage, self.palette.style, self.inner.size
-        values, scale = list(stage.choices.values())[axis], 100 ** MEASURES[stage.measure].share
+        values = list(stage.choices.values())[axis]
+        scale = 100 if MEASURES[stage.measure].share else 1
         goal = stage.stars[-1] if stage.aim is None else stage.aim
         low, high = _shown_range(tuning, goal)
         # This one draws nothing, and only spans the values.
         series = [Series(np.array([0.0, len(values) - 1]), np.full(2, np.nan), style("dim"))]
-        marks, levels = [], [Level(scale * goal, "", style("warn"))]
+        marks, levels = [], [Level(scale * goal, f"{STAR * 3} ", style("warn"))]
         for ink, tries in groups:
             tries = sorted(tries, key=lambda each: values.index(each[axis]))
             x = [values.index(each[axis]) for each in tries]
@@ -105,7 +107,7 @@ class TriesChart(Panel):
         if not chart.x_axis:
             return []
         columns = [chart.left + chart.x_axis.cell(index) for index in range(len(values))]
-        key = line(bold("B"), dim(" baseline  "), ("⠂⠂", "warn"), dim(f" {STAR * 3}"))
+        key = line(bold("B"), dim(" is the baseline, "), bold("1"), dim(" your first try"))
         labels = _axis_labels(values, columns, values.index(choice[axis]), width)
         return [*(Strip(each, width) for each in chart.lines), labels, key]
 
@@ -135,11 +137,11 @@ def _shown_range(tuning: Tuning, goal: float) -> tuple[float, float]:
     return max(figures.min(), low - reach), min(figures.max(), high + reach)
 
 
-def _axis_labels(values: list[object], columns: list[int], chosen: int, width: int) -> Line:
+def _axis_labels(values: list[float], columns: list[int], chosen: int, width: int) -> Line:
     """As many as there is room for. The chosen value comes first, and then the two ends."""
     placed: dict[int, tuple[str, str]] = {}
     for index in dict.fromkeys([chosen, 0, len(values) - 1, *range(len(values))]):
-        text = spelled(values[index]).replace("0.", ".", values[index] < 1)  # type: ignore[operator]
+        text = re.sub(r"^0\.", ".", spelled(values[index]))
         text = f"{ARROWS[0]}{text}" if index == chosen else text
         left = min(width - len(text), columns[index] - (0 if index == chosen else len(text) // 2))
         if all(left + len(text) < at or at + len(t) < left for at, (t, _) in placed.items()):

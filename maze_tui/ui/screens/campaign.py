@@ -92,8 +92,11 @@ class CampaignScreen(BaseScreen):
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.screen_offset - self.map.box.offset
-        if event.widget is self.map and (level := self.map.level_at(x, y)):
-            self.action_open() if level is self.chosen else self._choose(level)
+        level = self.map.level_at(x, y) if event.widget is self.map else None
+        if level and level is self.chosen:
+            self.action_open()
+        elif level:
+            self._choose(level)
 
     def action_open(self) -> None:
         if self.chosen:

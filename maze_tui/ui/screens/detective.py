@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from maze_tui.game.bugs import BUGS
 from maze_tui.game.case import Accusation, Case
-from maze_tui.history.moments import Moment
+from maze_tui.history.run import Run
 from maze_tui.session.debugger import Debugger
 from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.ui import dialogs
@@ -48,6 +48,7 @@ class DetectiveScreen(BaseScreen):
         "which a bug would show. Stop on such a step and press enter to name the bug. A wrong name "
         "or a wrong step costs a star. The target is the old Q plus the δ that it reports."
     )
+    MAIN_KEYS = ("n", "b", "N", "X", "]", "u", "w", "enter", "h", "tab")
     KEY_GROUPS = (
         CASE_KEYS,
         PLAYBACK_KEYS.without("restart", "maze_alone", "chart"),
@@ -61,7 +62,6 @@ class DetectiveScreen(BaseScreen):
         super().__init__()
         self.case = _new_case(visit, seed)
         self.stage = StageControls(self, visit, self.case.new_run())
-        self.session = self.stage.session
         self.debugger = Debugger(self.session, LaunchOptions())
         self.session.gives_advice = False
         self.session.show_view(view_named("q-values"))
@@ -74,22 +74,10 @@ class DetectiveScreen(BaseScreen):
         self.q_panel, self.chart = QValuesPanel("q"), RewardChart("chart")
 
     def on_mount(self) -> None:
-        self.stage.open()
-        self._open_case()
+        self._open_case(self.debugger.run)
 
-    def _open_case(self) -> None:
-        self.session.seek(Moment("episode", self.case.first_episode + 1))
-
-    def on_unmount(self) -> None:
-        self.session.close()
-
-    def tick(self) -> None:
-        self.stage.tick()
-
-    @property
-    def animated(self) -> bool:
-        stage = self.stage
-        return stage.maze_view.is_in_motion or bool(stage.frame.status.label) or super().animated
+    def _open_case(self, run: Run) -> None:
+        self.session.travel([self.case.opening(run)])
 
     def panels(self) -> Sequence[Panel]:
         side = self.step_panel, self.rule, self.suspects, self.q_panel, self.chart
@@ -100,7 +88,7 @@ class DetectiveScreen(BaseScreen):
             first = [("enter", "source", "accuse"), ("D", "debug", "debug")]
             return self.stage.hints(first, [("r", "new case", "new_case")])
         first = [("n", "step", "playback.step(1)"), ("b", "back", "playback.step(-1)")]
-        if self.stage.frame.breakpoints:
+        if self.frame.breakpoints:
             first.append(("]", "continue", "debug.continue(True)"))
         first += [("X", "break", "debug.breakpoints"), ("enter", "accuse", "accuse")]
         later = [("w", "why", "debug.why"), ("space", "run", "playback.run_or_pause")]
@@ -120,7 +108,7 @@ class DetectiveScreen(BaseScreen):
             panel.place(box, border)
 
     def draw(self) -> None:
-        stage, frame = self.stage, self.stage.frame
+        stage, frame = self.stage, self.frame
         if scene := stage.draw(headers.status_line(frame.status)):
             stage.maze_view.paint(
                 scene, line(key_name("v"), dim(" view: "), bold(frame.view.title))
@@ -135,9 +123,7 @@ class DetectiveScreen(BaseScreen):
         self.session.put_cursor(event.cell)
 
     def action_back(self) -> None:
-        if self.stage.frame.status.label:
-            self.session.pause()
-        elif self.stage.frame.cursor:
+        if self.frame.cursor and not self.frame.status.label:
             self.session.put_cursor(None)
         else:
             super().action_back()
@@ -155,7 +141,8 @@ class DetectiveScreen(BaseScreen):
                 self.app.ask(question, lambda bug: accuse(bug, step))
 
         if self.case.is_solved:
-            self.app.push_screen(dialogs.TextDialog("Solved", evidence.solution_lines(self.case)))
+            solved = dialogs.TextDialog("Solved", evidence.solution_lines(self.case))
+            self.app.ask(solved, lambda _: self.stage.action_next())
         elif not self.background.busy:
             self.session.pause()
             self.session.read(lambda: self.debugger.run.steps, ask)
@@ -173,8 +160,8 @@ class DetectiveScreen(BaseScreen):
     def action_new_case(self) -> None:
         self.background.cancel()
         self.case, self.stage.shows_lesson = _new_case(self.stage.visit), False
-        self.session.show_run(self.case.new_run())
-        self._open_case()
+        self.session.show_run(run := self.case.new_run())
+        self._open_case(run)
         self.say("A new case. Its bug is drawn afresh.", "text", 3)
 
     def action_debug(self) -> None:

@@ -14,7 +14,7 @@ from maze_tui.base.jobs import as_job
 from maze_tui.base.text import printable
 from maze_tui.history.run import Run, check_learnable
 from maze_tui.maze.draft import Draft, Edited, same_maze
-from maze_tui.maze.grid import FLOOR, KINDS, OFFSETS, WALL, Cell, Maze, parse_size
+from maze_tui.maze.grid import FLOOR, KINDS, OFFSETS, WALL, Cell, Maze
 from maze_tui.maze.library import (
     MAZE_FILE,
     changed_on_disk,
@@ -40,17 +40,16 @@ EDITING_KEYS = KeyGroup(
     [
         *directions("", "move", "Move the cursor"),
         *directions("shift+", "drag", "Paint while moving"),
-        key("p", "pen", "Put the pen down, so that the arrows alone paint, or lift it"),
+        key("d", "pen", "Put the pen down, so that the arrows alone paint, or lift it"),
         key("space", "paint", "Paint with the brush, or erase what it painted"),
         key("1", "brush(0)", "Take the floor brush; 2 to 9 take the others", "1-9"),
         *(key(str(code + 1), f"brush({code})", "") for code in range(1, 9)),
         key("backspace,delete,full_stop", "erase", "Erase"),
         key("ctrl+z,b", "undo", "Undo"),
         key("ctrl+y,n", "redo", "Redo"),
-        key("d", "dimensions", "Change the size"),
-        key("s", "rules", "Change the rules"),
+        key("s", "settings", "Change the size and the rules"),
         key("m", "make", "Make a random maze"),
-        key("ctrl+s,w", "save", "Save"),
+        key("ctrl+s", "save", "Save"),
         key("S", "save_as", "Save under another name"),
         key("enter", "train", "Let the agent learn this maze"),
     ],
@@ -62,6 +61,7 @@ class EditorScreen(BaseScreen):
         "Paint with the keys or drag with the mouse; the right button erases. "
         "With no start, starts are random."
     )
+    MAIN_KEYS = ("arrows", "space", "1-9", "d", "ctrl+z", "s", "m", "ctrl+s", "enter", "esc")
     KEY_GROUPS = EDITING_KEYS, EVERYWHERE
     BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
@@ -94,16 +94,13 @@ class EditorScreen(BaseScreen):
     def hints(self) -> list[Hint]:
         return [
             ("space", "paint", "paint"),
-            ("p", "lift pen" if self.pen_down else "pen", "pen"),
+            ("d", "lift pen" if self.pen_down else "draw", "pen"),
             ("^z", "undo", "undo"),
             ("enter", "apply" if self.in_training else "train", "train"),
             ("^s", "save", "save"),
-            *(
-                ("d", "size", "dimensions"),
-                ("s", "rules", "rules"),
-                ("m", "make", "make"),
-                ("^y", "redo", "redo"),
-            ),
+            ("s", "size, rules", "settings"),
+            ("m", "make", "make"),
+            ("^y", "redo", "redo"),
         ]
 
     def lay_out(self, body: Region) -> None:
@@ -209,17 +206,8 @@ class EditorScreen(BaseScreen):
         self.draft.redo()
         self.redraw()
 
-    def action_dimensions(self) -> None:
-        about = "Rows by columns, up to 1024x1024. The top left corner stays."
-        form = dialogs.single_form(
-            "Size", "Size", about, f"{self.maze.rows}x{self.maze.cols}", parse_size
-        )
-        self.app.ask(form, lambda size: self.draft.resize(*size))
-
-    def action_rules(self) -> None:
-        self.app.ask(
-            dialogs.rules_form(self.maze), lambda rules: self.draft.change(self.maze.cells, rules)
-        )
+    def action_settings(self) -> None:
+        self.app.ask(dialogs.size_and_rules_form(self.maze), lambda both: self.draft.resize(*both))
 
     def action_make(self) -> None:
         def take(made: Maze) -> None:

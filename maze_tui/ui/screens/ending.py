@@ -15,7 +15,6 @@ from maze_tui.ui.lines import Line, bold, centred, dim, line, wrap
 from maze_tui.ui.widgets.banner import banner
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.panel import BARE, Panel
-from maze_tui.views.glyphs import STAR
 
 TEXT_WIDTH = 68
 ENDING_KEYS = KeyGroup("The ending", [key("enter,tab,space", "back", "Go back to the map")])
@@ -57,7 +56,7 @@ class EndingScreen(BaseScreen):
         tally: Line = []
         for kind in dict.fromkeys(each.kind for each in levels):
             own = [each for each in levels if each.kind == kind]
-            stars = f"{self.progress.total_stars(own)}/{MOST_STARS * len(own)}{STAR}   "
+            stars = f"{self.progress.total_stars(own)} of {MOST_STARS * len(own)}   "
             tally += [dim(f"{kind} "), bold(stars, "warn")]
         paragraphs = line(_FAREWELL), tally, line((closing, "accent"))
         text = [each for part in paragraphs for each in ([], *wrap(part, min(width, TEXT_WIDTH)))]

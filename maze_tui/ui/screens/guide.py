@@ -15,7 +15,7 @@ from maze_tui.game.attempts import Attempt
 from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
 from maze_tui.game.level import MOST_STARS, Score
 from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, ways_out
-from maze_tui.maze.grid import OFFSETS, Cell
+from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
 from maze_tui.maze.world import world_of
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
@@ -36,6 +36,7 @@ GUIDE_KEYS = KeyGroup(
     [
         *directions("", "move", "Move the cursor; a click does too"),
         key("space", "place", "Place a piece, turn a signpost, or take the piece back"),
+        *directions("shift+", "aim", "Place a signpost that points that way"),
         key("1", "take(0)", "Take a kind of piece in hand", "1-4"),
         *(key(str(index + 1), f"take({index})", "") for index in range(1, 4)),
         key("backspace,delete", "remove", "Take the piece back; the right button does too"),
@@ -61,7 +62,7 @@ class GuideScreen(BaseScreen):
         super().__init__()
         self.maze, task = visit.level.maze, visit.stage
         self.stage = StageControls(self, visit, guided_run(self.maze, task, {}))
-        self.session, self.controls = self.stage.session, {"stage": self.stage}
+        self.controls = {"stage": self.stage}
         self.placement: Placement = {}
         if best := self.stage.best.scores[visit.stage_index]:
             # The level may have changed since.
@@ -69,6 +70,8 @@ class GuideScreen(BaseScreen):
                 self.placement = placement_in(self.maze, task, best.solution)
         self.in_hand = next(iter(task.pieces))
         self.cursor = self.maze.cell(world_of(self.maze).starts[0])
+        # A new signpost points the way that the cursor last went.
+        self._heading = ACTIONS.index("right")
         self.baseline: float | None = None
         self.tries: list[Score] = []
         self.pieces, self.results, self.chart = (
@@ -79,27 +82,17 @@ class GuideScreen(BaseScreen):
         self._view = next(iter(VIEWS))
         self.session.show_view(view_named(self._view))
         self.session.put_cursor(self.cursor)
-        self._has_to_try = False
 
     def on_mount(self) -> None:
-        self.stage.open()
-        self.background.start(guiding(self.maze, self.stage.stage, {}), "", self._note_baseline)
+        job = guiding(self.maze, self.stage.stage, {})
+        self.stage.baseline_job.start(job, "", self._note_baseline)
 
     def _note_baseline(self, attempt: Attempt) -> None:
         self.baseline = attempt.figure
         self.redraw()
-        if self._has_to_try:
-            self.action_try()
 
     def on_unmount(self) -> None:
-        self.session.close()
-
-    def tick(self) -> None:
-        self.stage.tick()
-
-    @property
-    def animated(self) -> bool:
-        return self.stage.maze_view.is_in_motion or super().animated
+        self.stage.baseline_job.cancel()
 
     def panels(self) -> Sequence[Panel]:
         return self.stage.story, self.stage.maze_view, self.pieces, self.results, self.chart
@@ -150,13 +143,16 @@ class GuideScreen(BaseScreen):
         self.redraw()
 
     def action_move(self, direction: int) -> None:
-        window = self.stage.maze_view.window
+        window, self._heading = self.stage.maze_view.window, direction
         self._put_cursor(window.moved(self.cursor, OFFSETS[direction], self.maze))
 
     def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
         if not event.dragged:
             self._put_cursor(event.cell)
-            self.action_remove() if event.button == RIGHT_BUTTON else self.action_place()
+            if event.button == RIGHT_BUTTON:
+                self.action_remove()
+            else:
+                self.action_place()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self.pieces:
@@ -171,13 +167,20 @@ class GuideScreen(BaseScreen):
         """Each press takes the next of the ways in which the piece can lie, and the last none."""
         ways = [Piece(self.in_hand)]
         if self.in_hand == SIGNPOST:
-            ways = [Piece(SIGNPOST, action) for action in ways_out(self.maze, self.cursor) or [0]]
+            actions = sorted(
+                ways_out(self.maze, self.cursor), key=lambda a: (a - self._heading) % 4
+            )
+            ways = [Piece(SIGNPOST, action) for action in actions or [0]]
         present = self.placement.get(self.cursor)
         later = ways[ways.index(present) + 1 :] if present in ways else ways
         if later:
             self._change({**self.placement, self.cursor: later[0]})
         else:
             self.action_remove()
+
+    def action_aim(self, direction: int) -> None:
+        if SIGNPOST in self.stage.stage.pieces:
+            self._change({**self.placement, self.cursor: Piece(SIGNPOST, direction)})
 
     def action_remove(self) -> None:
         self._change({cell: each for cell, each in self.placement.items() if cell != self.cursor})
@@ -196,11 +199,8 @@ class GuideScreen(BaseScreen):
             self.say(None)
 
     def action_try(self) -> None:
-        self._has_to_try = False
         if self.stage.is_replaying:
             self.stage.skip_replay()
-        elif self.background.busy and not self.background.label:
-            self._has_to_try, self.background.label = True, "running"
         elif not self.background.busy:
             job = guiding(self.maze, self.stage.stage, self.placement)
             self.background.start(job, "running", partial(self._judged, self.placement))
@@ -209,7 +209,8 @@ class GuideScreen(BaseScreen):
     def _judged(self, placement: Placement, attempt: Attempt) -> None:
         score = score_of(self.stage.stage, placement, attempt.figure)
         self.placement = placement
-        self.tries += [score] if placement else []
+        if placement and score not in self.tries[-1:]:
+            self.tries.append(score)
         self.stage.shows_lesson |= score.stars == MOST_STARS
         self.stage.replay(attempt.typical, REPLAY_SECONDS)
         self.stage.note(score)

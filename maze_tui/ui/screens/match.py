@@ -37,11 +37,11 @@ SIDE = 34
 MATCH_KEYS = KeyGroup(
     "The match",
     [
-        *directions("", "move", "Move; w, a, s and d work too", "wdsa"),
+        *directions("", "move", "Move"),
         key("1", "walk_to('1')", "Walk to that prize, through no untried gate", "1-5"),
         *(key(str(n), f"walk_to('{n}')", "") for n in range(2, len(PRIZES) + 1)),
         key("enter", "result", "Show the result, once the match is over"),
-        key("A", "opponent", "Play against another learner"),
+        key("a", "opponent", "Play against another learner"),
         key("r", "again", "Begin a fresh match"),
     ],
 )
@@ -92,7 +92,7 @@ class MatchScreen(BaseScreen):
         return self.caption, self.maze_view, self.facts, self.scores
 
     def hints(self) -> list[Hint]:
-        again = [("r", "new match", "again"), ("A", "opponent", "opponent")]
+        again = [("r", "new match", "again"), ("a", "opponent", "opponent")]
         if self.match.over:
             return [("enter", "result", "result"), *again]
         walking = [("1-5", "walk to a prize", "")] if self.match.has_prizes else []
@@ -148,8 +148,8 @@ class MatchScreen(BaseScreen):
         if not self.match.has_prizes:
             return line(f"Find the way to {GOAL} with the arrow keys. Walls and traps are hidden.")
         return line(
-            "Each episode ends at one prize, and each move costs 1. Neither side knows which prize "
-            f"pays what. A gate ? is a short cut that is free or costs {amount(-TOLL)}."
+            "Each episode ends at one prize, and each move before it costs 1. Neither side knows "
+            f"which prize pays what. A gate ? is a short cut, and is free or costs {amount(-TOLL)}."
         )
 
     def _advice(self) -> Line:

@@ -36,6 +36,7 @@ PREDICT_KEYS = KeyGroup(
         *directions("", "move", "Choose an answer, or move the cursor"),
         key("space", "mark", "Mark the cell, or unmark it; a click does too"),
         key("enter", "answer", "Give your answer, or go on to the next question"),
+        key("r", "restart", "Begin a new round"),
         key("D", "debug", "Open this step in the debugger, which forfeits an open question"),
     ],
 )
@@ -54,7 +55,7 @@ class PredictScreen(BaseScreen):
         super().__init__()
         self.maze = visit.level.maze
         self.stage = StageControls(self, visit, Run(self.maze, visit.stage.settings))
-        self.session, self.controls = self.stage.session, {"stage": self.stage}
+        self.controls = {"stage": self.stage}
         self.session.show_view(view_named("q-values"))
         self.quiz = self._new_quiz(seed)
         self.facts, self.answering = Panel("facts"), Panel("answer")
@@ -66,18 +67,7 @@ class PredictScreen(BaseScreen):
         return Quiz(self.maze, self.stage.stage, secrets.randbits(32) if seed is None else seed)
 
     def on_mount(self) -> None:
-        self.stage.open()
         self.action_answer()
-
-    def on_unmount(self) -> None:
-        self.session.close()
-
-    def tick(self) -> None:
-        self.stage.tick()
-
-    @property
-    def animated(self) -> bool:
-        return self.stage.maze_view.is_in_motion or super().animated
 
     @property
     def open_question(self) -> Question | None:
@@ -92,8 +82,8 @@ class PredictScreen(BaseScreen):
     def hints(self) -> list[Hint]:
         if self.open_question:
             return self.stage.hints([("enter", "answer", "answer")], [("D", "give up", "debug")])
-        onward = "new round" if self.quiz.over else "next question"
-        return self.stage.hints([("enter", onward, "answer")], [("D", "debug", "debug")])
+        onward = ("r", "new round", "restart") if self.quiz.over else ("enter", "go on", "answer")
+        return self.stage.hints([onward], [("D", "debug", "debug")])
 
     def lay_out(self, body: Region) -> None:
         side = self.stage.lay_out(body, 42)
@@ -134,7 +124,9 @@ class PredictScreen(BaseScreen):
             return line(key_name("enter"), dim(" asks the next question."))
         stars, right, _ = self.quiz.score
         said = f" {right:.0f} of {len(self.quiz.marks)} right. "
-        return line(stars_span(stars), said, dim("Tab goes on." if stars else "Enter tries again."))
+        return line(
+            stars_span(stars), said, dim("Tab goes on." if stars else "r begins a new round.")
+        )
 
     def _title(self, question: Question) -> str:
         if question.kind in ("action", "cells"):
@@ -176,8 +168,7 @@ class PredictScreen(BaseScreen):
 
     def action_answer(self) -> None:
         if not (question := self.open_question):
-            self.quiz = self._new_quiz() if self.quiz.over else self.quiz
-            if not self.background.busy:
+            if not (self.quiz.over or self.background.busy):
                 self.background.start(self.quiz.drawing(), "thinking", self._ask)
         elif self.row is not None:
             self._give(question, QUESTIONS[question.kind].options[self.row])
@@ -189,6 +180,11 @@ class PredictScreen(BaseScreen):
         else:
             ways = {"amount": "Type a number", "cells": "Mark a cell with space"}
             self.say(f"{ways.get(question.kind, 'Choose with the arrows')} first.", seconds=2)
+
+    def action_restart(self) -> None:
+        self.background.cancel()
+        self.quiz = self._new_quiz()
+        self.action_answer()
 
     def on_key(self, event: events.Key) -> None:
         if not (question := self.open_question):

@@ -51,6 +51,7 @@ class RaceScreen(BaseScreen):
         "Two learners take the same number of steps and meet the same starts. "
         f"{BREAK_EVEN} marks break-even: the episode from which a total has stayed above 0."
     )
+    MAIN_KEYS = ("space", "+", "-", "left", "right", "a", "s", "x", "v", "r")
     KEY_GROUPS = RACE_KEYS, PLAYBACK_KEYS, EVERYWHERE
     BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
@@ -64,13 +65,13 @@ class RaceScreen(BaseScreen):
         paused: bool = False,
     ) -> None:
         super().__init__()
-        self.session = Session(runs, self, Pace(race_speed(runs[0])))
+        self.follow(Session(runs, self, Pace(race_speed(runs[0]))))
         self.session.show_view(view)
         self.session.stop_after(last_episode)
         self.race, self.playback = Race(self.session), Playback(self, self.session)
         self.controls = {"playback": self.playback}
         self.options, self._at, self._begins_paused = options or LaunchOptions(), at, paused
-        self.frame, self.side = self.session.frame, 1
+        self.side = 1
         self.views = [RunView(side, prefers_overview=True) for side in SIDES]
         self.charts = RewardChart("chart"), RewardChart("second-chart")
 
@@ -78,26 +79,10 @@ class RaceScreen(BaseScreen):
         return *self.views, *self.charts
 
     def on_mount(self) -> None:
-        self.draw_frame()
-        self.session.open()
-        self.redraw()
         if self._at:
             self.call_after_refresh(self.session.seek, *self._at)
         elif not self._begins_paused:
             self.call_after_refresh(self.session.play)
-
-    def on_unmount(self) -> None:
-        self.session.close()
-
-    @property
-    def animated(self) -> bool:
-        in_motion = any(view.is_in_motion for view in self.views)
-        return in_motion or bool(self.frame.status.label) or super().animated
-
-    def tick(self) -> None:
-        if (frame := self.session.take_frame()) is not self.frame:
-            self.frame = frame
-            self.redraw()
 
     def shape(self) -> object:
         return self.playback.maze_alone, self.frame.run.settings.method.sweeps
@@ -203,12 +188,6 @@ class RaceScreen(BaseScreen):
 
     def action_restart(self) -> None:
         self.race.restart(self.side, {})
-
-    def action_back(self) -> None:
-        if self.frame.status.label:
-            self.session.pause()
-        else:
-            super().action_back()
 
 
 def labels_of(runs: Sequence[RunFrame]) -> list[str]:

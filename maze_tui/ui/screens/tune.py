@@ -8,10 +8,12 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from maze_tui.engine.settings import Settings
 from maze_tui.game.attempts import Attempt
 from maze_tui.game.level import MOST_STARS
 from maze_tui.game.tuning import Choice, Tuning
 from maze_tui.history.run import Run
+from maze_tui.maze.grid import Maze
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
@@ -48,36 +50,30 @@ class TuneScreen(BaseScreen):
         self.tuning = Tuning(visit.level.maze, visit.stage)
         self.choice, self.row = self.tuning.baseline, 0
         self.stage = StageControls(self, visit, self._new_run())
-        self.session, self.controls = self.stage.session, {"stage": self.stage}
+        self.controls = {"stage": self.stage}
         self.settings, self.tries = Panel("settings"), TriesChart("tries")
         self.chart = RewardChart("chart")
-        # The choice that is on the maze, and any that was asked for before the baseline was known.
+        # The choice that is on the maze.
         self._played: Choice | None = None
-        self._waiting: Choice | None = None
 
     def _new_run(self) -> Run:
         tuning = self.tuning
         return Run(tuning.maze, tuning.stage.settings.changed(tuning.options_of(self.choice)))
 
     def on_mount(self) -> None:
-        self.stage.open()
-        self.background.start(self.tuning.attempting(self.tuning.baseline), "", self._note_baseline)
+        job = self.tuning.attempting(self.tuning.baseline)
+        self.stage.baseline_job.start(job, "", self._note_baseline)
 
     def _note_baseline(self, attempt: Attempt) -> None:
         self.tuning.figures[self.tuning.baseline] = attempt.figure
         self.redraw()
-        if self._waiting is not None:
-            self._try(self._waiting)
+        # The others compile while the player thinks, so that a first try need not wait.
+        for name in self.tuning.stage.choices.get("algorithm", ()):
+            settings = self.tuning.stage.settings.changed({"algorithm": name})
+            self.session.worker.post(partial(_compile, self.tuning.maze, settings))
 
     def on_unmount(self) -> None:
-        self.session.close()
-
-    def tick(self) -> None:
-        self.stage.tick()
-
-    @property
-    def animated(self) -> bool:
-        return self.stage.maze_view.is_in_motion or super().animated
+        self.stage.baseline_job.cancel()
 
     def panels(self) -> Sequence[Panel]:
         return self.stage.story, self.stage.maze_view, self.settings, self.tries, self.chart
@@ -118,17 +114,10 @@ class TuneScreen(BaseScreen):
     def action_try(self) -> None:
         if self._would_skip:
             self.stage.skip_replay()
-        elif self.background.busy and not self.background.label:
-            self._waiting, self.background.label = self.choice, "running"
         elif not self.background.busy:
-            self._try(self.choice)
+            job = self.tuning.attempting(self.choice)
+            self.background.start(job, "running", partial(self._judged, self.choice))
         self.redraw()
-
-    def _try(self, choice: Choice) -> None:
-        self._waiting = None
-        self.background.start(
-            self.tuning.attempting(choice), "running", partial(self._judged, choice)
-        )
 
     def _judged(self, choice: Choice, attempt: Attempt) -> None:
         self.tuning.figures[choice], self._played = attempt.figure, choice
@@ -152,3 +141,7 @@ class TuneScreen(BaseScreen):
 
     def action_debug(self) -> None:
         self.stage.debug(self.stage.played or self._new_run())
+
+
+def _compile(maze: Maze, settings: Settings) -> None:
+    Run(maze, settings).learner.compile()

@@ -51,6 +51,7 @@ class WatchScreen(BaseScreen):
         "trace e, through which earlier moves share in an update. H is a heuristic that is added "
         "to Q when the agent chooses."
     )
+    MAIN_KEYS = ("space", "n", "b", "+", "-", "v", "i", "w", "o", "a")
     KEY_GROUPS = PLAYBACK_KEYS, DEBUGGING_KEYS, MAZE_KEYS, SAVING_KEYS, EVERYWHERE
     BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
@@ -69,8 +70,9 @@ class WatchScreen(BaseScreen):
             options or LaunchOptions(algorithm_file=run.settings.method.path).for_another_maze()
         )
         self._begins_playing, self._at = not (paused or at), at
-        self.session = Session([run], self, Pace(automatic=self._begins_playing))
-        self.debugger = Debugger(self.session, options)
+        session = Session([run], self, Pace(automatic=self._begins_playing))
+        self.debugger = Debugger(session, options)
+        self.follow(session)
         self.playback, self.mazes = Playback(self, self.session), Mazes(self, self.debugger, draft)
         self.controls = {
             "playback": self.playback,
@@ -78,7 +80,6 @@ class WatchScreen(BaseScreen):
             "mazes": self.mazes,
             "saving": Saving(self, self.debugger, self.mazes.note_saved),
         }
-        self.frame = self.session.frame
         self.maze_view, self.caption = RunView(), Caption()
         self.q_panel, self.decision_panel = QValuesPanel("q"), DecisionPanel("decision")
         self.update_panel, self.inside_panel = UpdatePanel("update"), InsidePanel("inside")
@@ -98,20 +99,11 @@ class WatchScreen(BaseScreen):
         self.draw_frame()
         if self.frame.view is not VIEWS[0] and not self.note and self.frame.run.expected_q is None:
             self._explain(self.frame.view)
-        self.session.open()
-        self.redraw()
         self.call_after_refresh(self.debugger.begin, self._begins_playing, self._at)
-
-    def on_unmount(self) -> None:
-        self.session.close()
 
     def on_screen_suspend(self) -> None:
         if isinstance(self.app.screen, BaseScreen) and self.app.screen is not self:
             self.session.pause()
-
-    @property
-    def animated(self) -> bool:
-        return self.maze_view.is_in_motion or bool(self.frame.status.label) or super().animated
 
     @property
     def unsaved(self) -> bool:
@@ -123,17 +115,15 @@ class WatchScreen(BaseScreen):
         work: list[Maze | Run] = [edited.maze] if edited and edited.unsaved else []
         return [*work, run] if crashed or run.timeline.events else work
 
+    def note_frame(self, before: Frame) -> None:
+        if self.frame.view is not before.view:
+            self._explain(self.frame.view)
+        for change in before.run.maze.changes[:1]:
+            if before.run.position.steps < change.step <= self.frame.run.position.steps:
+                self.say(f"The maze changed after step {change.step:,}, as its file schedules.")
+
     def tick(self) -> None:
-        if (frame := self.session.take_frame()) is not self.frame:
-            if frame.view is not self.frame.view:
-                self._explain(frame.view)
-            before, now = self.frame.run, frame.run
-            for change in before.maze.changes[:1]:
-                if before.position.steps < change.step <= now.position.steps:
-                    self.say(f"The maze changed after step {change.step:,}, as its file schedules.")
-            self.frame = frame
-            self.redraw()
-        if news := self.mazes.files.news(frame.run):
+        if news := self.mazes.files.news(self.frame.run):
             self.say(news, seconds=0)
 
     def _explain(self, view: View) -> None:
@@ -264,9 +254,7 @@ class WatchScreen(BaseScreen):
 
     def action_back(self) -> None:
         frame, advice = self.frame, self.frame.run.advice
-        if frame.status.label:
-            self.session.pause()
-        elif self.busy_label():
+        if frame.status.label or self.busy_label():
             super().action_back()
         elif frame.cursor:
             self.session.put_cursor(None)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze_tui.maze.grid import TRAP, WALL
+from maze_tui.maze.grid import GOAL, TRAP, WALL, cells_where
 from maze_tui.ui.lines import Line, Span, dim
 from maze_tui.ui.widgets.canvas import Canvas
 from maze_tui.views import glyphs
@@ -15,7 +15,9 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
     scene, palette = canvas.scene, canvas.palette
     kinds = {marker.kind for marker in scene.markers}
     main = [_entry(palette, glyphs.AGENT, "agent", agent_name)] if "agent" in kinds else []
-    main.append(_entry(palette, glyphs.GOAL, "goal", "goal"))
+    goals = cells_where(scene.terrain == GOAL) if scene.symbols else []
+    all_named = goals and all(goal in scene.symbols for goal in goals)
+    main.append(_entry(palette, " " if all_named else glyphs.GOAL, "goal", "goal"))
     if (scene.terrain == TRAP).any():
         main.append(_entry(palette, glyphs.TRAP, "trap", "trap"))
     more = []

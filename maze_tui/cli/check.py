@@ -26,8 +26,9 @@ RIGHT, WRONG = range(2)
 
 def declare(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "This runs the code in each file, with your rights. Each gets a process of its own, with "
-        "limits on time and memory, but that is no sandbox: check only files that you trust."
+        "This runs the code in each file, with your rights. Each gets a process of its\n"
+        "own, with limits on time and memory, but that is no sandbox: check only files\n"
+        "that you trust."
     )
     add = parser.add_argument
     about = f"Python files that define {SIGNATURE}, which returns Q, or folders of them"

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import warnings
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -19,22 +19,8 @@ from maze_tui.base.process import (
     prepare_streams,
 )
 from maze_tui.base.text import printable
+from maze_tui.cli.commands import COMMANDS, introduction
 
-COMMANDS = {
-    "watch": "Watch and debug learning on the screen (the default)",
-    "race": "Watch two learners side by side",
-    "draw": "Write a picture of a maze or a run, or its learning as a GIF",
-    "train": "Train with no screen",
-    "show": "Print a maze and how it was read",
-    "list": "List the bundled mazes",
-    "algorithms": "List the algorithms, or print the source of one to read or change",
-    "edit": "Draw a maze",
-    "generate": "Make a random maze",
-    "solve": "Find the exact values and the best policy",
-    "compare": "Compare algorithms over many seeds",
-    "play": "Play the campaign, or a match against a learner",
-    "check": "Judge your own implementation of an algorithm, or a class's",
-}
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -80,22 +66,22 @@ def _say(message: str) -> None:
     print(f"maze-tui: {printable(message)}", file=sys.stderr)
 
 
+def _parser(name: str, program: str) -> Parser:
+    # argparse's own usage would list thirty options before the first example.
+    layout = RawDescriptionHelpFormatter
+    return Parser(program, SUPPRESS, introduction(name), formatter_class=layout)
+
+
 def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] == ["--version"]:
         print(f"maze-tui {__version__}")
         return 0
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
-        parser = Parser(f"maze-tui {name}", description=f"{COMMANDS[name]}.")
+        parser = _parser(name, f"maze-tui {name}")
     else:
         name = "watch"
-        listing = "\n".join(f"  {command:<12}{job}" for command, job in COMMANDS.items())
-        parser = Parser(
-            "maze-tui",
-            usage="maze-tui [MAZE] [options]\n       maze-tui COMMAND [options]",
-            description=f"Watch an agent learn a maze.\n\ncommands, each with a --help:\n{listing}",
-            formatter_class=RawDescriptionHelpFormatter,
-        )
+        parser = _parser(name, "maze-tui")
         parser.add_argument("--version", action="version", version=f"maze-tui {__version__}")
     # A legend may begin with a symbol such as -1, which argparse would take for an option.
     while "--legend" in arguments[:-1]:

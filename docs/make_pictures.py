@@ -8,6 +8,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 import maze_tui as mt
 from maze_tui.cli.main import main as run_command
 from maze_tui.game.campaign import campaign_levels
@@ -21,6 +23,7 @@ from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 FOLDER = Path(__file__).parent / "pictures"
+FRAME_SECONDS = 0.2
 
 
 async def shoot(screen, size, script):
@@ -37,7 +40,26 @@ async def shoot(screen, size, script):
                 await pilot.press(item)
 
 
+async def film(screen, size, script, name):
+    """The script is keys to press, and seconds for which to take frames."""
+    frames = []
+    async with MazeApp(lambda: screen).run_test(size=size) as pilot:
+        for item in script.split():
+            if not item[0].isdigit():
+                await pilot.press(item)
+                continue
+            for _ in range(round(float(item[:-1]) / FRAME_SECONDS)):
+                await asyncio.sleep(FRAME_SECONDS)
+                frames.append([list(strip) for strip in pilot.app.screen.lines_on_show()])
+    first, *rest = (image_of(lines).quantize(128, dither=Image.Dither.NONE) for lines in frames)
+    timing = {"duration": 1000 * FRAME_SECONDS, "loop": 0}
+    first.save(FOLDER / name, save_all=True, append_images=rest, optimize=True, **timing)
+
+
 async def main():
+    learning = "1s plus plus plus 3s plus plus plus plus 3s plus plus 2s space 1s"
+    inside = "i 1s n 1s n 1s n 1s n 2s i w 3s"
+    await film(WatchScreen(mt.start("paper")), (100, 28), f"{learning} {inside}", "app.gif")
     await shoot(
         WatchScreen(mt.train("paper", steps=12_000), True),
         (120, 36),
@@ -50,7 +72,7 @@ async def main():
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
     match = MatchScreen(Match.for_prizes(prize_maze(4), LADDER[-1]))
     await shoot(match, (80, 24), "1 2s 3 2s 2 2s match.png")
-    guiding = "right right space space enter enter guide.png"
+    guiding = "right right space enter enter guide.png"
     await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
     tuning = "right right enter 1s right right right right right right right enter 1s"
     tuning += " left left left enter 1s enter tune.png"

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from timing import SIDES, command_seconds, like_paper, report, report_table
+from timing import SIDES, command_seconds, like_paper, report, report_table, seconds
 
 import maze_tui as mt
 
@@ -29,6 +29,12 @@ def measure(seed):
     for arguments in ("--version", "--help", "list"):
         report(arguments, f"{1000 * command_seconds(arguments):.0f} ms")
     report_table([column(side, seed) for side in SIDES])
+    whole = command_seconds("compare", "paper", "--workers", 1, repeats=3)
+    mt.compare("paper", seeds=2)
+    share = seconds(lambda: mt.compare("paper", workers=1), 3) / whole
+    report(
+        "compare paper on one core, and the share that is work", f"{whole:.2f} s {share:.0%}", "50%"
+    )
     for name, target in (("png", "2 s"), ("pdf", "2 s"), ("gif", "10 s, 3 MB")):
         took = command_seconds("draw", "paper", "--view", "policy", "--output", f"paper.{name}")
         megabytes = Path(f"paper.{name}").stat().st_size / 1e6

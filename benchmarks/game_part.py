@@ -17,7 +17,7 @@ from maze_tui.game.match import Match
 from maze_tui.game.opponents import LADDER
 from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.quiz import Quiz
-from maze_tui.game.results import Result, write_result
+from maze_tui.game.results import LevelResult, write_result
 from maze_tui.game.tuning import Tuning
 
 RESULTS = 60
@@ -40,7 +40,7 @@ def tries_at(level, seed):
             yield from (partial(Tuning(maze, stage).attempting, each) for each in choices)
         elif level.kind == "predict":
             for question in stage.questions:
-                yield Quiz(maze, replace(stage, questions=(question,)), seed).drawing
+                yield Quiz(maze, replace(stage, questions=(question,)), seed).finding_question
         else:
             yield partial(Case(maze, stage, seed).accusing, stage.bugs[0], 300)
 
@@ -75,7 +75,7 @@ def measure(seed):
     Path("results").mkdir()
     level = levels["forks"]
     for number in range(RESULTS):
-        result = Result(level.name, level.key, [score_of(level.stages[0], {}, 0)])
+        result = LevelResult(level.name, level.key, [score_of(level.stages[0], {}, 0)])
         write_result(Path(f"results/{number}.json"), result)
     report(
         f"play --score, {RESULTS} results", f"{command_seconds('play', '--score', 'results'):.1f} s"

@@ -28,3 +28,17 @@ def aligned_zeros(size: int) -> Floats:
     """Starting on a cache line, which vector instructions are quickest on."""
     spare = np.zeros(size + 8)
     return spare[-spare.ctypes.data % 64 // 8 :][:size]
+
+
+def sum_of_four(table: Floats | Flags) -> Floats:
+    """Over the last axis. NumPy's own reductions are several times slower on one so short."""
+    up, right, down, left = np.moveaxis(table, -1, 0)
+    total: Floats = up.astype(float) + right + down + left
+    return total
+
+
+def largest_of_four(table: Floats) -> Floats:
+    """Over the last axis, likewise."""
+    up, right, down, left = np.moveaxis(table, -1, 0)
+    largest: Floats = np.maximum(np.maximum(up, right), np.maximum(down, left))
+    return largest

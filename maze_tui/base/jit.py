@@ -18,8 +18,8 @@ R = TypeVar("R")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# About what importing numba and loading its cache costs.
-WORTH_COMPILING = 0.3
+# About what it costs to import numba and load a function from its cache, and to load another.
+FIRST_LOAD_SECONDS, LATER_LOAD_SECONDS = 0.3, 0.02
 # Our own code allocates nothing, so reference counting (_nrt) would only slow it down.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -74,7 +74,7 @@ class Kernel(Generic[P, R]):
     def suited_to(self, seconds: float) -> Callable[P, R]:
         """The quicker form for a job that would take `seconds` interpreted. Small jobs add up."""
         self._seconds_asked += 0 if self.in_background else seconds
-        worth_it = max(seconds, self._seconds_asked) >= WORTH_COMPILING
+        worth_it = is_worth_compiling(max(seconds, self._seconds_asked))
         return self.compiled if self.ready or worth_it else self.interpreted
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -82,7 +82,7 @@ class Kernel(Generic[P, R]):
         if self.in_background and not (self.ready or self._asked_for):
             self._asked_for = True
             threading.Thread(target=self.compile_for, args=args, daemon=True).start()
-        slow = self.ready or self.seconds_for(*args) >= WORTH_COMPILING
+        slow = self.ready or is_worth_compiling(self.seconds_for(*args))
         return (self.compiled if slow else self.interpreted)(*args, **kwargs)
 
     def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -121,6 +121,12 @@ class Kernel(Generic[P, R]):
             except RuntimeError:  # No folder for the cache is writable.
                 self._dispatcher = njit(**options)(copy)
         return self._dispatcher
+
+
+def is_worth_compiling(seconds_interpreted: float) -> bool:
+    """The app keeps to the higher mark, since there a cold cache would be felt as a stall."""
+    is_loaded = bool(_caches) and not Kernel.in_background
+    return seconds_interpreted >= (LATER_LOAD_SECONDS if is_loaded else FIRST_LOAD_SECONDS)
 
 
 def _calling_compiled(function: Callable[..., Any], allocates: bool) -> FunctionType:

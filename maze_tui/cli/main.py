@@ -38,6 +38,7 @@ def exit_with_main() -> NoReturn:
         # The app may leave a thread compiling, and an orderly shutdown would wait for it.
         sys.stderr.flush()
         os._exit(code)
+    gc.freeze()  # Collecting numba's objects on the way out would take a tenth of a second.
     sys.exit(code)
 
 

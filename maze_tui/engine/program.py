@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from maze_tui.base.call_graph import with_globals
-from maze_tui.base.jit import WORTH_COMPILING, Kernel
+from maze_tui.base.jit import FIRST_LOAD_SECONDS, Kernel
 from maze_tui.base.user_code import line_in
 from maze_tui.engine import loop, probe
 from maze_tui.engine.algorithm import Algorithm, CompiledCodeError
@@ -67,7 +67,7 @@ class Program:
         self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...], seconds: float
     ) -> None:
         """`seconds` is how long the whole job would take interpreted."""
-        if self._seconds_interpreted + seconds >= WORTH_COMPILING:
+        if self._seconds_interpreted + seconds >= FIRST_LOAD_SECONDS:
             self.prepare(my, tables, arguments)
         if (compiled := self._compiled) is None:
             began = time.perf_counter()

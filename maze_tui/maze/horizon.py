@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.arrays import Floats, Ints, sum_of_four, unsigned
 from maze_tui.base.jit import Kernel
 from maze_tui.base.jobs import Job
 from maze_tui.maze.grid import TRAP, Maze
-from maze_tui.maze.transitions import transitions_of
+from maze_tui.maze.transitions import has_any, transitions_of
 from maze_tui.maze.world import (
     ARRIVED,
     SENT_BACK,
@@ -25,6 +25,8 @@ UPDATES_IN_A_SLICE = 500_000
 NEGLIGIBLE = 1e-14
 # A chance that is left over matters no more below this, however many steps it might last.
 GONE = 1e-21
+# With a start in one of so many cells, working on all the cells at once is quicker.
+MANY_STARTS = 8
 
 
 class Earnings(NamedTuple):
@@ -42,8 +44,14 @@ def earning(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings | None]:
     apart = restarts_differ(maze) and restarting.reshape(-1, 4)[maze.standable.ravel()].any()
     groups = world.starts[:, None] if apart else world.starts[None]
     total = np.zeros(2)
+    is_certain = not (has_any((directions > 0) & (directions < 1)) & maze.standable.ravel()).any()
     for starts in groups:
-        found = yield from _spreading(world, directions, starts, max_steps, len(groups))
+        chain = _chain_of(world, directions, starts[0])
+        if is_certain and len(starts) * MANY_STARTS >= len(directions):
+            found: Floats | None = yield from _doubling(chain, starts, max_steps)
+        else:
+            farthest = int(world.to_goal[starts].max())
+            found = yield from _spreading(chain, starts, max_steps, farthest, len(groups))
         if found is None:
             return None
         total += found
@@ -51,15 +59,49 @@ def earning(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings | None]:
     return Earnings(min(1.0, chance), reward)
 
 
+class _Chain(NamedTuple):
+    """One step under a policy."""
+
+    # For each state and direction, the chance of going that way without ending, and where it leads.
+    chances: Floats
+    onward: Ints
+    # For each state, the step's chance of arriving and its expected reward.
+    gains: Floats
+
+
+def _chain_of(world: World, directions: Floats, start: int) -> _Chain:
+    events, onward = world.events.reshape(-1, 4), world.lands.reshape(-1, 4)
+    if (sent_back := events == SENT_BACK).any():
+        onward = np.where(sent_back, np.uint32(start), onward)
+    paid = events == ARRIVED, world.rewards.reshape(-1, 4)
+    gains = np.column_stack([sum_of_four(directions * each) for each in paid])
+    return _Chain(directions * (events <= SENT_BACK), onward, gains)
+
+
+def _doubling(chain: _Chain, starts: Ints, max_steps: int) -> Job[Floats]:
+    """Where every cell has one way on, two leaps of n steps make one of 2n."""
+    # One more state stands for an episode that has ended.
+    ended, totals = len(chain.onward), np.zeros(2)
+    onward = np.where(has_any(chain.chances > 0), sum_of_four(chain.chances * chain.onward), ended)
+    leads_to, gains = np.append(onward, ended).astype(np.int64), np.vstack([chain.gains, [0, 0]])
+    for power in range(max_steps.bit_length()):
+        if max_steps >> power & 1:
+            totals += gains.take(starts, axis=0).mean(axis=0)
+            starts = leads_to[starts]
+        gains, leads_to = gains + gains.take(leads_to, axis=0), leads_to[leads_to]
+        yield power / max_steps.bit_length()
+    return totals
+
+
 def _spreading(
-    world: World, directions: Floats, starts: Ints, max_steps: int, repeats: int
+    chain: _Chain, starts: Ints, max_steps: int, farthest: int, repeats: int
 ) -> Job[Floats | None]:
     """Follow the chance of being in each cell, step by step, until none is left or it repeats."""
-    size = len(directions)
+    size = len(chain.onward)
     chances, occupied, totals = np.zeros((2, size)), np.zeros((2, size), np.int64), np.zeros(2)
     chances[0, starts], occupied[0, : len(starts)], count = 1 / len(starts), starts, len(starts)
     steps = updates = 0
-    farthest, allowance = int(world.to_goal[starts].max()), MOST_UPDATES / repeats
+    allowance = MOST_UPDATES / repeats
     while steps < max_steps and count:
         if updates > allowance:
             return None
@@ -71,7 +113,7 @@ def _spreading(
             chances[0].take(occupied[0, :count]),
         )
         spread = _spread.suited_to(stride * count * 4e-6)
-        count, work = spread(world, directions, starts[0], chances, occupied, count, stride, totals)
+        count, work = spread(chain, chances, occupied, count, stride, totals)
         steps, updates = steps + stride, updates + work
         left = chances[0].take(occupied[0, :count]).sum()
         if left < GONE:
@@ -93,9 +135,7 @@ def _spreading(
 
 @Kernel
 def _spread(
-    world: World,
-    directions: Floats,
-    start: int,
+    chain: _Chain,
     chances: Floats,
     occupied: Ints,
     count: int,
@@ -105,26 +145,25 @@ def _spread(
     """Row 0 holds the present and row 1 the next step. Returns the cells occupied, and the work."""
     work = 0
     for _ in range(steps):
-        reached = 0
+        reached, arrived, earned = 0, 0.0, 0.0
         for index in range(count):
-            state = occupied[0, index]
+            state = unsigned(occupied[0, index])
+            here, chances[0, state] = chances[0, state], 0.0
+            if here < 1e-30:
+                continue
+            arrived += here * chain.gains[state, 0]
+            earned += here * chain.gains[state, 1]
             for direction in range(4):
-                pair, chance = (
-                    4 * state + direction,
-                    chances[0, state] * directions[state, direction],
+                onward, chance = (
+                    chain.onward[state, direction],
+                    here * chain.chances[state, direction],
                 )
-                if chance < 1e-30:
-                    continue
-                event = world.events[pair]
-                totals[0] += chance if event == ARRIVED else 0.0
-                totals[1] += chance * world.rewards[pair]
-                if event <= SENT_BACK:
-                    onward = start if event == SENT_BACK else int(world.lands[pair])
-                    if not chances[1, onward]:
-                        occupied[1, reached] = onward
-                        reached += 1
-                    chances[1, onward] += chance
-            chances[0, state] = 0.0
+                # An `if` here would be a branch that the processor cannot predict.
+                occupied[1, unsigned(reached)] = onward
+                reached += (chances[1, onward] == 0) & (chance > 0)
+                chances[1, onward] += chance
+        totals[0] += arrived
+        totals[1] += earned
         for index in range(reached):
             state = occupied[0, index] = occupied[1, index]
             chances[0, state], chances[1, state] = chances[1, state], 0.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags, Floats, Ints
+from maze_tui.base.arrays import Flags, Floats, Ints, sum_of_four
 from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of
@@ -33,7 +33,7 @@ def wrongness(learner: Learner, solution: Solution, states: Ints) -> Floats:
     """For each state, the chance that a greedy choice is not a best action."""
     greedy = greedy_actions(*learner.values_at(states))
     right = _right_actions(learner, solution, states)
-    share: Floats = (greedy & ~right).sum(axis=-1) / greedy.sum(axis=-1)
+    share: Floats = sum_of_four(greedy & ~right) / sum_of_four(greedy)
     return share
 
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags, Floats
+from maze_tui.base.arrays import Flags, Floats, largest_of_four, sum_of_four
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.base.text import amount, number
 from maze_tui.engine.learner import Learner
@@ -66,7 +66,8 @@ def figure(reward: float) -> str:
 
 
 def greedy_actions(q: Floats, h: Floats) -> Flags:
-    greedy: Flags = q + h == (q + h).max(axis=-1, keepdims=True)
+    scores = q + h
+    greedy: Flags = scores == largest_of_four(scores)[..., None]
     return greedy
 
 
@@ -75,7 +76,7 @@ def greedy_policy(learner: Learner) -> Floats:
     if (own := learner.own_policy) is not None:
         return own.copy()
     greedy = greedy_actions(learner.q, learner.h)
-    policy: Floats = greedy / np.maximum(1, greedy.sum(axis=-1, keepdims=True))
+    policy: Floats = greedy / np.maximum(1, sum_of_four(greedy)[..., None])
     return policy
 
 

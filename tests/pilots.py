@@ -69,7 +69,7 @@ class User:
                 if worker.has_commands or worker.label or session.frame.status.label:
                     return False
         screen = self.app.screen
-        if hasattr(screen, "stage") and screen.stage.baseline_job.busy:
+        if hasattr(screen, "stage_controls") and screen.stage_controls.baseline_job.busy:
             return False
         return not (
             isinstance(screen, BaseScreen) and (screen.background.busy or screen.busy_label())

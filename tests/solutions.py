@@ -68,7 +68,7 @@ def worked_answer(question):
 def right_round(maze, stage, seed):
     quiz = Quiz(maze, stage, seed)
     while not quiz.over:
-        quiz.asked.append(finish(quiz.drawing()))
+        quiz.asked.append(finish(quiz.finding_question()))
         quiz.answers.append(worked_answer(quiz.asked[-1]))
     return quiz
 

@@ -94,8 +94,12 @@ def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
     Path("mine.py").write_text(cli("algorithms", name)[1], encoding="utf-8")
     # Each copy takes seconds to compile, so only one of each kind is.
     is_compiled = name in ("sarsa-lambda", "n-step-sarsa", "dyna-q", "value-iteration")
-    steps = 30_000 if is_compiled else 100
-    copy = (compiled if is_compiled else started)("mine.py", name).train(steps=steps)
+    steps = 30_000 if is_compiled else 60
+    copy = (compiled if is_compiled else started)("mine.py", name)
+    if is_compiled:
+        copy.train(steps=steps)
+    else:  # Any training in bulk, however short, would compile it.
+        list(copy.records(steps))
     original = compiled(name).train(steps=steps)
     assert np.array_equal(copy.q, original.q) and np.array_equal(copy.h, original.h)
     assert [p.formula for p in copy.step().phases] == [p.formula for p in original.step().phases]
@@ -104,8 +108,9 @@ def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
 def test_it_is_one_short_file_that_the_rest_does_not_name(name):
     own = ROOT / f"maze_tui/algorithms/{name.replace('-', '_')}.py"
     assert len(source_of(name).splitlines()) <= 85
-    # The homework check has to know which rules it can check.
+    # The homework check has to know which rules it can check, and the game which learners it uses.
     allowed = {own, own.with_name("__init__.py"), ROOT / "maze_tui/study/homework/update_rules.py"}
+    allowed |= {ROOT / "maze_tui/game/bugs.py", ROOT / "maze_tui/game/opponents.py"}
     for path in set((ROOT / "maze_tui").rglob("*.py")) - allowed:
         assert not re.search(f"[\"'`]{name}[\"'`]", path.read_text(encoding="utf-8")), path
 

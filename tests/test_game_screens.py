@@ -10,7 +10,7 @@ from solutions import first_proof, worked_answer
 
 import maze_tui as mt
 from maze_tui.game.bugs import BUGS
-from maze_tui.game.campaign import campaign_levels, chapters_in
+from maze_tui.game.campaign import campaign_levels, course_in
 from maze_tui.game.level import Score
 from maze_tui.game.match import Match
 from maze_tui.game.opponents import LADDER
@@ -40,7 +40,7 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         await user.press("enter", "enter", "tab")
         assert "Earn a star" in user.prose
         await user.press("right", "right", "space", "enter")
-        assert "✦✦✧" in user.text and user.app.screen.stage.is_replaying
+        assert "✦✦✧" in user.text and user.app.screen.stage_controls.is_replaying
         await user.press("enter")
         assert "Where it spent its moves" in user.text
         await user.type(["right"] * 6 + ["space"] * 4 + ["shift+down", "shift+right"])
@@ -91,7 +91,7 @@ async def answer(user):
 async def test_each_kind_of_question_and_looking_forfeits_one():
     level = LEVELS["the-exam"]
     async with using(PredictScreen(Visit(level, 0, print), seed=5), SMALL) as user:
-        await user.press("enter")
+        await user.press("-", "enter")
         assert not user.app.screen.quiz.answers
         await user.press("D")
         assert isinstance(user.app.screen, WatchScreen)
@@ -126,14 +126,14 @@ async def test_every_story_hint_and_lesson_fits_the_smallest_screen():
         for level in LEVELS.values():
             for index, stage in enumerate(level.stages):
                 screen = level_screen(level, stage_index=index)
-                screen.background.start = screen.stage.baseline_job.start = lambda *_: None
+                screen.background.start = screen.stage_controls.baseline_job.start = lambda *_: None
                 await user.app.switch_screen(screen)
                 for shown in (stage.text, stage.lesson, stage.hint):
-                    screen.stage.shows_lesson = shown is stage.lesson
-                    screen.stage.action_hint() if shown is stage.hint else screen.redraw()
+                    screen.stage_controls.shows_lesson = shown is stage.lesson
+                    screen.stage_controls.action_hint() if shown is stage.hint else screen.redraw()
                     screen.draw_frame()
                     assert shown in user.prose and stage.task in user.prose
-                assert screen.stage.maze_view.box.height >= 17, level.name
+                assert screen.stage_controls.maze_view.box.height >= 17, level.name
 
 
 async def test_a_teachers_folder_is_in_the_menu_and_has_an_ending():
@@ -142,9 +142,9 @@ async def test_a_teachers_folder_is_in_the_menu_and_has_an_ending():
         'name = "[b]A[/x]"\ngrid = "S.G"\n[level]\nquestions = ["amount"]'
     )
     Path("week-3/b.toml").write_text('grid = "S.G"\n[level]\nkind = "dance"')
-    (chapter,) = chapters_in(Path("week-3"))
-    Progress().note_stage(chapter.levels[0], 0, Score(1, 1, {}))
-    async with using(TitleScreen(folder=[chapter]), SMALL) as user:
+    course = course_in(Path("week-3"))
+    Progress().note_stage(course.chapters[0].levels[0], 0, Score(1, 1, {}))
+    async with using(TitleScreen(folder=course), SMALL) as user:
         await user.press("enter")
         assert "Week 3" in user.text and "[b]A[/x]" in user.text and "unknown kind" in user.prose
         await user.press("enter", "tab")
@@ -153,8 +153,9 @@ async def test_a_teachers_folder_is_in_the_menu_and_has_an_ending():
         assert "[b]A[/x]" in user.text
 
 
-async def test_a_match_for_prizes_its_result_and_the_next_rung():
-    match = Match.for_prizes(prize_maze(5), LADDER[0], episodes=2)
+async def test_a_match_for_prizes_its_result_and_the_next_rung(monkeypatch):
+    monkeypatch.setattr("maze_tui.game.match.EPISODES_FOR_PRIZES", 2)
+    match = Match.for_prizes(prize_maze(5), LADDER[0])
     best = max(match.maze.tiles, key=lambda tile: tile.reward).symbol
     screen = MatchScreen(match)
     async with using(screen, SMALL) as user:

@@ -10,13 +10,13 @@ from solutions import GUIDES, first_proof, pieces, right_round
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
-from maze_tui.game.campaign import campaign_levels, chapters_in
+from maze_tui.game.campaign import campaign_levels, course_in
 from maze_tui.game.case import Case
 from maze_tui.game.guiding import guiding, score_of
 from maze_tui.game.level import Score
 from maze_tui.game.level_file import load_level
 from maze_tui.game.progress import Progress
-from maze_tui.game.results import BestResult, Result, write_result
+from maze_tui.game.results import BestResult, LevelResult, write_result
 from maze_tui.game.tuning import Tuning
 
 LEVELS = campaign_levels()
@@ -68,7 +68,7 @@ def test_a_folder_is_chapters_in_the_order_of_their_numbers(cli):
         Path("course", name).write_text(GUIDE.replace("Mine", name))
     Path("course/maze.toml").write_text('grid = "S.G"')
     Path("course/bad.toml").write_text(GUIDE + "par = 0")
-    first, *_ = chapters = chapters_in(Path("course"))
+    first, *_ = chapters = course_in(Path("course")).chapters
     assert [each.title for each in chapters] == ["Course", "Traces", "Last week"]
     assert [level.name for level in first.levels] == ["9.toml", "10.toml"]
     assert len(first.troubles) == 1 and first.troubles[0].startswith("bad.toml, line 9")
@@ -87,7 +87,7 @@ def guide_score(level, text):
 
 def hand_in(name, level, *scores):
     Path("class").mkdir(exist_ok=True)
-    write_result(Path("class", name), Result(level.name, level.key, list(scores)))
+    write_result(Path("class", name), LevelResult(level.name, level.key, list(scores)))
 
 
 def scored(cli, *arguments):
@@ -176,3 +176,27 @@ def test_an_unwritable_data_folder_is_no_obstacle():
     progress.note_best("match", 3)
     best.note(0, Score(1, 150, {}))
     assert "cannot be written" in progress.trouble and best.scores[0].stars == 1
+
+
+def test_levels_that_differ_only_in_their_rules_keep_their_stars_apart():
+    Path("a.toml").write_text(GUIDE)
+    Path("b.toml").write_text(GUIDE + "[rules]\nstep = -9")
+    Path("c.toml").write_text(f"# A comment\n{GUIDE}", newline="\r\n")
+    one, other, same = (load_level(Path(f"{name}.toml")) for name in "abc")
+    Progress().note_stage(one, 0, Score(2, 5, {}))
+    assert [Progress().stars(level) for level in (one, other, same)] == [2, 0, 2]
+
+
+def test_a_figure_that_is_never_reached_can_win_and_be_kept():
+    level = LEVELS["the-cup"]
+    BestResult(level).note(0, Score(3, float("inf"), {"pieces": []}))
+    assert BestResult(level).scores == [Score(3, float("inf"), {"pieces": []})]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["mud --epsilon 0.9", "mud --episodes 3", ". --rule slip=0.5", "--start 1,1", "--json"],
+)
+def test_an_option_that_would_do_nothing_is_refused(cli, command):
+    code, _, errors = cli("play", *command.split())
+    assert code == 2 and "terminal" not in errors

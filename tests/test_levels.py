@@ -150,7 +150,7 @@ def test_a_kind_of_question_that_a_learner_never_raises_is_a_plain_message():
     stage = replace(stage, settings=stage.settings.changed({"alpha": 0}))
     maze = level.maze.with_rules({"goal": 0, "wall": 0})
     with pytest.raises(mt.InputError, match="took no step here that suits"):
-        finish(Quiz(maze, stage, 1).drawing())
+        finish(Quiz(maze, stage, 1).finding_question())
 
 
 @each("detective")

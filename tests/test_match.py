@@ -126,3 +126,16 @@ def test_both_players_have_the_same_starts_and_the_player_slips_too():
         "reward"
     ].tolist()
     assert slips and len(set(match.starts)) > 1
+
+
+def test_an_altered_match_keeps_its_rules_and_is_no_win_on_the_ladder():
+    slippery = Match.for_prizes(prize_maze(1).with_rules({"slip": 0.3}), LADDER[0])
+    short, usual = (Match.for_prizes(prize_maze(1), LADDER[0], episodes=n) for n in (1, None))
+    assert slippery.rematch().maze.rules.slip == 0.3 and usual.rematch().is_standard
+    assert not (slippery.is_standard or short.is_standard)
+
+
+def test_asking_the_way_tells_nothing_of_an_unseen_cell():
+    maze = maze_of("S.\n#.\n.G")
+    match = Match(maze, mt.Settings.for_maze(maze))
+    assert match.way_to(1, 0) == match.way_to(2, 0) == []

@@ -1,13 +1,20 @@
-"""Random keys, clicks and resizes on every screen. MAZE_TUI_STRESS sets how many."""
+"""Random keys, clicks and resizes on every screen.
+
+MAZE_TUI_STRESS sets how many, and adds every algorithm, a file and a loop of the user's.
+"""
 
 import os
 import random
+from pathlib import Path
 
 import pytest
-from helpers import assert_same_state, straight_replay
+from helpers import ROOT, assert_same_state, straight_replay
 from pilots import using
 
 import maze_tui as mt
+from maze_tui.algorithms import NAMES, TOPICS
+from maze_tui.engine.algorithm import loaded
+from maze_tui.game.bugs import FOLDER as FAULTY
 from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.match import Match
 from maze_tui.game.opponents import LADDER
@@ -47,6 +54,33 @@ SCREENS = {
         for name in ("your-own-h", "the-cliff", "the-exam", "cold-trail")
     },
 }
+OWN_FILE, OWN_LOOP = FAULTY / "old_action.py", ROOT / "examples/my_sarsa.py"
+
+
+def screens_with(algorithm):
+    def start(name=algorithm):
+        return mt.start("two-goals", algorithm=name)
+
+    def match():
+        return MatchScreen(
+            Match.for_prizes(prize_maze(2), None, {"algorithm": loaded(algorithm)}, 2)
+        )
+
+    name = Path(algorithm).name
+    screens = {
+        f"watch {name}": lambda: WatchScreen(start()),
+        f"race {name}": lambda: RaceScreen([start(), start()]),
+    }
+    return (
+        screens
+        if algorithm in (OWN_LOOP, *TOPICS["Dynamic programming"])
+        else screens | {f"match {name}": match}
+    )
+
+
+if "MAZE_TUI_STRESS" in os.environ:
+    for each in (*NAMES, OWN_FILE, OWN_LOOP):
+        SCREENS |= screens_with(each)
 
 
 @pytest.mark.parametrize("name", SCREENS)

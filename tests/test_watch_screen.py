@@ -341,6 +341,9 @@ async def test_the_race():
             ("q-learning", 0.2),
             ("hasarsa", 0),
         ]
+        await user.sees("with this seed")
+        await user.press("escape")
+        assert user.app.screen is race and not race.note
         await user.press("escape")
         assert isinstance(user.app.screen, WatchScreen)
 
@@ -444,3 +447,13 @@ async def test_the_race_starts_from_the_learner_on_screen_and_has_arrows_at_100x
             ("q-lambda", 0.3, 10),
         ]
         assert all(view.cell_size[:2] == (2, 1) and view.window.rows == 20 for view in race.views)
+
+
+async def test_a_screen_that_cannot_be_drawn_still_answers_keys(monkeypatch):
+    async with using(paused("tiny"), (80, 24)) as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(user.app.screen, "draw", lambda: 1 / 0)
+            await user.press("n")
+        await user.sees("ZeroDivisionError")
+        assert user.app.screen.frame.run.position.steps == 1
+        user.app.faults.clear()

@@ -39,7 +39,7 @@ class Mark(NamedTuple):
     style: Style
 
 
-class Level(NamedTuple):
+class ReferenceLine(NamedTuple):
     """A horizontal line to measure the series against."""
 
     y: float
@@ -64,7 +64,7 @@ def draw_chart(
     height: int,
     axes: Style,
     unit: str | None,
-    levels: Sequence[Level] = (),
+    levels: Sequence[ReferenceLine] = (),
     floor: float | None = None,
     ceiling: float | None = None,
 ) -> Chart:
@@ -127,7 +127,7 @@ class _Sheet:
             self.ink[row, column : column + len(text)] = len(self.inks)
             self.inks.append(style)
 
-    def draw_level(self, level: Level) -> None:
+    def draw_level(self, level: ReferenceLine) -> None:
         row, room = self.row_of(level.y), self.text.shape[1] - self.left
         dashes = _BRAILLE[DOT_BITS[self._dot_rows(np.array([level.y]))[0] % 4, 0]]
         self.write(row, self.left, dashes * room, level.style)

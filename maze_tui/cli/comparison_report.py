@@ -15,7 +15,7 @@ from maze_tui.base.chart import Mark, Series, draw_chart
 from maze_tui.base.text import amount, counted, printable
 from maze_tui.study.metrics import ERROR, TOTAL
 from maze_tui.study.performance import figure, percent
-from maze_tui.study.plot import Chart, Curve
+from maze_tui.study.plot import ChartData, Curve
 from maze_tui.study.results import Comparison, Result
 
 COLOURS = ("#4da3ff", "#ff9f43", "#2ec4a0", "#d980fa", "#e6c229", "#ff6b81", "#9aa7b8", "#a3d977")
@@ -50,7 +50,7 @@ def print_comparison(found: Comparison) -> None:
             )
 
 
-def _print_chart(console: Console, chart: Chart, plain: bool, height: int) -> None:
+def _print_chart(console: Console, chart: ChartData, plain: bool, height: int) -> None:
     bands, series, marks = [], [], []
     for curve, colour, glyph in zip(chart.curves, cycle(COLOURS), cycle(GLYPHS)):
         style = Style(color=colour)

@@ -1,28 +1,22 @@
 """`maze-tui play`"""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from maze_tui.base.errors import InputError
-from maze_tui.base.files import check_writable, with_home
-from maze_tui.base.jobs import finish
-from maze_tui.base.text import counted, printable
+from maze_tui.base.files import with_home
+from maze_tui.base.text import printable
 from maze_tui.cli import options
-from maze_tui.cli.output import print_grouped, print_json, progress_bar
+from maze_tui.cli.level_reports import list_levels, score_results
 from maze_tui.engine.heuristic import heuristic_for
 from maze_tui.engine.settings import Settings, with_code_loaded
-from maze_tui.game import marking
 from maze_tui.game.campaign import (
     Chapter,
-    campaign,
+    Course,
     campaign_levels,
-    chapters_in,
+    course_in,
     level_in,
-    levels_of,
-    own_chapters,
-    short_name,
 )
-from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.level import Level
 from maze_tui.game.level_file import is_level
 from maze_tui.game.match import EPISODES, Match
 from maze_tui.game.opponents import LADDER, first_unbeaten, opponent_named
@@ -56,9 +50,11 @@ def run(arguments: Namespace) -> None:
     if arguments.csv and not arguments.score:
         raise InputError("--csv goes with --score")
     if arguments.score:
-        _score(arguments)
+        score_results(
+            arguments.score, _named_course(arguments).chapters, arguments.csv, arguments.json
+        )
     elif arguments.list:
-        _list(_named_chapters(arguments) or [*campaign(), *own_chapters()], arguments.json)
+        list_levels(_named_course(arguments).chapters, arguments.json)
     elif arguments.json:
         raise InputError("--json goes with --list or --score")
     else:
@@ -78,41 +74,41 @@ def _is_folder(arguments: Namespace) -> bool:
     return bool(arguments.maze) and with_home(arguments.maze).is_dir()
 
 
-def _named_chapters(arguments: Namespace) -> list[Chapter]:
-    """Those of the folder or the level that the command names, if it names one."""
+def _named_course(arguments: Namespace) -> Course:
+    """The folder or the level that the command names. It is empty if the command names none."""
+    if not arguments.maze:
+        return Course("", [])
     if _is_folder(arguments):
-        chapters = chapters_in(with_home(arguments.maze))
-    elif arguments.maze:
-        level = _named_level(arguments.maze)
-        chapters = [Chapter(printable(level.name), [level], [])] if level else []
+        course = course_in(with_home(arguments.maze))
     else:
-        return []
-    if not chapters:
+        level = _named_level(arguments.maze)
+        course = Course("", [Chapter(printable(level.name), [level], [])] if level else [])
+    if not course.chapters:
         raise InputError(f"{arguments.maze}: no level is here. That is a TOML maze with a [level].")
-    return chapters
+    return course
 
 
-def _game(arguments: Namespace) -> Level | Match | list[Chapter]:
+def _game(arguments: Namespace) -> Level | Match | Course | None:
     learning = with_code_loaded(options.learning_options(arguments))
     for_prizes = arguments.daily or arguments.opponent
+    alters_a_match = learning or arguments.heuristic or arguments.episodes is not None
     if arguments.maze and for_prizes:
         raise InputError("--daily and --opponent play in a maze of their own, so name no other")
-    if _is_folder(arguments):
-        return _named_chapters(arguments)
-    if arguments.maze and (level := _named_level(arguments.maze)):
-        if any(options.overrides_from(arguments)):
-            raise InputError("a level is played as it is written, so maze options do not apply")
-        return level
+    level = _named_level(arguments.maze) if arguments.maze and not _is_folder(arguments) else None
+    if level or _is_folder(arguments):
+        if alters_a_match or any(options.overrides_from(arguments)):
+            raise InputError("a level is played as it is written, so those options do not apply")
+        return level or _named_course(arguments)
     if arguments.maze:
         maze = options.maze_from(arguments)
         episodes = EPISODES if arguments.episodes is None else arguments.episodes
         heuristic = heuristic_for(maze, arguments.heuristic)
         return Match(maze, Settings.for_maze(maze, learning), episodes, heuristic)
-    if for_prizes or learning or arguments.episodes is not None:
+    if options.overrides_from(arguments).flags():
+        raise InputError("--maze, --legend, --start and --goal need a maze file")
+    if for_prizes or alters_a_match or arguments.rules:
         return _prize_match(arguments, learning)
-    if arguments.rules:
-        raise InputError("--rule needs a maze, or a --seed to make one from")
-    return []
+    return None
 
 
 def _prize_match(arguments: Namespace, learning: dict[str, object]) -> Match:
@@ -129,61 +125,3 @@ def _prize_match(arguments: Namespace, learning: dict[str, object]) -> Match:
     heuristic = heuristic_for(maze, arguments.heuristic)
     on_ladder = None if "algorithm" in learning else opponent
     return Match.for_prizes(maze, on_ladder, learning, arguments.episodes, heuristic)
-
-
-def _list(chapters: list[Chapter], as_json: bool) -> None:
-    progress = Progress()
-
-    def described(level: Level, chapter: Chapter) -> dict[str, object]:
-        facts = {"name": level.name, "kind": level.kind, "stars": progress.stars(level)}
-        where = {"chapter": chapter.title, "file": _file_name(level)}
-        return facts | where | {"about": level.maze.about}
-
-    troubles = [each for chapter in chapters for each in chapter.troubles]
-    if as_json:
-        levels = [described(level, chapter) for chapter in chapters for level in chapter.levels]
-        print_json({"levels": levels, "unreadable": troubles})
-        return
-    groups = {
-        chapter.title: {
-            _file_name(
-                level
-            ): f"{progress.stars(level)}/{MOST_STARS}  {level.kind:<9}  {level.name}"
-            for level in chapter.levels
-        }
-        for chapter in chapters
-        if chapter.levels
-    }
-    if groups:
-        print_grouped(groups)
-    if troubles:
-        raise InputError("; ".join(troubles))
-
-
-def _file_name(level: Level) -> str:
-    """As `play` takes it."""
-    path = level.maze.path or Path()
-    return printable(short_name(path) if level in campaign_levels().values() else path.name)
-
-
-def _score(arguments: Namespace) -> None:
-    if arguments.csv:
-        check_writable(arguments.csv, marking.MARKS)
-    named = _named_chapters(arguments)
-    if troubles := [each for chapter in named for each in chapter.troubles]:
-        raise InputError("; ".join(troubles))
-    levels = list({x.key: x for x in levels_of([*campaign(), *own_chapters(), *named])}.values())
-    files, marks = marking.result_files(arguments.score), []
-    with progress_bar("Scoring") as show:
-        for done, path in enumerate(files):
-            marks.append(finish(marking.marking(path, levels)))
-            show((done + 1) / len(files))
-    if arguments.json:
-        print_json({"results": [mark._asdict() for mark in marks]})
-    else:
-        for mark in marks:
-            stars = "not scored" if mark.stars is None else counted(mark.stars, "star")
-            parts = mark.level, stars, mark.remark
-            print(printable(f"{mark.file}: {', '.join(filter(None, parts))}"))
-    if arguments.csv:
-        marking.write_marks(arguments.csv, marks)

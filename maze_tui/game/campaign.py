@@ -14,6 +14,7 @@ from maze_tui.game.level_file import is_level, load_level
 
 LEVEL_FOLDER = Path(__file__).parent / "levels"
 MOST_FILES = 500
+OWN_TITLE = "Your levels"
 # Progress in format 1 has the first eight levels under the names that their files had then.
 _FORMAT_1_KEYS = {
     "one-update": "1-one-update",
@@ -40,9 +41,16 @@ def short_name(path: Path) -> str:
     return re.sub(r"^\d+[-_. ]+(?=.)", "", stem)
 
 
+class Course(NamedTuple):
+    """A folder of levels, or of folders of them."""
+
+    title: str
+    chapters: list[Chapter]
+
+
 @cache
 def campaign() -> list[Chapter]:
-    return chapters_in(LEVEL_FOLDER)
+    return course_in(LEVEL_FOLDER).chapters
 
 
 def levels_of(chapters: Iterable[Chapter]) -> list[Level]:
@@ -56,18 +64,18 @@ def campaign_levels() -> dict[str, Level]:
     }
 
 
-def own_chapters() -> list[Chapter]:
+def own_course() -> Course:
     """Those that have been put into the data folder."""
     folder = data_folder() / "levels"
-    return chapters_in(folder, "Your levels") if folder.is_dir() else []
+    return course_in(folder, OWN_TITLE) if folder.is_dir() else Course(OWN_TITLE, [])
 
 
-def chapters_in(folder: Path, title: str = "") -> list[Chapter]:
-    """One for the folder's own levels, and one for each folder in it that has any."""
+def course_in(folder: Path, title: str = "") -> Course:
+    """A chapter for the folder's own levels, and one for each folder in it that has any."""
     folder = folder.absolute()
     inner = (each for each in _in_order(folder.iterdir()) if each.is_dir())
     chapters = [_chapter(folder, title), *map(_chapter, inner)]
-    return [each for each in chapters if each.levels or each.troubles]
+    return Course(chapters[0].title, [each for each in chapters if each.levels or each.troubles])
 
 
 def _chapter(folder: Path, title: str = "") -> Chapter:

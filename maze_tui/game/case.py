@@ -72,7 +72,7 @@ class Case:
 
     @property
     def wrong_accusations(self) -> int:
-        return len(self.accusations) - self.is_solved
+        return sum(not each.is_proved for each in self.accusations)
 
     @property
     def score(self) -> Score:
@@ -84,11 +84,11 @@ class Case:
         if bug not in self.stage.bugs:
             raise InputError("it names a bug that the level does not have")
         right = self.stage.settings.with_later_seed(self.seed)
-        difference = yield from comparing(self.new_run(), right, STEP.parse(step))
+        difference = yield from finding_difference(self.new_run(), right, STEP.parse(step))
         return Accusation(bug, step, bug == self.bug, difference)
 
 
-def comparing(suspect: Run, settings: Settings, step: int) -> Job[Difference | None]:
+def finding_difference(suspect: Run, settings: Settings, step: int) -> Job[Difference | None]:
     """Have a right learner take each step of that episode from the suspect's own Q.
 
     It keeps traces of its own, or one that the suspect never cleared would pass for right.

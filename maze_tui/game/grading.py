@@ -12,7 +12,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.base.text import inert
 from maze_tui.game import case, guiding, quiz, tuning
 from maze_tui.game.level import DETECTIVE, GUIDE, PREDICT, TUNE, Level, Score
-from maze_tui.game.results import Result, read_result
+from maze_tui.game.results import LevelResult, read_result
 
 RESCORING = {
     GUIDE: guiding.rescoring,
@@ -22,7 +22,7 @@ RESCORING = {
 }
 
 
-class Mark(NamedTuple):
+class Grade(NamedTuple):
     file: str
     level: str = ""
     kind: str = ""
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     remark: str = ""
 
 
-MARKS = FileKind("a table of scores", begins_with(",".join(Mark._fields)))
+GRADES = FileKind("a table of scores", begins_with(",".join(Grade._fields)))
 
 
 def result_files(paths: Iterable[Path]) -> list[Path]:
@@ -48,30 +48,30 @@ def result_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def marking(path: Path, levels: Sequence[Level]) -> Job[Mark]:
+def grading(path: Path, levels: Sequence[Level]) -> Job[Grade]:
     """One bad file spoils no other."""
-    mark = Mark(str(path))
+    grade = Grade(str(path))
     try:
         result = read_result(path)
-        mark = mark._replace(level=result.level_name)
+        grade = grade._replace(level=result.level_name)
         level = _level_of(result, levels)
-        mark = mark._replace(kind=level.kind)
+        grade = grade._replace(kind=level.kind)
         scores = yield from _rescoring(level, result)
     except (InputError, OSError) as error:
-        return mark._replace(remark=explain(error))
+        return grade._replace(remark=explain(error))
     stars = _stars(scores)
     remarks = [] if level.key == result.level_key else ["the level has changed since it was played"]
     if stars != _stars(result.scores):
         remarks.append(f"the file claims {_stars(result.scores)}")
     figures = tuple(s.figure if s and math.isfinite(s.figure) else None for s in scores)
-    return mark._replace(stars=stars, figures=figures, remark="; ".join(remarks))
+    return grade._replace(stars=stars, figures=figures, remark="; ".join(remarks))
 
 
 def _stars(scores: Sequence[Score | None]) -> int:
     return min((each.stars if each else 0 for each in scores), default=0)
 
 
-def _level_of(result: Result, levels: Sequence[Level]) -> Level:
+def _level_of(result: LevelResult, levels: Sequence[Level]) -> Level:
     """By its key, or else by a name that only one has."""
     same = [each for each in levels if each.key == result.level_key]
     namesakes = [each for each in levels if each.name == result.level_name]
@@ -80,7 +80,7 @@ def _level_of(result: Result, levels: Sequence[Level]) -> Level:
     return (same or namesakes)[0]
 
 
-def _rescoring(level: Level, result: Result) -> Job[list[Score | None]]:
+def _rescoring(level: Level, result: LevelResult) -> Job[list[Score | None]]:
     scores: list[Score | None] = [None] * len(level.stages)
     for index, (stage, claimed) in enumerate(zip(level.stages, result.scores, strict=False)):
         try:
@@ -94,13 +94,13 @@ def _rescoring(level: Level, result: Result) -> Job[list[Score | None]]:
     return scores
 
 
-def write_marks(path: Path, marks: Sequence[Mark]) -> None:
-    with atomic_write(path, MARKS) as file:
+def write_grades(path: Path, grades: Sequence[Grade]) -> None:
+    with atomic_write(path, GRADES) as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(Mark._fields)
-        for mark in marks:
-            figures = " ".join("none" if each is None else f"{each:g}" for each in mark.figures)
-            names = map(inert, (mark.file, mark.level, mark.kind))
-            is_number = len(mark.figures) == 1
-            row = mark.stars, figures if is_number else inert(figures), inert(mark.remark)
+        writer.writerow(Grade._fields)
+        for grade in grades:
+            figures = " ".join("none" if each is None else f"{each:g}" for each in grade.figures)
+            names = map(inert, (grade.file, grade.level, grade.kind))
+            is_number = len(grade.figures) == 1
+            row = grade.stars, figures if is_number else inert(figures), inert(grade.remark)
             writer.writerow([*names, *row])

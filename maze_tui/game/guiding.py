@@ -7,7 +7,6 @@ from maze_tui.base.jobs import Job
 from maze_tui.game.attempts import Attempt, attempting
 from maze_tui.game.level import Score, Stage
 from maze_tui.game.pieces import (
-    PIECES,
     SIGNPOST,
     Piece,
     Placement,
@@ -40,7 +39,7 @@ def score_of(stage: Stage, placement: Placement, figure: float) -> Score:
 def placement_in(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Placement:
     placement = {}
     for each in solution["pieces"]:
-        (row, col), kind = each["cell"], PIECES[PIECES.index(each["piece"])]
+        (row, col), kind = each["cell"], str(each["piece"])[:20]
         way = ACTIONS.index(each["points"]) if kind == SIGNPOST else None
         placement[int(row), int(col)] = Piece(kind, way)
     check_placement(maze, stage, placement)

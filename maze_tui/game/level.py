@@ -21,9 +21,9 @@ class Stage:
     # The figures that earn one, two and three stars. If they fall, less is better.
     stars: tuple[float, ...]
     settings: Settings
-    measure: str
     episodes: int
     seeds: int
+    measure: str = ""
     # If there is one, stars go by how far the figure is from it.
     aim: float | None = None
     # The most tries, or pieces, with which the third star can be earned.
@@ -47,7 +47,7 @@ class Stage:
     def stars_for(self, figure: float, used: int = 0) -> int:
         """`used` counts tries or pieces."""
         value = self.judged(figure)
-        met = sum(value <= mark if self.less_is_better else value >= mark for mark in self.stars)
+        met = sum(value <= each if self.less_is_better else value >= each for each in self.stars)
         return min(met, MOST_STARS - 1) if self.par is not None and used > self.par else met
 
 
@@ -56,8 +56,9 @@ class Level:
     kind: str
     maze: Maze
     stages: list[Stage]
-    # What its stars are kept under.
+    # What its stars are kept under, and where the first release kept them if that differs.
     key: str
+    earlier_key: str = ""
 
     @property
     def name(self) -> str:

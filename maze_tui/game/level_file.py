@@ -1,6 +1,6 @@
 """Reading a level: a maze file with a [level] table."""
 
-import hashlib
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
-from maze_tui.engine.algorithm import field_name
-from maze_tui.engine.settings import Settings, gamma_by_distance
+from maze_tui.engine.settings import Settings
 from maze_tui.game.bugs import BUGS
 from maze_tui.game.level import DETECTIVE, GUIDE, PREDICT, TUNE, Level, Stage
+from maze_tui.game.level_key import earlier_key_of, key_of
 from maze_tui.game.measures import MEASURES
 from maze_tui.game.pieces import PIECES
 from maze_tui.game.questions import QUESTIONS
@@ -37,14 +37,11 @@ _TYPES: dict[str, type] = {
     **dict.fromkeys(("learning", "change", "pieces"), dict),
 }
 _TYPE_NAMES: dict[type, str] = {str: "text in quotes", list: "a list", dict: "a table"}
+_LEVEL_TABLE = re.compile(r"(?i)(^|[\r\n])[ \t]*(\[+ *level *[.\]]|level *[.=])")
 _STAR = Option("stars", "", "", (-1e15, 1e15))
 _PIECE_COUNT = Option("the number of pieces", "", "", (1, 99), whole=True)
 # The measure by which a level says that it is one of predicting, if it names no kind.
 _PREDICTION = "prediction"
-_FORMAT_1_OPTIONS = (
-    *("algorithm", "epsilon", "alpha", "gamma", "lambda", "trace", "beta", "theta"),
-    *("epsilon_decay", "max_steps", "initial_q", "seed"),
-)
 
 
 class _Table:
@@ -92,7 +89,7 @@ def _tune(table: _Table, settings: Settings) -> dict[str, Any]:
             option = settings.option(name)
             if not isinstance(values, list) or not values:
                 raise InputError(f"list the values to choose from, such as {name} = [0.1, 0.5]")
-            choices[option.name] = [option.parse(value) for value in values]
+            choices[option.name] = list(dict.fromkeys(map(option.parse, values)))
             if (first := settings.options()[option.name]) not in choices[option.name]:
                 choices[option.name].insert(0, first)
     return _measured(table) | {"choices": choices}
@@ -125,7 +122,7 @@ def _detective(table: _Table, settings: Settings) -> dict[str, Any]:
         for name in bugs:
             if (wanted := BUGS[name].algorithm) != settings.algorithm:
                 raise InputError(f'{name} is a bug in {wanted}, so set algorithm = "{wanted}"')
-    return {"bugs": bugs, "measure": "wrong accusations", "stars": (3, 1, 0)}
+    return {"bugs": bugs, "stars": (3, 1, 0)}
 
 
 class _Kind(NamedTuple):
@@ -137,13 +134,14 @@ class _Kind(NamedTuple):
 _KINDS = {
     GUIDE: _Kind(("pieces", "signpost", "crumb", "par", "aim"), _guide),
     DETECTIVE: _Kind(("bugs",), _detective),
+    # A file whose measure is "prediction" may have a `change`, which means nothing.
     PREDICT: _Kind(("questions", "change"), _predict),
     TUNE: _Kind(("change", "par", "aim"), _tune),
 }
 
 
 def is_level(path: Path) -> bool:
-    return path.suffix.lower() == ".toml" and "[level" in _text(path).lower()
+    return path.suffix.lower() == ".toml" and bool(_LEVEL_TABLE.search(_text(path)))
 
 
 def load_level(path: Path, key: str = "") -> Level:
@@ -152,15 +150,16 @@ def load_level(path: Path, key: str = "") -> Level:
     document = Document.parse(_text(path))
     try:
         shared = _plain_names(document, document.content.get("level", {}))
-        kind = _kind_of(_Table(document, shared))
+        kind = _kind_of(_Table(document, shared), _likeliest_kind(shared))
         own_tables = _Table(document, shared).read("stages", list, []) or [{}]
         tables = [_Table(document, shared | _plain_names(document, own)) for own in own_tables]
         stages = [_stage(table, maze, kind) for table in tables]
     except FileError as error:
         raise InputError(f"{path}{error.place}: {error}") from None
-    texts = (_identity(maze, *each) for each in zip(stages, tables, strict=True))
-    digest = hashlib.sha256(f"{maze}[{', '.join(texts)}]".encode()).hexdigest()[:16]
-    return Level(kind, maze, stages, f"level {key or digest}")
+    if key:
+        return Level(kind, maze, stages, f"level {key}")
+    earlier = earlier_key_of(maze, stages, [table.entries for table in tables])
+    return Level(kind, maze, stages, key_of(document.content), earlier)
 
 
 def _text(path: Path) -> str:
@@ -176,18 +175,21 @@ def _plain_names(document: Document, table: object) -> dict[str, Any]:
     return {spelled_plainly(name): value for name, value in table.items()}
 
 
-def _kind_of(table: _Table) -> str:
-    """One that names no kind is known by its entries."""
-    stages = table.entries.get("stages")
+def _kind_of(table: _Table, otherwise: str) -> str:
+    return str(table.read("kind", lambda text: _word("kind", text, _KINDS), otherwise))
+
+
+def _likeliest_kind(shared: dict[str, Any]) -> str:
+    """Of a level that names none."""
+    stages = shared.get("stages")
     first = stages[0] if isinstance(stages, list) and stages and isinstance(stages[0], dict) else {}
-    entries = table.entries | first
+    entries = shared | first
     signs = {
         GUIDE: "pieces" in entries,
         DETECTIVE: "bugs" in entries,
         PREDICT: "questions" in entries or entries.get("measure") == _PREDICTION,
     }
-    likeliest = next((kind for kind, is_shown in signs.items() if is_shown), TUNE)
-    return str(table.read("kind", lambda text: _word("kind", text, _KINDS), likeliest))
+    return next((kind for kind, is_shown in signs.items() if is_shown), TUNE)
 
 
 def _stage(table: _Table, maze: Maze, kind: str) -> Stage:
@@ -196,6 +198,8 @@ def _stage(table: _Table, maze: Maze, kind: str) -> Stage:
         with table.document.blaming(name, "level"):
             if name not in allowed:
                 raise unknown(f"entry of a {kind} level", name, allowed)
+    if _kind_of(table, kind) != kind:
+        raise FileError("every stage of a level is of one kind", *table.document.place("kind"))
     settings = table.read("learning", lambda given: Settings.for_maze(maze, given), {})
     fields = {name: table.read(name, _one_line, "") for name in _TEXTS}
     fields |= {name: table.number(name) for name in ("episodes", "seeds")}
@@ -216,16 +220,3 @@ def _stars(given: list[Any], has_aim: bool) -> tuple[float, ...]:
     if has_aim and marks[0] < marks[-1]:
         raise InputError("with an aim, stars say how far from it the figure may be, and so fall")
     return marks
-
-
-def _identity(maze: Maze, stage: Stage, table: _Table) -> str:
-    """Stars are kept under a digest of this text, so it must never change for the same file."""
-    options, entries = stage.settings.options(), table.entries
-    if "gamma" not in map(spelled_plainly, [*maze.learning, *entries.get("learning", ())]):
-        options["gamma"] = gamma_by_distance(maze)
-    named = ", ".join(f"{field_name(name)}={options[name]!r}" for name in _FORMAT_1_OPTIONS)
-    parts = [f"{name}={getattr(stage, name)!r}" for name in (*_TEXTS, "measure", "stars")]
-    parts.append(f"settings=Settings({named})")
-    parts += [f"{name}={getattr(stage, name)!r}" for name in ("choices", "episodes", "seeds")]
-    later = sorted(entries.keys() - {*_COMMON, "change"})
-    return f"Stage({', '.join([*parts, *(f'{name}={entries[name]!r}' for name in later)])})"

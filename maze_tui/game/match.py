@@ -7,7 +7,6 @@ both know only where the goals are.
 import hashlib
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,20 +19,16 @@ from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import Settings
 from maze_tui.game.opponents import Opponent
-from maze_tui.game.prize_maze import PRIZES, as_believed, fresh_prize_maze
-from maze_tui.history.replay import DivergedError
+from maze_tui.game.prize_maze import PRIZES, RULES, as_believed, fresh_prize_maze
 from maze_tui.history.run import Run
 from maze_tui.kit import random_streams as streams
 from maze_tui.maze.grid import GOAL, KINDS, OFFSETS, WALL, Maze
 from maze_tui.maze.rules import Tile
 from maze_tui.maze.search import moves_to
 from maze_tui.maze.solver import solving
-from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import BUMPED, Move, ends_episode, move, with_noise, world_of
 
 EPISODES, EPISODES_FOR_PRIZES = 5, 7
-# How long the learner is given to match the player's best episode.
-MOST_STEPS_TO_MATCH, MOST_EPISODES_TO_MATCH = 3_000_000, 10_000
 
 
 class Episode(NamedTuple):
@@ -42,13 +37,6 @@ class Episode(NamedTuple):
     # The states that it went through, and the one at which it reached a goal, if it did.
     route: Ints
     goal: int | None
-
-
-class Summary(NamedTuple):
-    # None where there is no best score, or where the learner never matched the player.
-    best_possible: float | None
-    episodes_to_match: int | None
-    episodes_tried: int
 
 
 class Match:
@@ -72,7 +60,7 @@ class Match:
         self.maze, self.episodes = maze, episodes
         self.has_prizes, self.opponent = has_prizes, opponent
         self._settings, self._heuristic = settings, heuristic
-        self.rival = self._new_rival()
+        self.rival = self.new_rival()
         self.known = (maze.kinds == GOAL) | has_prizes
         # What each tile is known to pay. A learner that draws a map is told what the goals pay.
         told = [tile for tile in maze.tiles if tile.kind == "goal" and self._rival_knows_prizes]
@@ -100,12 +88,15 @@ class Match:
         return cls(maze, settings, episodes, heuristic, True, None if options else opponent)
 
     def rematch(self, opponent: Opponent | Algorithm | None = None) -> "Match":
-        """In a fresh maze if this one had prizes, and otherwise with the next seed."""
+        """In a fresh maze if this one had prizes, and otherwise with the next seed.
+
+        A heuristic was made for one maze, and stays with it.
+        """
         settings = self._settings.with_later_seed(1)
         if not self.has_prizes:
             settings = settings.changed({"algorithm": opponent})
             return Match(self.maze, settings, self.episodes, self._heuristic)
-        maze = fresh_prize_maze()
+        maze = fresh_prize_maze().with_rules(_changed_rules(self.maze))
         if isinstance(opponent := opponent or self.opponent, Opponent):
             return Match.for_prizes(maze, opponent, episodes=self.episodes)
         return Match(maze, settings, self.episodes, has_prizes=True)
@@ -114,7 +105,7 @@ class Match:
     def _rival_knows_prizes(self) -> bool:
         return self.rival.learner.learned_map is not None
 
-    def _new_rival(self) -> Run:
+    def new_rival(self) -> Run:
         """Given a map, it begins with the values that the map implies."""
         run = Run(self.maze, self._settings, self._heuristic)
         if self.has_prizes:
@@ -125,6 +116,12 @@ class Match:
     @property
     def rival_title(self) -> str:
         return self.opponent.title if self.opponent else self._settings.method.title
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether a win would count on the ladder."""
+        is_altered = self._heuristic or _changed_rules(self.maze)
+        return self.has_prizes and self.episodes == EPISODES_FOR_PRIZES and not is_altered
 
     @property
     def over(self) -> bool:
@@ -198,6 +195,8 @@ class Match:
         usable = maze.standable & self.known & (maze.entry_rewards >= maze.rules.step)
         for code, tile in enumerate(maze.tiles, len(KINDS)):
             usable &= (maze.cells != code) | (tile.symbol in self.found)
+        if not self.known.flat[state]:  # Whether there is a way would tell what the cell is.
+            return []
         usable.flat[start] = True
         lands = world.lands.reshape(-1, 4)
         moves = moves_to(np.arange(maze.cells.size) == state, lands, usable)
@@ -216,21 +215,9 @@ class Match:
         goal = _goal_reached(self.maze, rival) if ends_episode(row["event"]) else None
         return Episode(float(row["reward"]), int(row["steps"]), route, goal)
 
-    def summing_up(self) -> Job[Summary]:
-        best_possible = None
-        with suppress(UnsolvableError):
-            solution = yield from solving(self.maze, 1.0)
-            best_possible = float(solution.values.ravel()[self.starts].sum())
-        # The margin is for sums of the same rewards in another order.
-        again, best = self._new_rival(), max(each.score for each in self.yours) - 1e-9
-        last = MOST_STEPS_TO_MATCH // again.learner.work_in_a_step, MOST_EPISODES_TO_MATCH
-        with suppress(DivergedError):
-            for share in again.navigator.forward(*last):
-                if (again.episode_rows["reward"] >= best).any():
-                    break
-                yield share
-        matched = again.episode_rows["episode"][again.episode_rows["reward"] >= best]
-        return Summary(best_possible, int(matched[0]) if matched.size else None, again.episodes)
+
+def _changed_rules(maze: Maze) -> dict[str, object]:
+    return {name: value for name, value in vars(maze.rules).items() if value != vars(RULES)[name]}
 
 
 def _goal_reached(maze: Maze, run: Run) -> int:

@@ -11,7 +11,6 @@ from maze_tui.base.text import amount
 from maze_tui.engine.greedy import greedy_moves, greedy_outcome
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import TRAPPED
 
 # A cell counts as lit once its best Q is this share of the goal's reward.
 LIT = 0.01
@@ -59,7 +58,7 @@ MEASURES = {
         "moves per episode at the end", lambda run: run.learner.recent["steps"][-10:].mean()
     ),
     "timeouts": Measure(
-        "episodes that time out", lambda run: (run.episode_rows["event"] < TRAPPED).mean(), True
+        "episodes that time out", lambda run: (run.results["event"] == "truncated").mean(), True
     ),
     "greedy_success": Measure(
         "greedy runs that arrive", lambda run: greedy_outcome(run.learner).success, True

@@ -1,7 +1,7 @@
 """The stars and best scores that are kept from one day to the next."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from maze_tui.base.store import Store
 from maze_tui.game.level import MOST_STARS, Level, Score
@@ -16,11 +16,13 @@ class Progress(Store):
         return min(self.stage_stars(level, index) for index in range(len(level.stages)))
 
     def stage_stars(self, level: Level, index: int) -> int:
-        stars = self.entries.get(f"{level.key} stage {index + 1} stars", 0)
+        keys = level.key, level.earlier_key
+        stars = max(self.entries.get(f"{key} stage {index + 1} stars", 0) for key in keys)
         return int(stars) if 0 <= stars <= MOST_STARS else 0
 
-    def total_stars(self, levels: Iterable[Level]) -> int:
-        return sum(map(self.stars, levels))
+    def tally(self, levels: Sequence[Level]) -> str:
+        """Such as `7 of 15`."""
+        return f"{sum(map(self.stars, levels))} of {MOST_STARS * len(levels)}"
 
     def weakest_stage(self, level: Level) -> int:
         return min(range(len(level.stages)), key=lambda index: self.stage_stars(level, index))

@@ -8,7 +8,7 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
 from maze_tui.engine.records import Step
 from maze_tui.game.level import Score, Stage
-from maze_tui.game.questions import QUESTIONS, TOLERANCE, Path
+from maze_tui.game.questions import QUESTIONS, TOLERANCE, EpisodeSoFar
 from maze_tui.history.run import Run
 from maze_tui.kit.random_streams import keyed_word
 from maze_tui.maze.generate import SEED
@@ -22,7 +22,7 @@ STEPS_SEARCHED, RUNS_SEARCHED = 40, 8
 
 class Question(NamedTuple):
     kind: str
-    path: Path
+    path: EpisodeSoFar
     # It stands just before the step that is asked about.
     run: Run
 
@@ -53,7 +53,7 @@ class Quiz:
         self.answers: list[Any] = []
 
     @property
-    def marks(self) -> list[bool]:
+    def verdicts(self) -> list[bool]:
         return [q.is_answered_by(a) for q, a in zip(self.asked, self.answers, strict=False)]
 
     @property
@@ -62,16 +62,16 @@ class Quiz:
 
     @property
     def score(self) -> Score:
-        right = sum(self.marks)
+        right = sum(self.verdicts)
         solution = {"seed": self.seed, "answers": self.answers}
         return Score(self.stage.stars_for(right), right, solution)
 
-    def drawing(self) -> Job[Question]:
+    def finding_question(self) -> Job[Question]:
         """The next question: a telling one, if possible with an answer that has not come up yet."""
         number = len(self.asked)
         name = self.stage.questions[number]
         kind, earlier = QUESTIONS[name], [each.answer for each in self.asked[-2:]]
-        best: tuple[int, Path, Run] | None = None
+        best: tuple[tuple[bool, bool], EpisodeSoFar, Run] | None = None
         for index in range(RUNS_SEARCHED):
             word = keyed_word(RUNS_SEARCHED * number + index, self.seed)
             run = Run(self.maze, self.stage.settings.with_later_seed(word))
@@ -82,9 +82,9 @@ class Quiz:
             for step in run.records(STEPS_SEARCHED):
                 path = [*path, step]
                 if (is_whole or name != "cells") and kind.can_ask(path):
-                    merit = 2 * kind.is_telling(path) + (kind.answer(path) not in earlier)
+                    merit = kind.is_telling(path), kind.answer(path) not in earlier
                     best = (merit, path, run) if best is None or merit > best[0] else best
-                    if merit == 3:
+                    if all(merit):
                         return _question(name, path, run)
                 if step.terminated or step.truncated:
                     path, is_whole = [], True
@@ -95,13 +95,13 @@ class Quiz:
         return _question(name, *best[1:])
 
 
-def _question(kind: str, path: Path, run: Run) -> Question:
+def _question(kind: str, path: EpisodeSoFar, run: Run) -> Question:
     return Question(kind, path, run.seek(path[-1].step - 1))
 
 
 def rescoring(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Job[Score]:
     quiz = Quiz(maze, stage, SEED.parse(solution["seed"]))
     for answer in list(solution["answers"])[: len(stage.questions)]:
-        quiz.asked.append((yield from quiz.drawing()))
+        quiz.asked.append((yield from quiz.finding_question()))
         quiz.answers.append(answer)
     return quiz.score

@@ -17,21 +17,21 @@ MOST_BYTES = 2**20
 RESULT_FILE = FileKind("a result", lambda path: FORMAT.encode() in first_bytes(path), (".json",))
 
 
-class Result(NamedTuple):
+class LevelResult(NamedTuple):
     level_name: str
     level_key: str
     # None for a stage that has not been played.
     scores: list[Score | None]
 
 
-def write_result(path: Path, result: Result) -> None:
-    stages = [each and each._asdict() for each in result.scores]
+def write_result(path: Path, result: LevelResult) -> None:
+    stages = [each and _entry(each) for each in result.scores]
     names = {"level": result.level_name, "key": result.level_key}
     content = {"format": FORMAT, "format_version": FORMAT_VERSION, **names, "stages": stages}
     write_text(path, json.dumps(content, indent=1, allow_nan=False) + "\n", RESULT_FILE)
 
 
-def read_result(path: Path) -> Result:
+def read_result(path: Path) -> LevelResult:
     if path.stat().st_size > MOST_BYTES:
         raise InputError("it is not a result: it is larger than 1 MB")
     try:
@@ -41,14 +41,20 @@ def read_result(path: Path) -> Result:
         is_newer = content["format_version"] != FORMAT_VERSION
         if not is_newer:
             scores = [each and _score(each) for each in content["stages"]]
-            return Result(str(content["level"]), str(content["key"]), scores)
+            return LevelResult(str(content["level"]), str(content["key"]), scores)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise InputError("it is not a result from maze-tui, or it has been damaged") from None
     raise InputError("it is from a newer release of maze-tui")
 
 
+def _entry(score: Score) -> dict[str, Any]:
+    """A figure that was never reached is null."""
+    return score._asdict() | {"figure": score.figure if math.isfinite(score.figure) else None}
+
+
 def _score(entry: Mapping[str, Any]) -> Score:
-    return Score(int(entry["stars"]), float(entry["figure"]), dict(entry["solution"]))
+    figure = math.inf if entry["figure"] is None else float(entry["figure"])
+    return Score(int(entry["stars"]), figure, dict(entry["solution"]))
 
 
 class BestResult:
@@ -67,8 +73,8 @@ class BestResult:
             self._path = None
 
     @property
-    def result(self) -> Result:
-        return Result(self.level.name, self.level.key, list(self.scores))
+    def result(self) -> LevelResult:
+        return LevelResult(self.level.name, self.level.key, list(self.scores))
 
     def note(self, index: int, score: Score) -> None:
         stage, before = self.level.stages[index], self.scores[index]
@@ -76,7 +82,7 @@ class BestResult:
         def merit(each: Score) -> tuple[float, float]:
             return each.stars, stage.judged(each.figure) * (-1 if stage.less_is_better else 1)
 
-        if math.isfinite(score.figure) and (before is None or merit(score) > merit(before)):
+        if not math.isnan(score.figure) and (before is None or merit(score) > merit(before)):
             self.scores[index] = score
             with suppress(InputError, OSError):  # The progress file says if nothing can be kept.
                 if self._path:

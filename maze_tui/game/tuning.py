@@ -10,29 +10,31 @@ from maze_tui.game.level import Score, Stage
 from maze_tui.maze.grid import Maze
 
 # A value for each setting that the stage offers, in its order.
-Choice = tuple[Any, ...]
+SettingValues = tuple[Any, ...]
 
 
 class Tuning:
     def __init__(self, maze: Maze, stage: Stage) -> None:
         self.maze, self.stage = maze, stage
-        self.baseline: Choice = tuple(stage.settings.options()[name] for name in stage.choices)
+        self.baseline: SettingValues = tuple(
+            stage.settings.options()[name] for name in stage.choices
+        )
         # In the order in which they were first tried.
-        self.figures: dict[Choice, float] = {}
+        self.figures: dict[SettingValues, float] = {}
 
     @property
-    def tries(self) -> list[Choice]:
+    def tries(self) -> list[SettingValues]:
         """The baseline is free, and so is a second look at a try."""
         return [each for each in self.figures if each != self.baseline]
 
-    def options_of(self, choice: Choice) -> dict[str, Any]:
+    def options_of(self, choice: SettingValues) -> dict[str, Any]:
         return dict(zip(self.stage.choices, choice, strict=True))
 
-    def attempting(self, choice: Choice) -> Job[Attempt]:
+    def attempting(self, choice: SettingValues) -> Job[Attempt]:
         settings = self.stage.settings.changed(self.options_of(choice))
         return attempting(self.maze, self.stage, settings)
 
-    def score_of(self, choice: Choice) -> Score:
+    def score_of(self, choice: SettingValues) -> Score:
         """It has been tried, and counts with the tries that came before it."""
         tries = [] if choice == self.baseline else self.tries[: self.tries.index(choice) + 1]
         figure = self.figures[choice]

@@ -12,8 +12,8 @@ from maze_tui.base.arrays import Ints
 from maze_tui.kit.agent import Agent, shown_as
 
 STEPS, EPISODES, INITIAL_Q, PLAYER, ALGORITHM, NOISE = range(6)
-# The first word chooses an action; the second decides a step's slip or an episode's start.
-CHOICE, WORLD = range(2)
+# The first word chooses an action. The second decides a step's slip or an episode's start.
+WORLD = 1
 SPARE_BITS = 15
 PCG_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
 _LOW = 2**64 - 1

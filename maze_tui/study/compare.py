@@ -75,7 +75,7 @@ class Plan(NamedTuple):
         return cls(seeds or 0, steps or episodes or 0, bool(steps), METRICS.get(metric or ""))
 
 
-class Outcome(NamedTuple):
+class _Finished(NamedTuple):
     trial: Trial
     curves: dict[Metric, Floats]
     episodes: Records
@@ -154,7 +154,7 @@ class _Trials:
         self._solutions: dict[tuple[Maze, float, float], Solution | None] = {}
         self._solving = threading.Lock()
 
-    def trial(self, entrant: Entrant, offset: int) -> Outcome:
+    def trial(self, entrant: Entrant, offset: int) -> _Finished:
         settings = entrant.settings.lasting(self.plan.length).with_later_seed(offset)
         task = entrant.maze, settings, entrant.heuristic
         run = Run(*task, tape=start_loop(*task, closely=False))
@@ -171,7 +171,7 @@ class _Trials:
         if errors:
             curves[ERROR] = np.array(errors + errors[-1:] * (len(self.marks) - len(errors)))
         episodes = run.episode_rows.copy() if self._keeps_episodes else run.episode_rows[:0].copy()
-        return Outcome(self._judged(run, errors), curves, episodes)
+        return _Finished(self._judged(run, errors), curves, episodes)
 
     def _train(self, run: Run, mark: int) -> None:
         by_steps = self.plan.by_steps

@@ -22,7 +22,7 @@ class Curve(NamedTuple):
     break_even: float | None = None
 
 
-class Chart(NamedTuple):
+class ChartData(NamedTuple):
     title: str
     x_label: str
     y_label: str
@@ -45,7 +45,7 @@ class Chart(NamedTuple):
         )
 
 
-def figure_of_chart(chart: Chart) -> "Figure":
+def figure_of_chart(chart: ChartData) -> "Figure":
     from matplotlib.figure import Figure  # Slow to import, and few commands need it.
 
     figure = Figure(figsize=(7.5, 4.5), dpi=130, layout="constrained")

@@ -21,7 +21,7 @@ from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import Earnings
 from maze_tui.maze.rules import spell_rule
 from maze_tui.study.metrics import ERROR, METRIC, METRICS, REWARD, STEPS, TOTAL, Metric
-from maze_tui.study.plot import Chart, Curve, figure_of_chart
+from maze_tui.study.plot import ChartData, Curve, figure_of_chart
 
 COMPARISON_TABLE = FileKind(
     "the table of a comparison", begins_with("maze,algorithm,label,seed,break_even")
@@ -167,21 +167,21 @@ class Comparison(ShownAsPicture):
                 names, swept = names_of(self.maze, result), swept_cells(result)
                 writer.writerows([*names, *t.figures().values(), *swept] for t in result.trials)
 
-    def chart(self) -> Chart:
+    def chart(self) -> ChartData:
         """The metric over time or, in a sweep of two settings, against one of them."""
         name, across = printable(self.maze.name), self._setting_across()
         title = f"{name}: mean of {counted(self.seeds, 'seed')}, with 95% bands"
         if across:
             unit = "step" if self.steps else "episode"
             title += f", over {counted(self.steps or self.episodes or 0, unit)}"
-            return Chart(title, across, self.metric.overall, self._lines_across(across), False)
+            return ChartData(title, across, self.metric.overall, self._lines_across(across), False)
         shown = self._telling_marks()
         lines = []
         for result in self.results:
             even = result.break_even_episode if self._marks_break_even(result) else None
             mean, low, high = (each[shown] for each in result.band(self.metric.name))
             lines.append(Curve(printable(result.label), self.marks[shown], mean, low, high, even))
-        return Chart(
+        return ChartData(
             title,
             "Step" if self.steps else "Sweep" if self._sweeps_cells() else "Episode",
             self.metric.title,

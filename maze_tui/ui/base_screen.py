@@ -19,7 +19,7 @@ from maze_tui.session.frame import Frame
 from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_app import GuardedScreen
-from maze_tui.ui.keys import KeyGroup
+from maze_tui.ui.keys import Controls, KeyGroup
 from maze_tui.ui.lines import Line, spell, wrap
 from maze_tui.ui.panels.headers import busy_line
 from maze_tui.ui.widgets.bars import Bar, Hint, KeyBar
@@ -42,10 +42,17 @@ class BaseScreen(GuardedScreen):
     session: Session
     frame: Frame
 
+    def __init_subclass__(cls) -> None:
+        cls.BINDINGS = [binding for group in cls.KEY_GROUPS for binding in group.bindings]
+        super().__init_subclass__()
+
     def __init__(self) -> None:
         super().__init__()
+        # An action such as `playback.step` goes to the controls of that name.
+        self.controls: dict[str, Controls] = {}
+        self._jobs: list[BackgroundJob] = []
         self._follows_a_session = False
-        self.background = BackgroundJob(self.call_later)
+        self.background = self.new_job()
         self.header, self.key_bar = Bar("header"), KeyBar("keys")
         self.note_panel = Panel("note", BARE)
         self.note: Line = []
@@ -72,6 +79,11 @@ class BaseScreen(GuardedScreen):
 
     def tick(self) -> None:
         """Called before each frame, whether or not it will be drawn."""
+
+    def new_job(self) -> BackgroundJob:
+        """One that ends with the screen."""
+        self._jobs.append(BackgroundJob(self.call_later))
+        return self._jobs[-1]
 
     def follow(self, session: Session) -> None:
         """The screen opens and closes the session, and redraws for each of its frames."""
@@ -107,7 +119,8 @@ class BaseScreen(GuardedScreen):
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
 
     def on_unmount(self) -> None:
-        self.background.cancel()
+        for job in self._jobs:
+            job.cancel()
         if self._follows_a_session:
             self.session.close()
 
@@ -135,7 +148,13 @@ class BaseScreen(GuardedScreen):
                 self.say(None)
             if self._stale or (self.animated and time.monotonic() > self._drawn_at + 0.02):
                 self._stale, self._drawn_at = False, time.monotonic()
-                self._draw()
+                try:
+                    self._draw()
+                except Exception as error:
+                    # Only the timer tries again. A frame asked for by the note would fail too,
+                    # and ask for another without end.
+                    self._stale = True
+                    self.app.report(error)
 
     def _draw(self) -> None:
         arrangement = self.app.size, self.app.palette, self.shown_note(), self.shape()
@@ -194,10 +213,10 @@ class BaseScreen(GuardedScreen):
         elif writes := self.app.writes.under_way:
             question = dialogs.Confirm("A file is still being written.", "Stop, and write nothing")
             self.app.ask(question, lambda _: writes[-1].cancel())
-        elif self.can_leave:
-            self.leave()
+        elif not self.can_leave or (self.note and not self._note_ends):
+            self.say(None)  # One that would never go by itself is closed before the screen is.
         else:
-            self.say(None)
+            self.leave()
 
     def leave(self) -> None:
         self.dismiss()

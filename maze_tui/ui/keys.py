@@ -1,10 +1,9 @@
 """A screen's keys, declared once for the keyboard, the help and the command palette."""
 
-from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 _KEY_NAMES = {
     **{"plus": "+", "minus": "-", "question_mark": "?", "escape": "esc", "number_sign": "#"},
@@ -56,18 +55,14 @@ class KeyGroup(NamedTuple):
     def listed(self) -> list[Binding]:
         return [binding for binding in self.bindings if binding.description]
 
-    def only(self, *words: str) -> "KeyGroup":
-        """With the keys whose actions have any of these words in them."""
-        kept = [each for each in self.bindings if any(word in each.action for word in words)]
-        return KeyGroup(self.title, kept)
+    def only(self, *keys: str) -> "KeyGroup":
+        """Keys are named as the help shows them."""
+        return KeyGroup(self.title, [each for each in self.bindings if each.key_display in keys])
 
-    def without(self, *words: str) -> "KeyGroup":
-        dropped = self.only(*words).bindings
-        return KeyGroup(self.title, [each for each in self.bindings if each not in dropped])
-
-
-def bindings_of(groups: Sequence[KeyGroup]) -> list[BindingType]:
-    return [binding for group in groups for binding in group.bindings]
+    def without(self, *keys: str) -> "KeyGroup":
+        return KeyGroup(
+            self.title, [each for each in self.bindings if each.key_display not in keys]
+        )
 
 
 EVERYWHERE = KeyGroup(

@@ -33,7 +33,7 @@ from maze_tui.ui.screens.watch import WatchScreen
 from maze_tui.views.catalogue import View
 
 if TYPE_CHECKING:
-    from maze_tui.game.campaign import Chapter
+    from maze_tui.game.campaign import Course
     from maze_tui.game.level import Level
     from maze_tui.game.match import Match
 
@@ -80,8 +80,8 @@ def edit_maze(maze: Maze, display: Display) -> None:
     _run(lambda: EditorScreen(maze), display)
 
 
-def play(what: "Level | Match | Sequence[Chapter]", display: Display) -> None:
-    """Chapters are those of a teacher's folder, and appear in the menu."""
+def play(what: "Level | Match | Course | None", display: Display) -> None:
+    """A course appears in the menu."""
     from maze_tui.game.level import Level
     from maze_tui.game.match import Match
     from maze_tui.ui.screens.levels import level_screen

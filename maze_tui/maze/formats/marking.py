@@ -45,7 +45,7 @@ def cells_of(grid: SymbolGrid, legend: Legend, family: str, blank: Maze, given: 
     notes = [
         *grid.notes,
         *_on_short_rows(grid, legend),
-        f"Symbols: {spell_legend(told).replace(',', ', ')}.",
+        f"Symbols: {', '.join(spell_legend({symbol: kind}) for symbol, kind in told.items())}.",
     ]
     if family == "numeric" and "1" in legend and "0" not in (given.legend or {}):
         notes.append(f"0 is taken for {legend.get('0', 'floor')}. --legend can say otherwise.")

@@ -25,7 +25,7 @@ TOO_UNLIKELY, DEVIATIONS = 1e-7, 6
 EARLY_CHOICES = 60
 
 
-class Choice(NamedTuple):
+class ChosenAction(NamedTuple):
     action: int
     # The best actions before and after the previous update. The choice may have come at either.
     early: tuple[int, ...]
@@ -49,7 +49,7 @@ class _Rate(NamedTuple):
     if_random: float
 
     @classmethod
-    def of(cls, choices: Sequence[Choice]) -> "_Rate":
+    def of(cls, choices: Sequence[ChosenAction]) -> "_Rate":
         strays = sum(each.action not in each.best for each in choices)
         return cls(strays, sum(1 - len(each.best) / 4 for each in choices))
 
@@ -63,7 +63,7 @@ class _Rate(NamedTuple):
         return DEVIATIONS * math.sqrt(variance) + 0.05 * epsilon
 
 
-def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[Choice]:
+def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[ChosenAction]:
     """`tables` has Q at the start and after each step, for as long as that is known."""
     moves = recording.transitions[: len(tables)]
     steps, states = np.arange(len(moves)), [move.state for move in moves]
@@ -72,13 +72,16 @@ def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[Choice]:
         (rows == rows.max(axis=1, keepdims=True)) @ [1, 2, 4, 8] for rows in (early, late)
     )
     return [
-        Choice(move.action, MEMBERS[before], MEMBERS[after], MEMBERS[before | after])
+        ChosenAction(move.action, MEMBERS[before], MEMBERS[after], MEMBERS[before | after])
         for move, before, after in zip(moves, early.tolist(), late.tolist(), strict=True)
     ]
 
 
 def judge_exploring(
-    greedy: list[Choice], mixed: list[Choice], random: list[Choice], mixed_epsilon: float
+    greedy: list[ChosenAction],
+    mixed: list[ChosenAction],
+    random: list[ChosenAction],
+    mixed_epsilon: float,
 ) -> Exploring:
     """The choices were made with ε almost 0, with `mixed_epsilon`, and with ε 1."""
     never, everywhere = _Rate.of(greedy), [*greedy, *mixed, *random]
@@ -109,7 +112,7 @@ def judge_exploring(
     return Exploring(True, notes=notes + _notes_on_epsilon(never, mixed, random, mixed_epsilon))
 
 
-def _notes_on_ties(choices: list[Choice]) -> list[Finding]:
+def _notes_on_ties(choices: list[ChosenAction]) -> list[Finding]:
     ties = [c for c in choices if c.early == c.late and len(c.late) > 1 and c.action in c.late]
     # How likely each number of them is to go to one side, if they are broken at random.
     chances = np.ones(1)
@@ -123,7 +126,7 @@ def _notes_on_ties(choices: list[Choice]) -> list[Finding]:
 
 
 def _notes_on_epsilon(
-    never: _Rate, mixed: list[Choice], random: list[Choice], mixed_epsilon: float
+    never: _Rate, mixed: list[ChosenAction], random: list[ChosenAction], mixed_epsilon: float
 ) -> list[Finding]:
     for given, choices in ((1.0, random), (mixed_epsilon, mixed)):
         for when, part in (("late in", choices[len(choices) // 2 :]), ("over", choices)):

@@ -12,7 +12,7 @@ from maze_tui.study.homework.diagnosis import Diagnosis
 from maze_tui.study.homework.following import (
     SCHEDULED,
     Branch,
-    Progress,
+    Followed,
     TooManyBranchesError,
     follow,
 )
@@ -59,7 +59,7 @@ def _mismatch(
     return None
 
 
-def _nearest_path(history: list[Progress], theirs: Floats | None) -> list[Branch]:
+def _nearest_path(history: list[Followed], theirs: Floats | None) -> list[Branch]:
     assert theirs is not None
 
     def distance(branch: Branch) -> float:

@@ -12,7 +12,7 @@ from maze_tui.study.homework.schedules import Schedule, fitted
 from maze_tui.study.homework.variants import (
     Memory,
     Rates,
-    Update,
+    RuleOutput,
     Variant,
     as_they_see_it,
     faded_traces,
@@ -34,12 +34,12 @@ class Branch(NamedTuple):
     memory: Memory
     schedule: Schedule
     # The latest update, as the variant makes it.
-    update: Update
+    update: RuleOutput
     # How often it has had to assume an unseen a′ that was not a best one.
     strays: int = 0
 
 
-class Progress(NamedTuple):
+class Followed(NamedTuple):
     # Those that fit all that has been seen so far, and all that were tried for this step.
     fitting: list[Branch]
     tried: list[Branch]
@@ -51,20 +51,20 @@ class TooManyBranchesError(Exception):
 
 def follow(
     variant: Variant, recording: Recording, given_rates: Sequence[Rates] = ()
-) -> Iterator[Progress]:
+) -> Iterator[Followed]:
     """Ends with the first step that nothing fits. `given_rates` has those of each step."""
     request, start = recording.request, recording.tables[0]
     assert start is not None
     memory = Memory(start, np.zeros_like(start))
     rates = Rates(request.alpha, request.gamma, request.lam, request.epsilon)
-    branches = [Branch(memory, Schedule(rates, np.ones_like(start)), Update(memory, []))]
+    branches = [Branch(memory, Schedule(rates, np.ones_like(start)), RuleOutput(memory, []))]
     episode: list[Transition] = []
     # A second draw explores about as often as the first does.
     most_strays = 12 + 2 * recording.strays if variant.has("action-redrawn") else np.inf
     for step, move in enumerate(recording.transitions):
         seen = None if variant.has("updates-late") and not move.ends else recording.tables[step + 1]
         episode.append(as_they_see_it(variant, move))
-        progress = Progress([], [])
+        progress = Followed([], [])
         for branch in branches:
             if given_rates:
                 branch = branch._replace(schedule=branch.schedule._replace(rates=given_rates[step]))
@@ -98,7 +98,7 @@ def _grow(
     move: Transition,
     next_action: int,
     seen: Floats | None,
-    progress: Progress,
+    progress: Followed,
 ) -> None:
     before, schedule = branch.memory.q, branch.schedule
     update_with = partial(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats
-from maze_tui.study.homework.variants import Rates, Update, Variant
+from maze_tui.study.homework.variants import Rates, RuleOutput, Variant
 
 # Exploring among the other three actions alone comes to an ε of a third more.
 LARGEST_EPSILON = 4 / 3
@@ -51,11 +51,11 @@ class Schedule(NamedTuple):
 def fitted(
     variant: Variant,
     schedule: Schedule,
-    update_with: Callable[[Rates], Update],
+    update_with: Callable[[Rates], RuleOutput],
     before: Floats,
     after: Floats,
     margin: Floats,
-) -> tuple[Update, Schedule] | None:
+) -> tuple[RuleOutput, Schedule] | None:
     """None if no rates that the schedule still allows lead from `before` to `after`."""
     if variant.has("epsilon-falls"):
         return _with_epsilon(variant, schedule, update_with, after, margin)
@@ -89,7 +89,7 @@ def _ranges(change: Floats, direction: Floats, margin: Floats) -> tuple[Floats, 
     return np.maximum(0, (along - margin) / size), (along + margin) / size
 
 
-def _entangled(update: Update) -> list[tuple[int, int]]:
+def _entangled(update: RuleOutput) -> list[tuple[int, int]]:
     """Pairs whose change is no plain multiple of one α, since updates built on each other."""
     pairs = [each.pair for each in update.targets]
     if len({each.next_value for each in update.targets}) > 1:
@@ -100,10 +100,10 @@ def _entangled(update: Update) -> list[tuple[int, int]]:
 def _with_epsilon(
     variant: Variant,
     schedule: Schedule,
-    update_with: Callable[[Rates], Update],
+    update_with: Callable[[Rates], RuleOutput],
     after: Floats,
     margin: Floats,
-) -> tuple[Update, Schedule] | None:
+) -> tuple[RuleOutput, Schedule] | None:
     """For Expected SARSA, whose target falls in a straight line as ε rises."""
     rates, caps = schedule.rates, schedule.caps.copy()
     (greedy,), (random,) = (update_with(rates._replace(epsilon=e)).targets for e in (0, 1))

@@ -70,7 +70,7 @@ class Target(NamedTuple):
     q_before: float
 
 
-class Update(NamedTuple):
+class RuleOutput(NamedTuple):
     # With the traces as they were used, before they fade.
     memory: Memory
     targets: list[Target]
@@ -106,7 +106,7 @@ def next_actions(variant: Variant, q: Floats, move: Transition) -> list[int]:
 
 def updated(
     variant: Variant, rates: Rates, memory: Memory, episode: Sequence[Transition], next_action: int
-) -> Update:
+) -> RuleOutput:
     """For the last step of the episode so far."""
     if variant.rule.waits_for == ONE_STEP:
         return _temporal_difference(variant, rates, memory, episode[-1], next_action)
@@ -129,7 +129,7 @@ def _next_value(
 
 def _temporal_difference(
     variant: Variant, rates: Rates, memory: Memory, move: Transition, next_action: int
-) -> Update:
+) -> RuleOutput:
     q, pair, alpha = memory.q, move.pair, rates.alpha
     next_value = _next_value(variant, q, move, next_action, rates.epsilon)
     total = move.went.reward + rates.gamma * next_value
@@ -150,7 +150,7 @@ def _temporal_difference(
     learned[pair] -= alpha * drift
     target = Target(pair, [move.went.reward], next_value, total, q[pair])
     q_old = 0.0 if move.ends and not variant.has("q-old-kept") else next_value
-    return Update(Memory(learned, e, q_old), [target])
+    return RuleOutput(Memory(learned, e, q_old), [target])
 
 
 def _due_after_n_steps(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
@@ -179,9 +179,9 @@ def _towards_returns(
     episode: Sequence[Transition],
     next_action: int,
     due: Sequence[int],
-) -> Update:
+) -> RuleOutput:
     if not due:
-        return Update(memory, [])
+        return RuleOutput(memory, [])
     q, targets = memory.q.copy(), []
     counts = np.zeros_like(q) if memory.counts is None else memory.counts.copy()
     # Monte Carlo works out all its returns first. n-step SARSA reads Q as it then is.
@@ -198,7 +198,7 @@ def _towards_returns(
         targets.append(Target(pair, rewards, next_value, total, q[pair]))
         counts[pair] += 1
         q[pair] += (1 / counts[pair] if variant.has("average") else rates.alpha) * (total - q[pair])
-    return Update(memory._replace(q=q, counts=counts), targets)
+    return RuleOutput(memory._replace(q=q, counts=counts), targets)
 
 
 def faded_traces(

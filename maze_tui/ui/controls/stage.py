@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from maze_tui.base.jobs import Job
 from maze_tui.base.text import printable
-from maze_tui.game.level import Level, Score, Stage
+from maze_tui.game.attempts import Attempt
+from maze_tui.game.level import MOST_STARS, Level, Score, Stage
 from maze_tui.game.progress import Progress
 from maze_tui.game.results import RESULT_FILE, BestResult, write_result
 from maze_tui.history.run import Run
 from maze_tui.maze.library import file_stem
-from maze_tui.session.background_job import BackgroundJob
 from maze_tui.session.frame import Frame
 from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
@@ -54,8 +55,9 @@ class StageControls(Controls):
         self.progress, self.best = Progress(), BestResult(visit.level)
         self.session = Session([run], screen)
         screen.follow(self.session)
+        screen.controls["stage"] = self
         # It measures the stage as it is given, while the player reads.
-        self.baseline_job = BackgroundJob(screen.call_later)
+        self.baseline_job = screen.new_job()
         self.story, self.maze_view = Panel("story", BARE), RunView(prefers_overview=True)
         self.shows_lesson = self._shows_hint = False
         # The run that is being replayed, or was last.
@@ -73,9 +75,24 @@ class StageControls(Controls):
     def is_replaying(self) -> bool:
         return self.frame.status.playing
 
-    def replay(self, run: Run, seconds: float) -> None:
-        self.played = run
-        self.session.show_run(copy(run), seconds)
+    def measure_baseline(self, job: Job[Attempt], then: Callable[[float], object]) -> None:
+        def measured(attempt: Attempt) -> None:
+            then(attempt.figure)
+            self.screen.redraw()
+
+        self.baseline_job.start(job, "", measured)
+
+    def start_try(self, job: Job[Attempt], score: Callable[[float], Score], seconds: float) -> None:
+        """Its figure is scored, and its typical run is then replayed in about so many seconds."""
+
+        def judged(attempt: Attempt) -> None:
+            self.played = attempt.typical
+            self.session.show_run(copy(attempt.typical), seconds)
+            self.note(score(attempt.figure))
+
+        if not self.screen.background.busy:
+            self.screen.background.start(job, "running", judged)
+            self.screen.redraw()
 
     def skip_replay(self) -> None:
         if self.played and self.is_replaying:
@@ -83,6 +100,7 @@ class StageControls(Controls):
 
     def note(self, score: Score) -> None:
         self._shows_hint = False
+        self.shows_lesson |= self.stage.stars_for(score.figure) == MOST_STARS
         self.progress.note_stage(self.level, self.visit.stage_index, score)
         self.best.note(self.visit.stage_index, score)
         self.screen.say(self.progress.trouble)

@@ -18,7 +18,7 @@ from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.views.glyphs import ARROWS
 
 # A label, and the answer that choosing it gives. A heading has none.
-Choice = tuple[str, object]
+ListEntry = tuple[str, object]
 HEADING = None
 _REMARKS = {"explored": "explored", "truncated": "timeout"}
 
@@ -27,7 +27,7 @@ class Choose(Dialog):
     def __init__(
         self,
         heading: str,
-        choices: Sequence[Choice],
+        choices: Sequence[ListEntry],
         first: int = 0,
         intro: str = "",
         id: str | None = None,
@@ -92,7 +92,7 @@ def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
     """With `of_its_kind`, only those that move an agent if this one does, and else the others."""
     offered = offered_algorithms(settings)
     topics = {"Your own": tuple(name for name in offered if name not in NAMES), **TOPICS}
-    choices: list[Choice] = []
+    choices: list[ListEntry] = []
     for topic, names in topics.items():
         listed = [offered[name] for name in names]
         listed = [
@@ -116,7 +116,7 @@ def action_list() -> Choose:
 def step_list(rows: Records, maze: Maze, by_hand: Sequence[Event]) -> Choose:
     width = max(5, len(f"{rows['step'].max(initial=0):,}"))
     events = {event.step: event for event in by_hand}
-    choices: list[Choice] = []
+    choices: list[ListEntry] = []
     for row in rows:
         step = int(row["step"])
         if step - 1 in events:

@@ -10,7 +10,7 @@ from maze_tui.base.text import counted, number
 from maze_tui.history.why import Update, ValueHistory
 from maze_tui.maze.grid import ACTIONS
 from maze_tui.session.frame import RunFrame
-from maze_tui.ui.dialogs.choose import HEADING, Choice, Choose
+from maze_tui.ui.dialogs.choose import HEADING, Choose, ListEntry
 from maze_tui.ui.lines import bold
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import RULE
@@ -22,7 +22,7 @@ LISTED = 6
 
 class Why(Choose):
     def __init__(self, history: ValueHistory, run: RunFrame) -> None:
-        choices: list[Choice] = [("Nothing has changed these values yet.", HEADING)]
+        choices: list[ListEntry] = [("Nothing has changed these values yet.", HEADING)]
         if history.updates:
             width = len(f"{history.steps[-1]:,}")
             choices = [
@@ -67,7 +67,7 @@ class Why(Choose):
         self.action_answer(round(event.x))
 
 
-def _choice(update: Update, width: int, run: RunFrame) -> Choice:
+def _choice(update: Update, width: int, run: RunFrame) -> ListEntry:
     cell, action = update.source
     source = f"{cell} {ARROWS[ACTIONS.index(action)]}"
     if run.settings.method.sweeps:

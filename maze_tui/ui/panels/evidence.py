@@ -19,7 +19,7 @@ def show_step(panel: Panel, step: Step | None, has_traces: bool) -> None:
     lines = [panel.fitting(*move_lines(step))]
     corner: Line = []
     if has_traces:
-        rows = panel.inner.height - 3
+        rows = max(1, panel.inner.height - 3)
         lines.append(line(dim("δ = "), signed(step.delta)))
         lines += change_table(step, rows, panel.inner.width)
         more = len(step.changes) - rows
@@ -42,7 +42,9 @@ def show_rule(panel: Panel, settings: Settings, has_traces: bool) -> None:
     if has_traces:
         fade = f"{amount(settings.gamma)} × {amount(settings.lam)}"
         lines = [
-            line("The move's e is set to 1."),
+            line(
+                f"The move's e {'is set to' if settings.trace == 'replacing' else 'goes up by'} 1."
+            ),
             line("Every Q gains ", bold(spelled(settings.alpha)), " × δ × its e."),
             line("Then each e fades: × ", bold(fade), "."),
         ]

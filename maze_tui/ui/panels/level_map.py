@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from maze_tui.base.text import printable
 from maze_tui.game.campaign import Chapter
-from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.level import Level
 from maze_tui.game.progress import Progress
 from maze_tui.ui.lines import Line, bold, dim, line, shorten, width_of
 from maze_tui.ui.panels.stars import stars_span
@@ -34,7 +34,7 @@ class LevelMap(Panel):
         gaps = max(0, min(4, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
         lines: list[tuple[Line, list[Level]]] = []
         for chapter in self.chapters:
-            stars = f"  {progress.total_stars(chapter.levels)}/{MOST_STARS * len(chapter.levels)}"
+            stars = f"  {progress.tally(chapter.levels)}"
             lines.append((line(bold(chapter.title, "violet"), dim(stars)), []))
             for row in _rows_of(chapter):
                 lines += [([], [])] if gaps > 1 else []

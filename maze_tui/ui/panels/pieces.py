@@ -10,7 +10,6 @@ from maze_tui.game.pieces import CRUMB, SIGNPOST, Piece, Placement
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.world import TRAPPED
 from maze_tui.ui.lines import Line, bold, dim, key_name, line
 from maze_tui.ui.panels.stars import mark_lines, stars_span, verdict_on
 from maze_tui.ui.widgets.panel import Panel
@@ -81,7 +80,7 @@ def show_tries(
 
 
 def _lost_episodes(run: Run | None) -> str:
-    lost = int((run.episode_rows["event"] < TRAPPED).sum()) if run else 0
+    lost = int((run.results["event"] == "truncated").sum()) if run else 0
     return (
         f" This run timed out in {lost} of {run.episodes} episodes."
         if run and 4 * lost >= run.episodes

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from maze_tui.base.chart import Level, Mark, Series
+from maze_tui.base.chart import Mark, ReferenceLine, Series
 from maze_tui.base.text import amount
 from maze_tui.session.frame import RunFrame
 from maze_tui.study.performance import figure
@@ -69,7 +69,7 @@ class RewardChart(ChartPanel):
         drawn = [each.y for each in series if len(each.y)]
         floor = min(map(floor_for, drawn)) if drawn and plot is REWARD else None
         bests = {run.best_return for run in runs if plot is REWARD and run.best_return is not None}
-        levels = [Level(best, "best ", style("good")) for best in bests]
+        levels = [ReferenceLine(best, "best ", style("good")) for best in bests]
         floor = floor if floor is None else min([floor, *bests])
 
         title = self.fitting([bold(plot.title)], [bold(plot.short_title)], width=self.box.width - 4)

@@ -6,11 +6,11 @@ import re
 import numpy as np
 from textual.strip import Strip
 
-from maze_tui.base.chart import Level, Mark, Series, draw_chart
+from maze_tui.base.chart import Mark, ReferenceLine, Series, draw_chart
 from maze_tui.engine.algorithm import built_in
 from maze_tui.engine.settings import spelled
 from maze_tui.game.measures import MEASURES
-from maze_tui.game.tuning import Choice, Tuning
+from maze_tui.game.tuning import SettingValues, Tuning
 from maze_tui.ui.lines import Line, bold, dim, line, shorten
 from maze_tui.ui.panels.stars import mark_lines, stars_span, verdict_on
 from maze_tui.ui.widgets.panel import Panel
@@ -24,7 +24,7 @@ def named(setting: str, value: object) -> str:
     return built_in(str(value)).title if setting == "algorithm" else spelled(value)
 
 
-def show_settings(panel: Panel, tuning: Tuning, choice: Choice, chosen_row: int) -> None:
+def show_settings(panel: Panel, tuning: Tuning, choice: SettingValues, chosen_row: int) -> None:
     stage, options = tuning.stage, tuning.options_of(choice)
     settings, lines = stage.settings.changed(options), []
     for row, (name, value) in enumerate(options.items()):
@@ -36,7 +36,7 @@ def show_settings(panel: Panel, tuning: Tuning, choice: Choice, chosen_row: int)
     panel.show(lines, "Settings", [dim(f"tries: {len(tuning.tries)}")])
 
 
-def _result(tuning: Tuning, choice: Choice) -> Line:
+def _result(tuning: Tuning, choice: SettingValues) -> Line:
     if choice not in tuning.figures:
         return line(dim("Not tried yet. "), bold("enter", "accent"), dim(" tries it."))
     score = tuning.score_of(choice)
@@ -52,7 +52,7 @@ def _result(tuning: Tuning, choice: Choice) -> Line:
 class TriesChart(Panel):
     """The setting with the most values runs along it. The others give a line each."""
 
-    def draw(self, tuning: Tuning, choice: Choice) -> None:
+    def draw(self, tuning: Tuning, choice: SettingValues) -> None:
         stage = tuning.stage
         if self.is_showing(choice, list(tuning.figures)) or not stage.choices:
             return
@@ -61,7 +61,7 @@ class TriesChart(Panel):
         if any(isinstance(each, str) for each in values):
             self.show(self._bars(tuning, choice), title)
             return
-        groups: dict[Choice, list[Choice]] = {}
+        groups: dict[SettingValues, list[SettingValues]] = {}
         for tried in sorted(tuning.figures, key=lambda each: each != tuning.baseline):
             groups.setdefault(tried[:axis] + tried[axis + 1 :], []).append(tried)
         inks = {others: INKS[number % len(INKS)] for number, others in enumerate(groups)}
@@ -78,7 +78,11 @@ class TriesChart(Panel):
         return named(name, value) if isinstance(value, str) else f"{name} {spelled(value)}"
 
     def _curves(
-        self, tuning: Tuning, axis: int, groups: list[tuple[str, list[Choice]]], choice: Choice
+        self,
+        tuning: Tuning,
+        axis: int,
+        groups: list[tuple[str, list[SettingValues]]],
+        choice: SettingValues,
     ) -> list[Line | Strip]:
         stage, style, (width, height) = tuning.stage, self.palette.style, self.inner.size
         values = list(stage.choices.values())[axis]
@@ -87,7 +91,7 @@ class TriesChart(Panel):
         low, high = _shown_range(tuning, goal)
         # This one draws nothing, and only spans the values.
         series = [Series(np.array([0.0, len(values) - 1]), np.full(2, np.nan), style("dim"))]
-        marks, levels = [], [Level(scale * goal, f"{STAR * 3} ", style("warn"))]
+        marks, levels = [], [ReferenceLine(scale * goal, f"{STAR * 3} ", style("warn"))]
         for ink, tries in groups:
             tries = sorted(tries, key=lambda each: values.index(each[axis]))
             x = [values.index(each[axis]) for each in tries]
@@ -99,7 +103,7 @@ class TriesChart(Panel):
             series.append(Series(between, np.interp(between, x, y), style(ink)))
             for each, across, up in zip(tries, x, y, strict=True):
                 is_baseline = each == tuning.baseline
-                levels += [Level(up, "", style("dim"))] if is_baseline else []
+                levels += [ReferenceLine(up, "", style("dim"))] if is_baseline else []
                 label = "B" if is_baseline else str(tuning.tries.index(each) + 1)
                 marks.append(Mark(across, up, label, style(f"bold paper on {ink}")))
         ends = scale * low, scale * high
@@ -111,7 +115,7 @@ class TriesChart(Panel):
         labels = _axis_labels(values, columns, values.index(choice[axis]), width)
         return [*(Strip(each, width) for each in chart.lines), labels, key]
 
-    def _bars(self, tuning: Tuning, choice: Choice) -> list[Line]:
+    def _bars(self, tuning: Tuning, choice: SettingValues) -> list[Line]:
         stage, lines = tuning.stage, []
         figures = (*tuning.figures.values(), *stage.stars)
         longest = max(abs(each) for each in figures if math.isfinite(each))

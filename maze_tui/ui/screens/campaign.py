@@ -1,23 +1,21 @@
 """The map of the levels."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
 from maze_tui.game.campaign import Chapter, levels_of
-from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.level import Level
 from maze_tui.game.progress import Progress
 from maze_tui.maze.grid import OFFSETS
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import bold, dim, line
 from maze_tui.ui.panels.level_map import LevelMap
 from maze_tui.ui.panels.stars import stars_span
-from maze_tui.ui.screens.levels import KINDS, level_screen
+from maze_tui.ui.screens.levels import LEVEL_SCREENS, level_screen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, BOX, RULE, Panel
@@ -30,7 +28,6 @@ MAP_KEYS = KeyGroup(
 class CampaignScreen(BaseScreen):
     ABOUT = "Each level has three stars to earn. They build on one another, but all are open."
     KEY_GROUPS = MAP_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, title: str, chapters: Sequence[Chapter]) -> None:
         super().__init__()
@@ -63,15 +60,15 @@ class CampaignScreen(BaseScreen):
         self.preview.place(preview)
 
     def draw(self) -> None:
-        earned = (
-            f"{self.progress.total_stars(self.levels)} of {MOST_STARS * len(self.levels)} stars"
-        )
+        earned = f"{self.progress.tally(self.levels)} stars"
         self.header.show_ends([[bold(printable(self.heading))]], [[bold(earned, "warn")]])
         self.map.draw(self.progress, self.chosen)
         if not (level := self.chosen):
             self.about.show([[dim("No level here could be read.")]])
             return
-        kind = line(bold(f"{level.kind.capitalize()}: ", "accent"), dim(KINDS[level.kind].about))
+        kind = line(
+            bold(f"{level.kind.capitalize()}: ", "accent"), dim(LEVEL_SCREENS[level.kind].about)
+        )
         lines = [*self.about.wrapped(line(printable(level.maze.about))), *self.about.wrapped(kind)]
         self.about.show(lines, printable(level.name), [stars_span(self.progress.stars(level))])
         if self.preview.display:

@@ -3,9 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from copy import copy
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.game.bugs import BUGS
@@ -18,7 +16,7 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.debugging import DEBUGGING_KEYS, Debugging
 from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import bold, dim, key_name, line
 from maze_tui.ui.panels import evidence, headers
 from maze_tui.ui.panels.q_values import QValuesPanel
@@ -38,7 +36,7 @@ CASE_KEYS = KeyGroup(
     ],
 )
 # Not those that would show the source or change the run.
-_LOOKING = ("cursor", "changes", "why", "list_steps", "break", "continue")
+_LOOKING = ("arrows", "u", "w", "l", "x", "X", "]", "[")
 
 
 class DetectiveScreen(BaseScreen):
@@ -51,22 +49,21 @@ class DetectiveScreen(BaseScreen):
     MAIN_KEYS = ("n", "b", "N", "X", "]", "u", "w", "enter", "h", "tab")
     KEY_GROUPS = (
         CASE_KEYS,
-        PLAYBACK_KEYS.without("restart", "maze_alone", "chart"),
+        PLAYBACK_KEYS.without("r", "M", "c"),
         DEBUGGING_KEYS.only(*_LOOKING),
         STAGE_KEYS,
         EVERYWHERE,
     )
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, visit: Visit, seed: int | None = None) -> None:
         super().__init__()
+        self.stage = visit.stage
         self.case = _new_case(visit, seed)
-        self.stage = StageControls(self, visit, self.case.new_run())
+        self.stage_controls = StageControls(self, visit, self.case.new_run())
         self.debugger = Debugger(self.session, LaunchOptions())
         self.session.gives_advice = False
         self.session.show_view(view_named("q-values"))
-        self.controls = {
-            "stage": self.stage,
+        self.controls |= {
             "playback": Playback(self, self.session),
             "debug": Debugging(self, self.debugger),
         }
@@ -81,40 +78,43 @@ class DetectiveScreen(BaseScreen):
 
     def panels(self) -> Sequence[Panel]:
         side = self.step_panel, self.rule, self.suspects, self.q_panel, self.chart
-        return self.stage.story, self.stage.maze_view, *side
+        return self.stage_controls.story, self.stage_controls.maze_view, *side
 
     def hints(self) -> list[Hint]:
         if self.case.is_solved:
             first = [("enter", "source", "accuse"), ("D", "debug", "debug")]
-            return self.stage.hints(first, [("r", "new case", "new_case")])
+            return self.stage_controls.hints(first, [("r", "new case", "new_case")])
         first = [("n", "step", "playback.step(1)"), ("b", "back", "playback.step(-1)")]
         if self.frame.breakpoints:
             first.append(("]", "continue", "debug.continue(True)"))
         first += [("X", "break", "debug.breakpoints"), ("enter", "accuse", "accuse")]
         later = [("w", "why", "debug.why"), ("space", "run", "playback.run_or_pause")]
-        return self.stage.hints(first, [*later, ("l", "list", "debug.list_steps")])
+        return self.stage_controls.hints(first, [*later, ("l", "list", "debug.list_steps")])
 
     def lay_out(self, body: Region) -> None:
-        side = self.stage.lay_out(body, 38)
-        border = BOX if side.height >= 24 else RULE
-        edges, suspects = 1 + (border == BOX), len(self.case.stage.bugs)
-        spare = side.height - (3 + suspects + 7 + 3 * edges)
-        q_lines = 5 + edges if spare >= 5 + edges else 0
-        chart_lines = spare - q_lines - 3 if spare - q_lines >= 11 else 0
-        step_lines = 7 + edges + spare - q_lines - chart_lines
-        heights = step_lines, 3 + edges, suspects + edges, q_lines, chart_lines
-        for panel, height in zip(self.panels()[2:], heights, strict=True):
-            box, side = side.split_horizontal(max(0, min(side.height, height)))
+        side = self.stage_controls.lay_out(body, 38)
+        border, edges = (BOX, 2) if side.height >= 24 else (RULE, 1)
+        suspects = len(self.stage.bugs)
+        heights = {
+            self.step_panel: 7 + edges,
+            self.rule: 3 + edges,
+            self.suspects: suspects + edges,
+        }
+        for extra, height in ((self.q_panel, 5 + edges), (self.chart, 11)):
+            heights[extra] = height if sum(heights.values()) + height <= side.height else 0
+        heights[self.step_panel] += max(0, side.height - sum(heights.values()))
+        for panel, height in heights.items():
+            box, side = side.split_horizontal(min(side.height, height))
             panel.place(box, border)
 
     def draw(self) -> None:
-        stage, frame = self.stage, self.frame
-        if scene := stage.draw(headers.status_line(frame.status)):
-            stage.maze_view.paint(
+        controls, frame = self.stage_controls, self.frame
+        if scene := controls.draw(headers.status_line(frame.status)):
+            controls.maze_view.paint(
                 scene, line(key_name("v"), dim(" view: "), bold(frame.view.title))
             )
         evidence.show_step(self.step_panel, frame.run.step, frame.run.has_traces)
-        evidence.show_rule(self.rule, stage.stage.settings, frame.run.has_traces)
+        evidence.show_rule(self.rule, self.stage.settings, frame.run.has_traces)
         evidence.show_suspects(self.suspects, self.case)
         self.q_panel.draw(frame)
         self.chart.draw(REWARD, frame.runs)
@@ -136,13 +136,13 @@ class DetectiveScreen(BaseScreen):
             if not step:
                 self.say("Go to a step that shows the bug first.", seconds=3)
             elif self.is_active:
-                charges = [(BUGS[name].charge, name) for name in self.case.stage.bugs]
+                charges = [(BUGS[name].charge, name) for name in self.stage.bugs]
                 question = dialogs.Choose(f"Step {step:,} shows that", charges)
                 self.app.ask(question, lambda bug: accuse(bug, step))
 
         if self.case.is_solved:
             solved = dialogs.TextDialog("Solved", evidence.solution_lines(self.case))
-            self.app.ask(solved, lambda _: self.stage.action_next())
+            self.app.ask(solved, lambda _: self.stage_controls.action_next())
         elif not self.background.busy:
             self.session.pause()
             self.session.read(lambda: self.debugger.run.steps, ask)
@@ -152,14 +152,14 @@ class DetectiveScreen(BaseScreen):
         if not accusation.is_proved:
             self.say(evidence.reply_to(accusation), "bad", seconds=12)
             return
-        self.stage.shows_lesson = True
-        self.stage.note(self.case.score)
+        self.stage_controls.shows_lesson = True
+        self.stage_controls.note(self.case.score)
         self.draw_frame()
         self.action_accuse()
 
     def action_new_case(self) -> None:
         self.background.cancel()
-        self.case, self.stage.shows_lesson = _new_case(self.stage.visit), False
+        self.case, self.stage_controls.shows_lesson = _new_case(self.stage_controls.visit), False
         self.session.show_run(run := self.case.new_run())
         self._open_case(run)
         self.say("A new case. Its bug is drawn afresh.", "text", 3)
@@ -167,7 +167,7 @@ class DetectiveScreen(BaseScreen):
     def action_debug(self) -> None:
         if self.case.is_solved:
             self.session.pause()
-            self.session.read(lambda: copy(self.debugger.run), self.stage.debug)
+            self.session.read(lambda: copy(self.debugger.run), self.stage_controls.debug)
         else:
             self.say(
                 "The whole debugger shows the source, so it opens once you have won.", seconds=3

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.jobs import as_job
@@ -25,7 +23,7 @@ from maze_tui.maze.library import (
 )
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import bold, dim, line, shorten
 from maze_tui.ui.panels.tools import Survey, brush_at, show_tools, survey
 from maze_tui.ui.recent import remember
@@ -63,7 +61,6 @@ class EditorScreen(BaseScreen):
     )
     MAIN_KEYS = ("arrows", "space", "1-9", "d", "ctrl+z", "s", "m", "ctrl+s", "enter", "esc")
     KEY_GROUPS = EDITING_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, maze: Maze, in_training: bool = False, unsaved: bool = False) -> None:
         super().__init__()

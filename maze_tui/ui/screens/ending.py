@@ -1,16 +1,14 @@
 """What comes after the last level."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import counted
-from maze_tui.game.level import MOST_STARS, Level
+from maze_tui.game.level import Level
 from maze_tui.game.progress import Progress
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, bold, centred, dim, line, wrap
 from maze_tui.ui.widgets.banner import banner
 from maze_tui.ui.widgets.bars import Hint
@@ -32,7 +30,6 @@ _NEXT = (
 class EndingScreen(BaseScreen):
     ABOUT = "You have come to the end of these levels. The map shows which have stars left to earn."
     KEY_GROUPS = ENDING_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, levels: Sequence[Level]) -> None:
         super().__init__()
@@ -49,14 +46,14 @@ class EndingScreen(BaseScreen):
 
     def draw(self) -> None:
         (width, height), levels = self.page.inner.size, self.levels
-        earned = f"{self.progress.total_stars(levels)} of {MOST_STARS * len(levels)} stars"
+        earned = f"{self.progress.tally(levels)} stars"
         self.header.show_ends([[bold("The end")]], [[bold(earned, "warn")]])
         unpassed = sum(not self.progress.stars(each) for each in levels)
         closing = f"The map still has {counted(unpassed, 'level')} to pass." if unpassed else _NEXT
         tally: Line = []
         for kind in dict.fromkeys(each.kind for each in levels):
             own = [each for each in levels if each.kind == kind]
-            stars = f"{self.progress.total_stars(own)} of {MOST_STARS * len(own)}   "
+            stars = f"{self.progress.tally(own)}   "
             tally += [dim(f"{kind} "), bold(stars, "warn")]
         paragraphs = line(_FAREWELL), tally, line((closing, "accent"))
         text = [each for part in paragraphs for each in ([], *wrap(part, min(width, TEXT_WIDTH)))]

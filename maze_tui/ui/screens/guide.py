@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.errors import InputError
-from maze_tui.game.attempts import Attempt
 from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
-from maze_tui.game.level import MOST_STARS, Score
+from maze_tui.game.level import Score
 from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, ways_out
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
 from maze_tui.maze.world import world_of
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import bold, dim, key_name, line
 from maze_tui.ui.panels.pieces import show_pieces, show_tries, token_for
 from maze_tui.ui.panels.rewards import RewardChart, plot_for
@@ -30,7 +26,7 @@ from maze_tui.views.catalogue import view_named
 from maze_tui.views.scene import Marker, Scene
 
 REPLAY_SECONDS = 7.0
-VIEWS = {"visits": "Where it spent its moves", "policy": "What it learned"}
+VIEW_TITLES = {"visits": "Where it spent its moves", "policy": "What it learned"}
 GUIDE_KEYS = KeyGroup(
     "Guiding",
     [
@@ -56,19 +52,18 @@ class GuideScreen(BaseScreen):
         "Try as often as you like. The third star needs few pieces."
     )
     KEY_GROUPS = GUIDE_KEYS, STAGE_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()
-        self.maze, task = visit.level.maze, visit.stage
-        self.stage = StageControls(self, visit, guided_run(self.maze, task, {}))
-        self.controls = {"stage": self.stage}
+        self.stage = visit.stage
+        self.maze = visit.level.maze
+        self.stage_controls = StageControls(self, visit, guided_run(self.maze, self.stage, {}))
         self.placement: Placement = {}
-        if best := self.stage.best.scores[visit.stage_index]:
+        if best := self.stage_controls.best.scores[visit.stage_index]:
             # The level may have changed since.
             with suppress(KeyError, TypeError, ValueError):
-                self.placement = placement_in(self.maze, task, best.solution)
-        self.in_hand = next(iter(task.pieces))
+                self.placement = placement_in(self.maze, self.stage, best.solution)
+        self.in_hand = next(iter(self.stage.pieces))
         self.cursor = self.maze.cell(world_of(self.maze).starts[0])
         # A new signpost points the way that the cursor last went.
         self._heading = ACTIONS.index("right")
@@ -79,71 +74,74 @@ class GuideScreen(BaseScreen):
             Panel("tries"),
             RewardChart("chart"),
         )
-        self._view = next(iter(VIEWS))
+        self._view = next(iter(VIEW_TITLES))
         self.session.show_view(view_named(self._view))
         self.session.put_cursor(self.cursor)
 
     def on_mount(self) -> None:
-        job = guiding(self.maze, self.stage.stage, {})
-        self.stage.baseline_job.start(job, "", self._note_baseline)
+        self.stage_controls.measure_baseline(
+            guiding(self.maze, self.stage, {}), self._note_baseline
+        )
 
-    def _note_baseline(self, attempt: Attempt) -> None:
-        self.baseline = attempt.figure
-        self.redraw()
-
-    def on_unmount(self) -> None:
-        self.stage.baseline_job.cancel()
+    def _note_baseline(self, figure: float) -> None:
+        self.baseline = figure
 
     def panels(self) -> Sequence[Panel]:
-        return self.stage.story, self.stage.maze_view, self.pieces, self.results, self.chart
+        return (
+            self.stage_controls.story,
+            self.stage_controls.maze_view,
+            self.pieces,
+            self.results,
+            self.chart,
+        )
 
     def hints(self) -> list[Hint]:
-        trying = "enter", "skip" if self.stage.is_replaying else "try", "try"
+        trying = "enter", "skip" if self.stage_controls.is_replaying else "try", "try"
         later = [("r", "clear", "clear"), ("v", "view", "view"), ("D", "debug", "debug")]
-        return self.stage.hints(
+        return self.stage_controls.hints(
             [("arrows", "move", ""), ("space", "place", "place"), trying], later
         )
 
     def lay_out(self, body: Region) -> None:
-        side = self.stage.lay_out(body, 34)
-        pieces, rest = side.split_horizontal(len(self.stage.stage.pieces) + 4)
+        side = self.stage_controls.lay_out(body, 34)
+        pieces, rest = side.split_horizontal(len(self.stage.pieces) + 4)
         results, chart = rest.split_horizontal(rest.height if rest.height < 26 else 17)
         self.pieces.place(pieces)
         self.results.place(results)
         self.chart.place(chart)
 
     def draw(self) -> None:
-        stage = self.stage
-        if scene := stage.draw(stage.replay_status() if stage.is_replaying else None):
+        controls = self.stage_controls
+        if scene := controls.draw(controls.replay_status() if controls.is_replaying else None):
             self._draw_maze(scene)
-        show_pieces(self.pieces, stage.stage, self.maze.rules, self.placement, self.in_hand)
-        show_tries(self.results, stage.stage, self.baseline, self.tries, stage.played)
-        self.chart.draw(plot_for(stage.stage.measure), stage.frame.runs)
+        show_pieces(self.pieces, self.stage, self.maze.rules, self.placement, self.in_hand)
+        show_tries(self.results, self.stage, self.baseline, self.tries, controls.played)
+        self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
     def _draw_maze(self, scene: Scene) -> None:
-        stage = self.stage
+        controls = self.stage_controls
         tokens = [token_for(*each) for each in self.placement.items()]
-        if stage.is_replaying:
+        if controls.is_replaying:
             moving = (each for each in scene.markers if each.kind != "cursor")
             scene = replace(scene, markers=(*tokens, *moving))
-            stage.maze_view.paint(scene, "A typical run", stage.skipping())
+            controls.maze_view.paint(scene, "A typical run", controls.skipping())
             return
         # A wall or a trap of the last try may have been taken back since.
         bare = Scene.of(self.maze, scene.window)
-        scene = replace(scene, terrain=bare.terrain) if stage.played else bare
+        scene = replace(scene, terrain=bare.terrain) if controls.played else bare
         scene = scene.dotted() if scene.arrows is None else scene
         scene = replace(scene, markers=(*tokens, Marker("cursor", self.cursor)))
-        title = line(key_name("v"), dim(" "), bold(VIEWS[self._view]))
-        stage.maze_view.paint(scene, title if stage.played else "Place your pieces")
+        title = line(key_name("v"), dim(" "), bold(VIEW_TITLES[self._view]))
+        controls.maze_view.paint(scene, title if controls.played else "Place your pieces")
 
     def _put_cursor(self, cell: Cell) -> None:
-        self.stage.skip_replay()
+        self.stage_controls.skip_replay()
         self.cursor = cell
         self.session.put_cursor(cell)
         self.redraw()
 
     def action_move(self, direction: int) -> None:
-        window, self._heading = self.stage.maze_view.window, direction
+        window, self._heading = self.stage_controls.maze_view.window, direction
         self._put_cursor(window.moved(self.cursor, OFFSETS[direction], self.maze))
 
     def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
@@ -159,7 +157,7 @@ class GuideScreen(BaseScreen):
             self.action_take(event.screen_y - self.pieces.box.y - self.pieces.inner.y)
 
     def action_take(self, index: int) -> None:
-        kinds = list(self.stage.stage.pieces)
+        kinds = list(self.stage.pieces)
         self.in_hand = kinds[index] if 0 <= index < len(kinds) else self.in_hand
         self.redraw()
 
@@ -179,7 +177,7 @@ class GuideScreen(BaseScreen):
             self.action_remove()
 
     def action_aim(self, direction: int) -> None:
-        if SIGNPOST in self.stage.stage.pieces:
+        if SIGNPOST in self.stage.pieces:
             self._change({**self.placement, self.cursor: Piece(SIGNPOST, direction)})
 
     def action_remove(self) -> None:
@@ -189,36 +187,33 @@ class GuideScreen(BaseScreen):
         self._change({})
 
     def _change(self, placement: Placement) -> None:
-        self.stage.skip_replay()
+        self.stage_controls.skip_replay()
         try:
-            check_placement(self.maze, self.stage.stage, placement)
+            check_placement(self.maze, self.stage, placement)
         except InputError as error:
             self.say(str(error), seconds=3)
         else:
             self.placement = placement
+            self.background.cancel()  # It would score pieces that are no longer there.
             self.say(None)
 
     def action_try(self) -> None:
-        if self.stage.is_replaying:
-            self.stage.skip_replay()
-        elif not self.background.busy:
-            job = guiding(self.maze, self.stage.stage, self.placement)
-            self.background.start(job, "running", partial(self._judged, self.placement))
-        self.redraw()
+        if self.stage_controls.is_replaying:
+            self.stage_controls.skip_replay()
+        else:
+            job = guiding(self.maze, self.stage, self.placement)
+            self.stage_controls.start_try(job, self._score, REPLAY_SECONDS)
 
-    def _judged(self, placement: Placement, attempt: Attempt) -> None:
-        score = score_of(self.stage.stage, placement, attempt.figure)
-        self.placement = placement
-        if placement and score not in self.tries[-1:]:
+    def _score(self, figure: float) -> Score:
+        score = score_of(self.stage, self.placement, figure)
+        if self.placement and score not in self.tries[-1:]:
             self.tries.append(score)
-        self.stage.shows_lesson |= score.stars == MOST_STARS
-        self.stage.replay(attempt.typical, REPLAY_SECONDS)
-        self.stage.note(score)
+        return score
 
     def action_view(self) -> None:
-        self._view = next(name for name in VIEWS if name != self._view)
+        self._view = next(name for name in VIEW_TITLES if name != self._view)
         self.session.show_view(view_named(self._view))
 
     def action_debug(self) -> None:
-        stage = self.stage
-        stage.debug(stage.played or guided_run(self.maze, stage.stage, self.placement))
+        controls = self.stage_controls
+        controls.debug(controls.played or guided_run(self.maze, self.stage, self.placement))

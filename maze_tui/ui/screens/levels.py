@@ -14,16 +14,16 @@ from maze_tui.ui.screens.predict import PredictScreen
 from maze_tui.ui.screens.tune import TuneScreen
 
 
-class Kind(NamedTuple):
+class LevelScreen(NamedTuple):
     screen: Callable[[Visit], BaseScreen]
     about: str
 
 
-KINDS = {
-    GUIDE: Kind(GuideScreen, "Place a few pieces on the maze, and watch the agent learn."),
-    DETECTIVE: Kind(DetectiveScreen, "Find the bug that hides in a learner."),
-    PREDICT: Kind(PredictScreen, "Say what the agent will do or learn next."),
-    TUNE: Kind(TuneScreen, "Find the best setting in few tries."),
+LEVEL_SCREENS = {
+    GUIDE: LevelScreen(GuideScreen, "Place a few pieces on the maze, and watch the agent learn."),
+    DETECTIVE: LevelScreen(DetectiveScreen, "Find the bug that hides in a learner."),
+    PREDICT: LevelScreen(PredictScreen, "Say what the agent will do or learn next."),
+    TUNE: LevelScreen(TuneScreen, "Find the best setting in few tries."),
 }
 
 
@@ -48,5 +48,5 @@ def level_screen(
             screen.say("That was the whole level. E exports your result, and q quits.", "good")
 
     on_open(level)
-    screen = KINDS[level.kind].screen(Visit(level, index, go_on))
+    screen = LEVEL_SCREENS[level.kind].screen(Visit(level, index, go_on))
     return screen

@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
-from textual.binding import BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
@@ -15,10 +14,9 @@ from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.game.prize_maze import PRIZES, TOLL
 from maze_tui.game.progress import Progress
 from maze_tui.maze.world import EVENTS
-from maze_tui.session.background_job import BackgroundJob
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, shorten
 from maze_tui.ui.panels import score
 from maze_tui.ui.panels.headers import busy_line
@@ -64,13 +62,12 @@ class MatchScreen(BaseScreen):
         "Neither sees what the other finds. A click walks to a cell that you know."
     )
     KEY_GROUPS = MATCH_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, match: Match) -> None:
         super().__init__()
         self.progress = Progress()
         # While this is busy, the rival's run belongs to its thread.
-        self.rivals_turn = BackgroundJob(self.call_later)
+        self.rivals_turn = self.new_job()
         self.caption, self.maze_view = Panel("caption", BARE), MazeView()
         self.facts, self.scores = Panel("facts"), Panel("scores")
         self.maze_view.agent_name = "you"
@@ -84,9 +81,6 @@ class MatchScreen(BaseScreen):
         # The moves still to make, and a prize that was asked for between two episodes.
         self._walk: list[int] = []
         self._next_prize = ""
-
-    def on_unmount(self) -> None:
-        self.rivals_turn.cancel()
 
     def panels(self) -> Sequence[Panel]:
         return self.caption, self.maze_view, self.facts, self.scores
@@ -147,9 +141,11 @@ class MatchScreen(BaseScreen):
     def _opening(self) -> Line:
         if not self.match.has_prizes:
             return line(f"Find the way to {GOAL} with the arrow keys. Walls and traps are hidden.")
+        cost = amount(-self.match.maze.rules.step)
         return line(
-            "Each episode ends at one prize, and each move before it costs 1. Neither side knows "
-            f"which prize pays what. A gate ? is a short cut, and is free or costs {amount(-TOLL)}."
+            f"Each episode ends at one prize, and each move before it costs {cost}. Neither side "
+            "knows which prize pays what. A gate ? is a short cut, and is free or costs "
+            f"{amount(-TOLL)}."
         )
 
     def _advice(self) -> Line:
@@ -202,7 +198,7 @@ class MatchScreen(BaseScreen):
         match.theirs.append(episode)
         if match.over:
             self.progress.note_best(match.key, match.total)
-            if match.opponent and match.lead > 0:
+            if match.opponent and match.is_standard and match.lead > 0:
                 self.progress.note_best(match.opponent.key, match.lead)
             self.say(self.progress.trouble)
             self.set_timer(BREATHER_SECONDS, self.action_result)

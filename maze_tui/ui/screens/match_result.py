@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import amount, counted, printable
-from maze_tui.game.match import Episode, Match, Summary
+from maze_tui.game.match import Episode, Match
+from maze_tui.game.match_summary import Summary, summing_up
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.panels.score import known_scene, score_span
 from maze_tui.ui.widgets.bars import Hint
@@ -37,7 +36,6 @@ class MatchResultScreen(BaseScreen):
 
     ABOUT = "Both mazes now hide nothing. They show where you went, and where the agent did."
     KEY_GROUPS = RESULT_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, match: Match, record: float | None, next_rival: str) -> None:
         """`record` is the best total from before this match."""
@@ -52,7 +50,7 @@ class MatchResultScreen(BaseScreen):
         self.verdict, self.table = Panel("verdict", BARE), Panel("table")
 
     def on_mount(self) -> None:
-        self.background.start(self.match.summing_up(), "", self._summed_up)
+        self.background.start(summing_up(self.match), "", self._summed_up)
 
     def _summed_up(self, summary: Summary) -> None:
         self.summary = summary

@@ -1,24 +1,21 @@
 """A Predict level: say what the agent will do or learn next."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
-from maze_tui.base.options import Option
-from maze_tui.game.level import MOST_STARS
 from maze_tui.game.questions import QUESTIONS
 from maze_tui.game.quiz import Question, Quiz
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, directions, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import Line, bold, dim, key_name, line
 from maze_tui.ui.panels.question import answer_lines, fact_lines, outcome_of, tokens_for
 from maze_tui.ui.panels.stars import stars_span
@@ -29,7 +26,7 @@ from maze_tui.views.catalogue import view_named
 from maze_tui.views.scene import Marker, Scene
 
 LONGEST_ANSWER = 10
-_ANSWER = Option("the answer", "", "", (-1e15, 1e15))
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 PREDICT_KEYS = KeyGroup(
     "Predicting",
     [
@@ -49,13 +46,12 @@ class PredictScreen(BaseScreen):
         "maze. The debugger would show the answer, so opening it gives the question up."
     )
     KEY_GROUPS = PREDICT_KEYS, STAGE_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, visit: Visit, seed: int | None = None) -> None:
         super().__init__()
+        self.stage = visit.stage
         self.maze = visit.level.maze
-        self.stage = StageControls(self, visit, Run(self.maze, visit.stage.settings))
-        self.controls = {"stage": self.stage}
+        self.stage_controls = StageControls(self, visit, Run(self.maze, visit.stage.settings))
         self.session.show_view(view_named("q-values"))
         self.quiz = self._new_quiz(seed)
         self.facts, self.answering = Panel("facts"), Panel("answer")
@@ -64,7 +60,7 @@ class PredictScreen(BaseScreen):
         self.typed, self.cursor, self.picked = "", (0, 0), set[Cell]()
 
     def _new_quiz(self, seed: int | None = None) -> Quiz:
-        return Quiz(self.maze, self.stage.stage, secrets.randbits(32) if seed is None else seed)
+        return Quiz(self.maze, self.stage, secrets.randbits(32) if seed is None else seed)
 
     def on_mount(self) -> None:
         self.action_answer()
@@ -74,19 +70,21 @@ class PredictScreen(BaseScreen):
         return self.question if len(self.quiz.asked) > len(self.quiz.answers) else None
 
     def panels(self) -> Sequence[Panel]:
-        return self.stage.story, self.stage.maze_view, self.facts, self.answering
+        return self.stage_controls.story, self.stage_controls.maze_view, self.facts, self.answering
 
     def shape(self) -> object:
         return self.question and self.question.kind
 
     def hints(self) -> list[Hint]:
         if self.open_question:
-            return self.stage.hints([("enter", "answer", "answer")], [("D", "give up", "debug")])
+            return self.stage_controls.hints(
+                [("enter", "answer", "answer")], [("D", "give up", "debug")]
+            )
         onward = ("r", "new round", "restart") if self.quiz.over else ("enter", "go on", "answer")
-        return self.stage.hints([onward], [("D", "debug", "debug")])
+        return self.stage_controls.hints([onward], [("D", "debug", "debug")])
 
     def lay_out(self, body: Region) -> None:
-        side = self.stage.lay_out(body, 42)
+        side = self.stage_controls.lay_out(body, 42)
         asks_to_choose = self.question and self.question.kind in ("action", "cells")
         facts, answering = side.split_horizontal(
             20 if side.height >= 36 else 7 if asks_to_choose else 10
@@ -95,12 +93,14 @@ class PredictScreen(BaseScreen):
         self.answering.place(answering)
 
     def draw(self) -> None:
-        quiz, question, count = self.quiz, self.question, len(self.stage.stage.questions)
-        marks = [bold("✦", "good") if right else bold("✕", "bad") for right in quiz.marks]
+        quiz, question, count = self.quiz, self.question, len(self.stage.questions)
+        marks = [bold("✦", "good") if right else bold("✕", "bad") for right in quiz.verdicts]
         marks.append(dim("∙" * (count - len(marks))))
-        scene = self.stage.draw()
+        scene = self.stage_controls.draw()
         if scene and question:
-            self.stage.maze_view.paint(self._scene_for(question, scene), self._title(question))
+            self.stage_controls.maze_view.paint(
+                self._scene_for(question, scene), self._title(question)
+            )
         if not question or not quiz.asked:
             return
         self._show(
@@ -123,7 +123,7 @@ class PredictScreen(BaseScreen):
         if not self.quiz.over:
             return line(key_name("enter"), dim(" asks the next question."))
         stars, right, _ = self.quiz.score
-        said = f" {right:.0f} of {len(self.quiz.marks)} right. "
+        said = f" {right:.0f} of {len(self.quiz.verdicts)} right. "
         return line(
             stars_span(stars), said, dim("Tab goes on." if stars else "r begins a new round.")
         )
@@ -162,19 +162,17 @@ class PredictScreen(BaseScreen):
         self.quiz.answers.append(answer)
         self.session.show_run(question.run_after())
         if self.quiz.over:
-            self.stage.shows_lesson |= self.quiz.score.stars == MOST_STARS
-            self.stage.note(self.quiz.score)
+            self.stage_controls.note(self.quiz.score)
         self.redraw()
 
     def action_answer(self) -> None:
         if not (question := self.open_question):
             if not (self.quiz.over or self.background.busy):
-                self.background.start(self.quiz.drawing(), "thinking", self._ask)
+                self.background.start(self.quiz.finding_question(), "thinking", self._ask)
         elif self.row is not None:
             self._give(question, QUESTIONS[question.kind].options[self.row])
-        elif question.kind == "amount" and self.typed:
-            typed, self.typed = self.typed, ""
-            self._give(question, _ANSWER.parse(typed))
+        elif question.kind == "amount" and _NUMBER.fullmatch(self.typed):
+            self._give(question, float(self.typed))
         elif question.kind == "cells" and self.picked:
             self._give(question, [list(cell) for cell in sorted(self.picked)])
         else:
@@ -204,7 +202,7 @@ class PredictScreen(BaseScreen):
                 0 if self.row is None else (self.row + sum(OFFSETS[direction])) % len(options)
             )
         else:
-            window = self.stage.maze_view.window
+            window = self.stage_controls.maze_view.window
             self.cursor = window.moved(self.cursor, OFFSETS[direction], self.maze)
             self.session.put_cursor(self.cursor)
         self.redraw()
@@ -223,4 +221,4 @@ class PredictScreen(BaseScreen):
         if self.open_question:
             self._give(self.open_question, None)
         if self.question:
-            self.stage.debug(self.question.run_after())
+            self.stage_controls.debug(self.question.run_after())

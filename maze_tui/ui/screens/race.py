@@ -1,9 +1,7 @@
 """Two learners side by side, with the same random numbers."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
@@ -20,7 +18,7 @@ from maze_tui.ui import dialogs, layout
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
 from maze_tui.ui.controls.saving import offer_command
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import bold, dim, line, shorten, width_of
 from maze_tui.ui.panels.headers import episode_labels, learner_title, rounded_rates, status_line
 from maze_tui.ui.panels.rewards import Pen, RewardChart
@@ -53,7 +51,6 @@ class RaceScreen(BaseScreen):
     )
     MAIN_KEYS = ("space", "+", "-", "left", "right", "a", "s", "x", "v", "r")
     KEY_GROUPS = RACE_KEYS, PLAYBACK_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(
         self,

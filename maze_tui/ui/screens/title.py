@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.base.text import counted, printable
 from maze_tui.engine.settings import Settings
-from maze_tui.game.campaign import Chapter, campaign, levels_of, own_chapters
-from maze_tui.game.level import MOST_STARS
+from maze_tui.game.campaign import Chapter, Course, campaign, levels_of, own_course
 from maze_tui.game.match import Match
 from maze_tui.game.opponents import LADDER, Opponent, first_unbeaten
 from maze_tui.game.prize_maze import fresh_prize_maze, maze_of_the_day, prize_maze
@@ -19,7 +17,7 @@ from maze_tui.game.progress import Progress
 from maze_tui.maze.grid import Maze
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, centred, dim, line, shorten
 from maze_tui.ui.screens.campaign import CampaignScreen
 from maze_tui.ui.screens.match import MatchScreen, opponent_list
@@ -52,24 +50,24 @@ class TitleScreen(BaseScreen):
         "against such an agent, with the same rules and the same knowledge."
     )
     KEY_GROUPS = MENU_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
-    def __init__(self, current: Maze | None = None, folder: Sequence[Chapter] = ()) -> None:
+    def __init__(self, current: Maze | None = None, folder: Course | None = None) -> None:
         """`current` is the maze that was being watched, and `folder` a teacher's levels."""
         super().__init__()
-        self._current, self._folders = current, [*filter(None, (folder, own_chapters()))]
+        self._current = current
+        self._courses = [each for each in (folder, own_course()) if each and each.chapters]
         self.page, self.progress = Panel("page", BARE), Progress()
         self.entries = self._entries()
-        self.chosen = int(bool(folder))
+        self.chosen = 1 if folder else 0
         # The line of the page that has the first entry, and how far apart they are.
         self._first_line, self._spacing = 0, 1
 
     def _entries(self) -> list[Entry]:
         about = "Guide an agent, predict it, tune it, and find its bugs."
         entries = [self._levels("Campaign", about, campaign())]
-        for chapters in self._folders:
+        for title, chapters in self._courses:
             about = f"A folder of {counted(len(levels_of(chapters)), 'level')}."
-            entries.append(self._levels(chapters[0].title, about, chapters))
+            entries.append(self._levels(title, about, chapters))
         beaten = sum(each.key in self.progress.entries for each in LADDER)
         about = "Five prizes of unknown worth, and seven episodes. Explore, or cash in?"
         entries.append(Entry("Match", f"{beaten} of {len(LADDER)} beaten", about, self._climb))
@@ -86,7 +84,7 @@ class TitleScreen(BaseScreen):
 
     def _levels(self, title: str, about: str, chapters: Sequence[Chapter]) -> Entry:
         levels = levels_of(chapters)
-        stars = f"{self.progress.total_stars(levels)} of {MOST_STARS * len(levels)} {STAR}"
+        stars = f"{self.progress.tally(levels)} {STAR}"
         return Entry(
             title, stars, about, lambda: self.app.push_screen(CampaignScreen(title, chapters))
         )

@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.engine.settings import Settings
-from maze_tui.game.attempts import Attempt
-from maze_tui.game.level import MOST_STARS
-from maze_tui.game.tuning import Choice, Tuning
+from maze_tui.game.level import Score
+from maze_tui.game.tuning import SettingValues, Tuning
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
-from maze_tui.ui.keys import EVERYWHERE, KeyGroup, bindings_of, key
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.panels.rewards import RewardChart, plot_for
 from maze_tui.ui.panels.tries import TriesChart, show_settings
 from maze_tui.ui.widgets.bars import Hint
@@ -43,18 +40,17 @@ class TuneScreen(BaseScreen):
         "began with. The third star needs few tries, so think before you try."
     )
     KEY_GROUPS = TUNE_KEYS, STAGE_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(self, visit: Visit) -> None:
         super().__init__()
+        self.stage = visit.stage
         self.tuning = Tuning(visit.level.maze, visit.stage)
         self.choice, self.row = self.tuning.baseline, 0
-        self.stage = StageControls(self, visit, self._new_run())
-        self.controls = {"stage": self.stage}
+        self.stage_controls = StageControls(self, visit, self._new_run())
         self.settings, self.tries = Panel("settings"), TriesChart("tries")
         self.chart = RewardChart("chart")
         # The choice that is on the maze.
-        self._played: Choice | None = None
+        self._played: SettingValues | None = None
 
     def _new_run(self) -> Run:
         tuning = self.tuning
@@ -62,31 +58,33 @@ class TuneScreen(BaseScreen):
 
     def on_mount(self) -> None:
         job = self.tuning.attempting(self.tuning.baseline)
-        self.stage.baseline_job.start(job, "", self._note_baseline)
+        self.stage_controls.measure_baseline(job, self._note_baseline)
 
-    def _note_baseline(self, attempt: Attempt) -> None:
-        self.tuning.figures[self.tuning.baseline] = attempt.figure
-        self.redraw()
+    def _note_baseline(self, figure: float) -> None:
+        self.tuning.figures[self.tuning.baseline] = figure
         # The others compile while the player thinks, so that a first try need not wait.
-        for name in self.tuning.stage.choices.get("algorithm", ()):
-            settings = self.tuning.stage.settings.changed({"algorithm": name})
+        for name in self.stage.choices.get("algorithm", ()):
+            settings = self.stage.settings.changed({"algorithm": name})
             self.session.worker.post(partial(_compile, self.tuning.maze, settings))
 
-    def on_unmount(self) -> None:
-        self.stage.baseline_job.cancel()
-
     def panels(self) -> Sequence[Panel]:
-        return self.stage.story, self.stage.maze_view, self.settings, self.tries, self.chart
+        return (
+            self.stage_controls.story,
+            self.stage_controls.maze_view,
+            self.settings,
+            self.tries,
+            self.chart,
+        )
 
     def hints(self) -> list[Hint]:
         trying = "enter", "skip" if self._would_skip else "try", "try"
         rows = [("▴▾", "setting", "row(1)")] if len(self.choice) > 1 else []
-        return self.stage.hints(
+        return self.stage_controls.hints(
             [("◂▸", "change", "turn(1)"), *rows, trying], [("D", "debug", "debug")]
         )
 
     def lay_out(self, body: Region) -> None:
-        side = self.stage.lay_out(body, 42)
+        side = self.stage_controls.lay_out(body, 42)
         border = BOX if side.height >= 24 else RULE
         settings, rest = side.split_horizontal(len(self.choice) + 6 + (border == BOX))
         tries, chart = rest.split_horizontal(rest.height if rest.height < 28 else rest.height - 11)
@@ -95,40 +93,37 @@ class TuneScreen(BaseScreen):
         self.chart.place(chart)
 
     def draw(self) -> None:
-        stage = self.stage
-        if scene := stage.draw(stage.replay_status() if stage.is_replaying else None):
-            if stage.is_replaying:
-                stage.maze_view.paint(scene, "A typical run", stage.skipping())
-            elif stage.played:
-                stage.maze_view.paint(replace(scene, markers=()), "What a typical run learned")
+        controls = self.stage_controls
+        if scene := controls.draw(controls.replay_status() if controls.is_replaying else None):
+            if controls.is_replaying:
+                controls.maze_view.paint(scene, "A typical run", controls.skipping())
+            elif controls.played:
+                controls.maze_view.paint(replace(scene, markers=()), "What a typical run learned")
             else:
-                stage.maze_view.paint(replace(scene, arrows=None), "Maze")
+                controls.maze_view.paint(replace(scene, arrows=None), "Maze")
         show_settings(self.settings, self.tuning, self.choice, self.row)
         self.tries.draw(self.tuning, self.choice)
-        self.chart.draw(plot_for(stage.stage.measure), stage.frame.runs)
+        self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
     @property
     def _would_skip(self) -> bool:
-        return self.stage.is_replaying and self._played == self.choice
+        return self.stage_controls.is_replaying and self._played == self.choice
 
     def action_try(self) -> None:
         if self._would_skip:
-            self.stage.skip_replay()
-        elif not self.background.busy:
+            self.stage_controls.skip_replay()
+        else:
             job = self.tuning.attempting(self.choice)
-            self.background.start(job, "running", partial(self._judged, self.choice))
-        self.redraw()
+            self.stage_controls.start_try(job, partial(self._score, self.choice), REPLAY_SECONDS)
 
-    def _judged(self, choice: Choice, attempt: Attempt) -> None:
-        self.tuning.figures[choice], self._played = attempt.figure, choice
-        self.stage.shows_lesson |= self.tuning.stage.stars_for(attempt.figure) == MOST_STARS
-        self.stage.replay(attempt.typical, REPLAY_SECONDS)
-        self.stage.note(self.tuning.score_of(choice))
+    def _score(self, choice: SettingValues, figure: float) -> Score:
+        self.tuning.figures[choice], self._played = figure, choice
+        return self.tuning.score_of(choice)
 
     def action_turn(self, by: int) -> None:
         if not self.choice:
             return
-        values = list(self.tuning.stage.choices.values())[self.row]
+        values = list(self.stage.choices.values())[self.row]
         index = values.index(self.choice[self.row]) + by
         is_ring = isinstance(values[0], str)
         value = values[index % len(values) if is_ring else max(0, min(len(values) - 1, index))]
@@ -140,7 +135,7 @@ class TuneScreen(BaseScreen):
         self.redraw()
 
     def action_debug(self) -> None:
-        self.stage.debug(self.stage.played or self._new_run())
+        self.stage_controls.debug(self.stage_controls.played or self._new_run())
 
 
 def _compile(maze: Maze, settings: Settings) -> None:

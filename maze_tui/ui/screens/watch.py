@@ -1,9 +1,7 @@
 """The main screen: one run, its maze and the four panels."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from maze_tui.history.moments import Moment
@@ -22,7 +20,7 @@ from maze_tui.ui.controls.debugging import DEBUGGING_KEYS, Debugging
 from maze_tui.ui.controls.mazes import MAZE_KEYS, Mazes
 from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
 from maze_tui.ui.controls.saving import SAVING_KEYS, Saving
-from maze_tui.ui.keys import EVERYWHERE, bindings_of
+from maze_tui.ui.keys import EVERYWHERE
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, width_of
 from maze_tui.ui.panels import headers
 from maze_tui.ui.panels.caption import Caption
@@ -53,7 +51,6 @@ class WatchScreen(BaseScreen):
     )
     MAIN_KEYS = ("space", "n", "b", "+", "-", "v", "i", "w", "o", "a")
     KEY_GROUPS = PLAYBACK_KEYS, DEBUGGING_KEYS, MAZE_KEYS, SAVING_KEYS, EVERYWHERE
-    BINDINGS: ClassVar[list[BindingType]] = bindings_of(KEY_GROUPS)
 
     def __init__(
         self,

@@ -7,14 +7,14 @@ from maze_tui.kit.choosing import MEMBERS
 from maze_tui.maze.grid import GOAL, START, TRAP, WALL
 from maze_tui.ui.lines import Span
 from maze_tui.ui.widgets import shapes
-from maze_tui.ui.widgets.shapes import DISC, FIGURE, GAP, Geometry, Piece
+from maze_tui.ui.widgets.shapes import DISC, FIGURE, GAP, Character, Geometry
 from maze_tui.views import glyphs
 from maze_tui.views.glyphs import ARROWS
 from maze_tui.views.palette import TINTS, Palette
 from maze_tui.views.scene import UNSEEN, Marker
 
-# Cells this tall have arrows of braille, and from this height on, of blocks.
-BRAILLE_ARROWS, BLOCK_ARROWS = 2, 6
+# From this height on, a cell's arrow is drawn in blocks and not in braille.
+BLOCK_ARROWS = 6
 # Tuples, which the garbage collector need not look through, since thousands are kept.
 Lines = tuple[tuple[Span, ...], ...]
 _TERRAIN_GLYPHS = {GOAL: glyphs.GOAL, TRAP: glyphs.TRAP}
@@ -145,14 +145,14 @@ def _write_glyph_and_labels(
 
 class _Painter:
     def __init__(
-        self, palette: Palette, grid: list[list[Piece]], colours: list[str], geometry: Geometry
+        self, palette: Palette, grid: list[list[Character]], colours: list[str], geometry: Geometry
     ) -> None:
         self.palette, self.geometry, self._grid, self._colours = palette, geometry, grid, colours
         self.lines = [[self._span(piece) for piece in row] for row in grid]
         if not palette.has_shades:
             self._draw_gaps_as_lines()
 
-    def _span(self, piece: Piece) -> Span:
+    def _span(self, piece: Character) -> Span:
         ink, background = self._colours[piece.ink], self._colours[piece.background]
         if piece.block == "█" and not self.palette.colours:
             return "█", "text"

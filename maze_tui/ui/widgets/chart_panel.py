@@ -6,7 +6,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from maze_tui.base.chart import Chart, Level, Mark, Series, draw_chart
+from maze_tui.base.chart import Chart, Mark, ReferenceLine, Series, draw_chart
 from maze_tui.ui.lines import Line
 from maze_tui.ui.widgets.panel import Panel
 
@@ -24,7 +24,7 @@ class ChartPanel(Panel):
         series: Sequence[Series],
         marks: Sequence[Mark] = (),
         axis: Line | str = "episode",
-        levels: Sequence[Level] = (),
+        levels: Sequence[ReferenceLine] = (),
         floor: float | None = None,
     ) -> list[Line | Strip]:
         """`axis` is the unit of the x axis, or a line to stand in its place."""

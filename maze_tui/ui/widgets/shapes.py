@@ -38,7 +38,7 @@ class Geometry(NamedTuple):
         return (self.height - 1 - self.gap_below // 2) // 2
 
 
-class Piece(NamedTuple):
+class Character(NamedTuple):
     """One character: a block in the colour of one region, on that of another."""
 
     block: str
@@ -49,7 +49,7 @@ class Piece(NamedTuple):
 @cache
 def pieces(
     geometry: Geometry, triangles: bool, figure: int | None, outlined: bool
-) -> list[list[Piece]]:
+) -> list[list[Character]]:
     """`figure` is DISC, or the action of a large arrow."""
     width, height, gap_right, gap_below, fine = geometry
     across, down = 2 * width - gap_right, 2 * height - gap_below
@@ -85,16 +85,16 @@ def _block_arrow(action: int, length: int) -> Flags:
     return np.rot90(abs(x - length + 1) <= y, -action).repeat(2, axis=1)
 
 
-def _piece(quadrants: list[int], fine: bool) -> Piece:
+def _piece(quadrants: list[int], fine: bool) -> Character:
     """A character has two colours. Those of a figure, an outline and a gap count first."""
     counts = Counter(quadrants)
     commonest = max(counts, key=lambda region: (counts[region], -region))
     if not fine or len(counts) == 1:
-        return Piece("█" if commonest == FIGURE and fine else " ", commonest, commonest)
+        return Character("█" if commonest == FIGURE and fine else " ", commonest, commonest)
     ink = max(counts, key=lambda region: (region if region >= GAP else -counts[region], region))
     background = max(counts.keys() - {ink}, key=lambda region: (counts[region], -region))
     bits = sum(1 << index for index, region in enumerate(quadrants) if region == ink)
-    return Piece(QUADRANTS[bits], ink, background)
+    return Character(QUADRANTS[bits], ink, background)
 
 
 @cache

@@ -33,7 +33,9 @@ def assert_same_state(one, other):
     for name in ours.keys() - ({"H"} if "update_h" in one.settings.method.hooks else set()):
         assert np.array_equal(ours[name], theirs[name]), name
     assert np.array_equal(one.h, other.h)
-    assert np.array_equal(one.results, other.results)
+    # A run that has been past a million episodes keeps only some of them, even once it is rewound.
+    kept = np.isin(other.results["episode"], one.results["episode"]) | (one.log.stride == 1)
+    assert np.array_equal(one.results, other.results[kept])
 
 
 def straight_replay(run):

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import assert_same_state, straight_replay
+from packaging.version import Version
 
 import maze_tui as mt
 
@@ -47,6 +48,10 @@ def test_what_is_no_maze_is_refused(given):
     ],
 )
 def test_an_environment_keeps_its_slip_and_rewards(name, options, slip, rewards):
+    if Version(gymnasium.__version__) < Version("1.2.1") and (
+        "Cliff" in name or "success_rate" in options
+    ):
+        pytest.skip("This Gymnasium does not have that environment yet.")
     rules = mt.load(gymnasium.make(name, **options)).rules
     assert (rules.slip, rules.goal, rules.trap, rules.step) == pytest.approx((slip, *rewards))
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from maze_tui.base.call_graph import convert_callees, is_library, with_globals
 from maze_tui.base.errors import InputError
+from maze_tui.base.syntax import parse_python
 from maze_tui.base.user_code import PATIENCE, EndlessLoop, line_in
 
 # The name under which a loaded file keeps its own text, which may since have changed on disk.
@@ -100,7 +101,7 @@ def source_lines(function: FunctionType) -> list[str]:
 
 def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     """A fresh tree of the function. None for a lambda, or one defined inside another."""
-    for node in ast.parse("\n".join(source_lines(function))).body:
+    for node in parse_python("\n".join(source_lines(function))).body:
         if isinstance(node, ast.FunctionDef) and node.name == function.__code__.co_name:
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if function.__code__.co_firstlineno in (first, node.lineno):
@@ -159,7 +160,7 @@ def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
 
 def statements(text: str, beside: ast.AST) -> list[ast.stmt]:
     """Added code, which counts as being on the line of some of the user's."""
-    added = ast.parse(text)
+    added = parse_python(text)
     for node in ast.walk(added):
         ast.copy_location(node, beside)
     return added.body

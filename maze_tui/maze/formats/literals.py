@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from maze_tui.base.syntax import parse_python
 from maze_tui.maze.formats.symbol_grid import FileError
 
 _STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
@@ -78,7 +79,7 @@ def values_in_code(text: str) -> list[Named]:
 
 def _parsed(text: str) -> ast.Module | None:
     with suppress(*_NOT_PYTHON), warnings.catch_warnings(action="ignore"):
-        return ast.parse(text)
+        return parse_python(text)
     return None
 
 

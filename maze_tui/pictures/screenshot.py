@@ -88,4 +88,4 @@ def _font(name: str) -> ImageFont.FreeTypeFont:
     spec = find_spec("matplotlib")
     assert spec and spec.origin
     folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(folder / f"{name}.ttf", FONT_SIZE)
+    return ImageFont.truetype(str(folder / f"{name}.ttf"), FONT_SIZE)

@@ -2,23 +2,27 @@
 
 import math
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import ROOT, assert_same_state, ruled
+from numba import typeof
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES
 from maze_tui.engine.algorithm import built_in, source_of
 from maze_tui.engine.journal import WatchedArray
-from maze_tui.engine.memory import watched_parts
+from maze_tui.engine.memory import in_quick_form, watched_parts
+from maze_tui.engine.probe import new_probe
 from maze_tui.engine.program import Program
 
 pytestmark = pytest.mark.parametrize("name", NAMES)
 GRID = ".....T.\n.##....\n...T#.G"
 RULES = 'slip = 0.2\non_trap = "restart"\nwind = [0,0,0,1,0,0,0]'
 OPTIONS = {"epsilon_decay": 0.99, "initial_q": "random", "max_steps": 90}
+VARIED_OPTIONS = [{"gamma": 1}, {"alpha": "average"}]
 
 
 def started(algorithm, like=None):
@@ -44,6 +48,20 @@ def test_interpreted_and_explained_steps_equal_compiled_ones_to_the_bit(name, mo
         Program, "run", lambda self, my, _, rest, seconds: self.interpreted(my, *rest)
     )
     assert_same_state(started(name).train(steps=count), expected)
+
+
+def test_learners_that_share_machine_code_give_it_the_same_types(name):
+    mazes = [mt.load(each) for each in ("tiny", "windy", "max-bias", "blocking", ["SG"])]
+    types_by_program = {}
+    for maze, parts, options in product(mazes, product((0, 1), repeat=2), VARIED_OPTIONS):
+        h, bonus = (np.ones((maze.rows, maze.cols, 4)) if given else None for given in parts)
+        if built_in(name).sweeps and (any(parts) or "alpha" in options):
+            continue
+        heuristic = mt.Heuristic("mine", h, bonus) if any(parts) else None
+        learner = mt.start(maze, algorithm=name, heuristic=heuristic, **options).learner
+        given = learner._my, in_quick_form(learner._my, learner._tables)
+        types = typeof((*given, learner._arguments(0, 0, new_probe())))
+        assert types_by_program.setdefault(learner.program(), types) == types
 
 
 def test_rewinding_and_resuming_are_exact(name):

@@ -235,8 +235,8 @@ class Learner:
 
     def program(self, probed: bool = False) -> Program:
         if probed not in self._programs:
-            noisy = bool(self.world.noise.size)
-            self._programs[probed] = program_for(self.settings.method, self._my, probed, noisy)
+            method, noisy = self.settings.method, bool(self.world.noise.size)
+            self._programs[probed] = program_for(method, self._my, self._tables, probed, noisy)
         return self._programs[probed]
 
     def compile(self, probed: bool = False) -> None:

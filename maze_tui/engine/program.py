@@ -147,15 +147,16 @@ def _obstacle_in(path: Path, learn: Callable[..., Any], error: Exception) -> str
     )
 
 
-def program_for(algorithm: Algorithm, my: Agent, probed: bool, noisy: bool) -> Program:
+def program_for(
+    algorithm: Algorithm, my: Agent, tables: ValueTables, probed: bool, noisy: bool
+) -> Program:
+    """Learners share one only if all their types agree, since machine code does not check them."""
     own = tuple(engine_hooks(algorithm, my, noisy).items())
-    return _program(algorithm, probed, type(my), _layout(my), own)
+    return _program(algorithm, probed, _types_in((my, in_quick_form(my, tables))), own)
 
 
 @lru_cache(maxsize=256)
-def _program(
-    algorithm: Algorithm, probed: bool, _class: type, _layout: object, own: Any
-) -> Program:
+def _program(algorithm: Algorithm, probed: bool, _types: object, own: Any) -> Program:
     hooks = algorithm.hooks
     if probed:
         hooks = rewritten(hooks, _plain_copy, {epsilon_greedy: probe.noting_overrule})
@@ -166,11 +167,12 @@ def _plain_copy(function: Any) -> Any:
     return with_globals(function, {})
 
 
-def _layout(value: Any) -> object:
-    """What numba compiles anew for: the types within `my`."""
+def _types_in(value: Any) -> object:
+    """What numba compiles anew for."""
     if isinstance(value, np.ndarray):
-        return value.dtype, value.ndim, value.flags.writeable
-    return tuple(map(_layout, value)) if isinstance(value, tuple) else type(value)
+        order = "C" if value.flags.c_contiguous else "F" if value.flags.f_contiguous else "any"
+        return value.dtype, value.ndim, value.flags.writeable, order
+    return (type(value), *map(_types_in, value)) if isinstance(value, tuple) else type(value)
 
 
 def engine_hooks(algorithm: Algorithm, my: Agent, noisy: bool) -> dict[str, Any]:

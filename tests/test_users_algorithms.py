@@ -205,3 +205,14 @@ def test_the_engine_calls_plan_unless_the_file_does(line, calls):
     run = mt.start("tiny", algorithm=write(line, "def plan(my):\n    my.few[0] += 1"))
     run.step()
     assert run.memory["few"][0] == calls
+
+
+def test_a_file_whose_memory_alone_has_changed_still_compiles_in_the_quick_form():
+    path = Path(write())
+    program = (
+        "import maze_tui as mt; run = mt.train('tiny', algorithm='mine.py', steps=10**5)\n"
+        "print(run.learner.program()._compiled.quick_tables, *run.memory)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"True N few"
+    path.write_text(path.read_text().replace("few", "other"))
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"True N other"

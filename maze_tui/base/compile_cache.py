@@ -35,8 +35,8 @@ def fingerprint(*roots: object) -> str:
                 add(item, names)
         elif isinstance(value, set | frozenset):
             add(sorted(map(repr, value)))
-        elif isinstance(value, type) and issubclass(value, tuple):
-            add((getattr(value, "_fields", ()), value.__new__.__defaults__))
+        elif isinstance(value, type) and hasattr(value, "_fields"):
+            add((value._fields, value.__new__.__defaults__))
         else:
             digest.update(repr(value).encode())
 

@@ -58,10 +58,19 @@ class Kernel(Generic[P, R]):
     in_background = False
 
     def __init__(
-        self, function: Callable[P, R], allocates: bool = False, natives: str = __name__
+        self,
+        function: Callable[P, R],
+        allocates: bool = False,
+        natives: str = __name__,
+        argument_types: object = None,
     ) -> None:
-        """`natives` names a module that adds to NATIVE or to numba's types for this function."""
+        """`natives` names a module that adds to NATIVE or to numba's types for this function.
+
+        Each value of `argument_types` has a cache of its own. numba cannot read a cache that names
+        a class which this process has not made.
+        """
         self.interpreted, self._allocates = function, allocates
+        self._argument_types = argument_types
         self._compiler_modules = (__name__, "maze_tui.base.light_arrays", natives)
         self._dispatcher: Any = None
         self._seconds_asked, self._asked_for = 0.0, False
@@ -112,9 +121,8 @@ class Kernel(Generic[P, R]):
             options = OPTIONS | {"_nrt": self._allocates, "nogil": True}
             copy = _calling_compiled(self.interpreted, self._allocates)
             # numba's cache watches one file alone, so the name has to stand for all the rest.
-            copy.__qualname__ = (
-                f"{copy.__name__}_{fingerprint(self.interpreted, options, compiler)}"
-            )
+            digest = fingerprint(self.interpreted, self._argument_types, options, compiler)
+            copy.__qualname__ = f"{copy.__name__}_{digest}"
             try:
                 self._dispatcher = njit(cache=True, **options)(copy)
                 _caches.append(CheckedCache(self._dispatcher.stats.cache_path, copy.__qualname__))

@@ -115,9 +115,14 @@ class Program:
                     place = line_in(Path(code.co_filename), code.co_firstlineno)
                     self._note_obstacle(f"{place}: it calls itself")
             while not self.settled:
-                kernel = Kernel(self.interpreted, not self._quick_tables, "maze_tui.engine.native")
+                agent = in_quick_form(my, tables) if self._quick_tables else my
+                kernel = Kernel(
+                    self.interpreted,
+                    allocates=not self._quick_tables,
+                    natives="maze_tui.engine.native",
+                    argument_types=_types_in((agent, *arguments)),
+                )
                 try:
-                    agent = in_quick_form(my, tables) if self._quick_tables else my
                     self._compiled = _Compiled(
                         kernel.compile_for(agent, *arguments), self._quick_tables
                     )

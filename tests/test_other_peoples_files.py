@@ -352,3 +352,18 @@ async def test_the_app_shows_each_reading_as_a_picture():
         assert "5×7" in user.text
         await user.press("enter")
         assert str(screen.debugger.run.maze) == WALLED
+
+
+@pytest.mark.parametrize(
+    ("given", "place"),
+    [
+        (["..#.", ".S#G"], r"at cell \(1, 1\)"),
+        (np.array([[0, 2, 1, 0], [0, 0, 1, 3], [1, 1, 1, 0]]), r"at cell \(0, 1\)"),
+        ("maze = ['..#.',\n        '.S#G']", r"at cell \(1, 1\)"),
+        ("..#.\n.S#G", "line 2, column 2"),
+    ],
+    ids=["rows", "array", "script", "text"],
+)
+def test_a_message_points_at_the_start_that_is_cut_off(given, place):
+    with pytest.raises(mt.InputError, match=f"{place}: .*cannot be reached from this start"):
+        mt.load(given)

@@ -95,7 +95,8 @@ def _grid_of_rows(rows: list[Any], named: Named, is_whole: bool) -> SymbolGrid |
         grid = _table(rows, named.line)
     else:
         return None
-    grid.layout = "as a list"
+    # The parsers do not say on which line each row stands.
+    grid.layout, grid.has_lines = "as a list", False
     return grid
 
 
@@ -109,9 +110,7 @@ def _table(rows: list[list[Any]], line: int) -> SymbolGrid:
     if (short := grid.holds(MISSING)).any():
         lengths = np.array([len(row) for row in rows])
         if lengths.min() < lengths.max():
-            raise FileError(
-                "this row of the list is shorter than others", grid.lines[int(lengths.argmin())]
-            )
+            raise FileError(f"row {lengths.argmin()} of this list is shorter than others", line)
     grid.respell([tidy(str(each)) or (BLANK if short.any() else each) for each in grid.symbols])
     return grid
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError, unknown
-from maze_tui.maze.formats.symbol_grid import BLANK, FileError
+from maze_tui.maze.formats.symbol_grid import BLANK, FileError, Place
 from maze_tui.maze.grid import KINDS, Cell, Maze
 
 Legend = Mapping[str, str]
@@ -53,7 +53,7 @@ class AmbiguousError(FileError):
     def __init__(
         self,
         cause: str,
-        place: tuple[int, int],
+        place: Place,
         choices: Sequence[Choice],
         symbols: Legend | None = None,
     ) -> None:

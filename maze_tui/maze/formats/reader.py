@@ -13,7 +13,7 @@ from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.marking import codes_of
 from maze_tui.maze.formats.overrides import AmbiguousError, Choice, Overrides
 from maze_tui.maze.formats.readings import Reader
-from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
+from maze_tui.maze.formats.symbol_grid import FileError, Place, SymbolGrid
 from maze_tui.maze.formats.toml_file import Document
 from maze_tui.maze.grid import ACTIONS, Cells, Maze, check_size
 
@@ -58,7 +58,8 @@ def read_maze(
                     choices += [Choice(Overrides(maze=name), None)] if further.choices else []
         if len(choices) < 2:  # The others are no mazes.
             return maze_of(grids[names.index(str(choices[0].overrides.maze)) if choices else 0])
-        raise AmbiguousError(f"it holds {len(grids)} mazes", (grids[1].lines[0], 1), choices)
+        second = Place(grids[1].lines[0]) if grids[1].has_lines else Place()
+        raise AmbiguousError(f"it holds {len(grids)} mazes", second, choices)
     except InputError as error:
         place = error.place if isinstance(error, FileError) else ""
         error.args = (f"{label}{place}: {error}",)

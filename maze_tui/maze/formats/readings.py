@@ -129,12 +129,11 @@ class Reader:
             cause = (
                 f"read as usual, {failure}".rstrip(".") if failure else "its symbols are unusual"
             )
-        raise self._question(
-            cause,
-            readings,
-            self._grid.first(*strays or [symbol]),
-            guesses[0].legend if guesses else {},
-        )
+        first = self._grid.first(*strays or [symbol])
+        question = self._question(cause, readings, first, guesses[0].legend if guesses else {})
+        if isinstance(failure, FileError):
+            question.place = failure.place
+        raise question
 
     def _is_evident(self, maze: Maze) -> bool:
         """Whether the file itself speaks for a reading that goes against the usual one."""

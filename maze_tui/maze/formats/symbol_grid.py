@@ -27,9 +27,21 @@ class Line(NamedTuple):
 class FileError(InputError):
     """A fault at a place in a file, which `load_maze` completes with the file's name."""
 
-    def __init__(self, cause: str, line: int | None = None, column: int = 1) -> None:
+    def __init__(
+        self, cause: str, line: int | None = None, column: int = 1, cell: Cell | None = None
+    ) -> None:
         super().__init__(cause)
         self.place = f", line {line}, column {column}" if line else ""
+        if cell:
+            self.place = f", at cell {cell}"
+
+
+class Place(NamedTuple):
+    """In text, a line and a column. A list, an array or a picture has only cells."""
+
+    line: int | None = None
+    column: int = 1
+    cell: Cell | None = None
 
 
 class Stated(NamedTuple):
@@ -55,12 +67,13 @@ class SymbolGrid:
     name: str = ""
     stated: Stated = field(default_factory=Stated)
     meanings: Mapping[str, str] = field(default_factory=dict)
+    has_lines: bool = True
 
     @classmethod
     def of_array(cls, codes: Ints, symbols: Sequence[str], layout: str) -> "SymbolGrid":
         check_size(*codes.shape)
         lines, columns = (range(1, side + 1) for side in codes.shape)
-        return cls(codes, list(symbols), lines, columns, layout)
+        return cls(codes, list(symbols), lines, columns, layout, has_lines=False)
 
     @classmethod
     def of(
@@ -105,8 +118,10 @@ class SymbolGrid:
     def first(self, *symbols: str) -> Cell:
         return divmod(int(self.holds(*symbols).argmax()), len(self.columns))
 
-    def place(self, cell: Cell) -> tuple[int, int]:
-        return self.lines[cell[0]], self.columns[cell[1]]
+    def place(self, cell: Cell) -> Place:
+        if not self.has_lines:
+            return Place(cell=cell)
+        return Place(self.lines[cell[0]], self.columns[cell[1]])
 
 
 def tidy(symbol: str) -> str:

@@ -65,7 +65,8 @@ class Document:
             document = cls(text, tomllib.loads(text))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             cause, *place = re.split(r" \(at line (\d+), column (\d+)\)", str(error))
-            raise FileError(f"not valid TOML: {cause}", *map(int, place[:2])) from None
+            line, column = map(int, place[:2] or (0, 1))
+            raise FileError(f"not valid TOML: {cause}", line, column) from None
         for key in list(document.content):
             with document.blaming(key):
                 name = spelled_plainly(key)

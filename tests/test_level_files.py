@@ -200,3 +200,11 @@ def test_a_figure_that_is_never_reached_can_win_and_be_kept():
 def test_an_option_that_would_do_nothing_is_refused(cli, command):
     code, _, errors = cli("play", *command.split())
     assert code == 2 and "terminal" not in errors
+
+
+def test_a_fault_in_the_mazes_own_settings_is_given_one_place():
+    Path("mine.toml").write_text(
+        'grid = "S..G"\n[learning]\ntrace = "odd"\n[level]\nquestions = ["action"]'
+    )
+    with pytest.raises(mt.InputError, match=r"^mine\.toml, line 3, column 1: unknown trace"):
+        load_level(Path("mine.toml"))

@@ -102,3 +102,13 @@ def test_format_1_progress_keeps_its_stars_and_scores(tmp_path, cli):
     progress.note_stage(campaign_levels()["one-update"], 0, Score(1, 2, {}))
     assert Progress().entries == before
     assert progress.stars(load_level(FORMAT_1 / "own-level.toml")) == 2
+
+
+def test_format_1_results_of_every_kind_keep_their_stars(cli):
+    scored = json.loads(cli("play", "--score", FORMAT_1 / "results", "--json")[1])["results"]
+    assert [(each["level"], each["stars"], each["remark"]) for each in scored] == [
+        ("Loose ends", 2, ""),
+        ("Forks", 3, ""),
+        ("One update", 3, ""),
+        ("The far prize", 3, ""),
+    ]

@@ -155,7 +155,9 @@ def load_level(path: Path, key: str = "") -> Level:
         tables = [_Table(document, shared | _plain_names(document, own)) for own in own_tables]
         stages = [_stage(table, maze, kind) for table in tables]
     except FileError as error:
-        raise InputError(f"{path}{error.place}: {error}") from None
+        # A fault in the maze's own settings comes with its place.
+        place = "" if str(error).startswith(f"{path}, line") else f"{path}{error.place}: "
+        raise InputError(f"{place}{error}") from None
     if key:
         return Level(kind, maze, stages, f"level {key}")
     earlier = earlier_key_of(maze, stages, [table.entries for table in tables])

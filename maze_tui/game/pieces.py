@@ -45,7 +45,9 @@ def check_placement(maze: Maze, stage: Stage, placement: Placement) -> None:
         if not fits(maze, cell, piece.kind):
             raise InputError(f"A {piece.kind} can only go on open floor.")
     for kind, count in Counter(piece.kind for piece in placement.values()).items():
-        if count > (most := stage.pieces.get(kind, 0)):
+        if not (most := stage.pieces.get(kind, 0)):
+            raise InputError(f"This level has no {kind}.")
+        if count > most:
             raise InputError(f"There {'is' if most == 1 else 'are'} only {counted(most, kind)}.")
     if flaw(with_obstacles(maze, placement)):
         raise InputError("That would leave the agent no way home.")

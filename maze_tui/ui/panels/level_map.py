@@ -11,6 +11,8 @@ from maze_tui.ui.panels.stars import stars_span
 from maze_tui.ui.widgets.panel import BARE, Panel
 
 IN_A_ROW = 5
+# Between two names in a row.
+GAP = 2
 
 
 class LevelMap(Panel):
@@ -28,7 +30,7 @@ class LevelMap(Panel):
 
     @property
     def _node_width(self) -> int:
-        return max(1, self.inner.width // IN_A_ROW)
+        return max(1, (self.inner.width + GAP) // IN_A_ROW)
 
     def draw(self, progress: Progress, chosen: Level | None) -> None:
         gaps = max(0, min(4, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
@@ -57,7 +59,7 @@ class LevelMap(Panel):
                 *node,
                 (link * (width - width_of(node) - 1) + " ", "good" if stars else "border"),
             ]
-            name = shorten(printable(level.name), width - 1)
+            name = shorten(printable(level.name), width - GAP)
             style = "bold paper on accent" if level is chosen else "text"
             names += [(name, style), dim(" " * (width - width_of(line(name))))]
         return [names, path]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from maze_tui.base.chart import Mark, ReferenceLine, Series
-from maze_tui.base.text import amount
+from maze_tui.base.text import amount, brief
 from maze_tui.session.frame import RunFrame
 from maze_tui.study.performance import figure
 from maze_tui.ui.lines import Line, bold, dim, line, signed, width_of
@@ -78,9 +78,9 @@ class RewardChart(ChartPanel):
         foot = _latest_event(runs[0])
         axis: Line | str = "sweep" if plot is CHANGE else "episode"
         if not corner and self.border == BOX and not foot:
-            foot = self.fitting(*figures)
+            foot = self.fitting(*figures, [])
         elif not corner:
-            axis = self.fitting(*figures)
+            axis = self.fitting(*figures, [])
         self.show(self.plotted(series, marks, axis, levels, floor), title, corner, foot)
 
     def _figures(self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen]) -> list[Line]:
@@ -90,7 +90,12 @@ class RewardChart(ChartPanel):
             keys = ["━" if self.palette.colours else f"{pen.glyph}:" for pen in pens]
             entries = list(zip(keys, pens, ends, strict=True))
             named = [bold(f" {key} {pen.label} {end[0]}", pen.ink) for key, pen, end in entries]
-            return [named, [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]]
+            bare = [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]
+            if not plot.cumulative:
+                return [named, bare]
+            totals = (brief(run.curves.line(plot)[1][-1]) for run in runs)
+            rounded = zip(keys, pens, totals, strict=True)
+            return [named, bare, [bold(f" {key} {total}", pen.ink) for key, pen, total in rounded]]
         if plot.cumulative:
             even, total = runs[0].break_even_episode, ends[0]
             if even:

@@ -63,7 +63,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
         glyph += glyphs.BREAKPOINT if "breakpoint" in marked else ""
         figure_colour = marked["flash"].colour if "flash" in marked else "agent"
         if is_large and geometry.height >= 3 and palette.has_shades:
-            figure = DISC
+            figure = None if _is_crowded(cell, geometry) else DISC
         else:
             fills = [figure_colour] * 4
     elif is_large and glyph in ARROWS and len(glyph) == 1 and len(cell.tints) == 1:
@@ -84,6 +84,11 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
         painter.write(row, text, "dim" if cell.terrain == WALL else "")
     _write_glyph_and_labels(painter, cell, glyph, "agent" in marked)
     return tuple(map(tuple, painter.lines))
+
+
+def _is_crowded(cell: CellContent, geometry: Geometry) -> bool:
+    """Whether the number on the left or the right reaches into the middle three characters."""
+    return any(len(label) > (geometry.text_width - 3) // 2 for label in cell.labels[1::2])
 
 
 def _fills(cell: CellContent, palette: Palette) -> list[str]:
@@ -140,7 +145,8 @@ def _write_glyph_and_labels(
     if cell.terrain == START and geometry.height >= 3 and "S" not in glyph:
         painter.write(0, "S", "bold", "<")
     is_faint = glyph == glyphs.TIE and TINTS[cell.tints[0]] == "floor"
-    painter.write(middle, glyph, "border" if is_faint else "bold")
+    lacks_disc = has_agent and painter.palette.has_shades and _is_crowded(cell, geometry)
+    painter.write(middle, glyph, "border" if is_faint else "bold", as_figure=lacks_disc)
 
 
 class _Painter:
@@ -167,13 +173,16 @@ class _Painter:
                 if piece.background == GAP:
                     line[col] = "│" if row < height else "─" if col < width else "┼", "border"
 
-    def write(self, row: int, text: str, style: str = "", align: str = "^") -> None:
+    def write(
+        self, row: int, text: str, style: str = "", align: str = "^", as_figure: bool = False
+    ) -> None:
         """In black or white, whichever can be read there, unless `style` names a colour."""
         width = self.geometry.text_width
         for col, character in enumerate(f"{text:{align}{width}}"[:width]):
             if character != " ":
                 piece = self._grid[row][col]
-                background = self._colours[FIGURE if piece.ink == FIGURE else piece.background]
+                is_figure = as_figure or piece.ink == FIGURE
+                background = self._colours[FIGURE if is_figure else piece.background]
                 ink = self.palette.ink_on(background)
                 words = style if style not in ("", "bold") else f"{style} {ink}".strip()
                 self.lines[row][col] = character, f"{words} on {background}"

@@ -94,8 +94,9 @@ def finding_difference(suspect: Run, settings: Settings, step: int) -> Job[Diffe
     It keeps traces of its own, or one that the suspect never cleared would pass for right.
     """
     yield from suspect.navigator.seeking(step - 1)
-    yield from suspect.navigator.seeking(step - 1 - suspect.position.episode_steps)
     twin = Learner(suspect.maze, settings, None)
+    if twin.has_traces:  # Without any, the earlier steps leave it nothing to remember.
+        yield from suspect.navigator.seeking(step - 1 - suspect.position.episode_steps)
     while suspect.steps < step:
         own_memory = twin.snapshot().memory
         twin.restore(replace(suspect.learner.snapshot(), settings=settings, memory=own_memory))

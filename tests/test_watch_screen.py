@@ -1,6 +1,7 @@
 """Every control of the main screen."""
 
 import csv
+import gc
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from helpers import assert_same_state, maze_of
 from PIL import Image
 from pilots import using
+from textual.strip import Strip
 
 import maze_tui as mt
 from maze_tui.base.text import number
@@ -457,3 +459,18 @@ async def test_a_screen_that_cannot_be_drawn_still_answers_keys(monkeypatch):
         await user.sees("ZeroDivisionError")
         assert user.app.screen.frame.run.position.steps == 1
         user.app.faults.clear()
+
+
+async def test_lines_that_have_been_replaced_do_not_wait_for_the_garbage_collector():
+    def lines_in_memory():
+        return sum(isinstance(each, Strip) for each in gc.get_objects())
+
+    async with using(WatchScreen(mt.train("paper", steps=500), paused=True)) as user:
+        await user.press("n", "N")
+        gc.disable()
+        try:
+            before = lines_in_memory()
+            await user.press(*"NnNnNnNnNn")
+            assert lines_in_memory() - before < 40
+        finally:
+            gc.enable()

@@ -16,6 +16,7 @@ from textual.theme import Theme
 from maze_tui.base.errors import InputError, explain
 from maze_tui.history.run import Run
 from maze_tui.maze.draft import Edited
+from maze_tui.ui.acyclic_strip import AcyclicStrip
 from maze_tui.ui.ascii import AsciiFilter
 from maze_tui.ui.file_writes import FileWrites
 from maze_tui.views.palette import TRUE_COLOUR, Palette, palette_for
@@ -62,13 +63,13 @@ class BaseApp(App[Any]):
 
     def cropped(self, lines: Sequence[Strip], crop: Region) -> list[Strip]:
         """For `render_lines`, without the borders and padding that Textual would look for."""
-        blank, cropped = Strip.blank(crop.right, self.palette.style("text")), []
+        blank, cropped = Strip.blank(crop.right, self.palette.style("text")), list[Strip]()
         for y in crop.line_range:
             line = lines[y] if y < len(lines) else blank
             line = line.crop_extend(crop.x, crop.right, self.palette.style("text"))
             for each in self._own_filters:
                 line = line.apply_filter(each, Color(0, 0, 0))
-            cropped.append(line)
+            cropped.append(AcyclicStrip.of(line))
         return cropped
 
     def action_toggle_theme(self) -> None:

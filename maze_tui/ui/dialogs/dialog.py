@@ -15,6 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from maze_tui.base.text import printable
+from maze_tui.ui.acyclic_strip import AcyclicStrip
 from maze_tui.ui.base_app import GuardedScreen
 from maze_tui.ui.lines import Line, spell
 from maze_tui.views.palette import Palette
@@ -68,7 +69,7 @@ def _faded(line: Strip, palette: Palette) -> Strip:
     if not palette.has_shades:
         return line
     faded = [Segment(text, style and _faded_style(style, palette)) for text, style, _ in line]
-    return Strip(faded, line.cell_length)
+    return AcyclicStrip(faded, line.cell_length)
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from maze_tui.ui.acyclic_strip import AcyclicStrip
 from maze_tui.ui.base_app import BaseApp
 from maze_tui.ui.lines import Line, bold, first_that_fits, spell, width_of, wrap
 from maze_tui.views.palette import Palette
@@ -122,10 +123,11 @@ class Panel(Widget):
         if isinstance(content, _Border):
             return self._draw_border(*content)
         strip = content if isinstance(content, Strip) else Strip(self.segments(content))
-        strip = strip.adjust_cell_length(self.inner.width, self.palette.style("text"))
+        if strip.cell_length != self.inner.width:
+            strip = strip.adjust_cell_length(self.inner.width, self.palette.style("text"))
         edge, gap = "│" if self.border == BOX else "", " " * self.padding
         left, right = (self.segments([(side, "border")]) for side in (edge + gap, gap + edge))
-        return Strip([*left, *strip, *right], self.box.width)
+        return AcyclicStrip([*left, *strip, *right], self.box.width)
 
     def _draw_border(self, corners: str, left: Line | None, right: Line | None) -> Strip:
         first, last = list(corners if self.border == BOX else "──")
@@ -139,7 +141,8 @@ class Panel(Widget):
         right = right if width_of(right) <= room else []
         rule = ("─" * (room - width_of(right)), "border")
         inside = Strip(self.segments([(first, "border"), *left, rule, *right]))
-        return Strip([*inside.crop(0, self.box.width - 1), *self.segments([(last, "border")])])
+        corner = self.segments([(last, "border")])
+        return AcyclicStrip([*inside.crop(0, self.box.width - 1), *corner])
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return self.app.cropped([strip for _, strip in self._rows], crop)

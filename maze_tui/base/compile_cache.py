@@ -64,15 +64,17 @@ class CheckedCache:
     """
 
     def __init__(self, folder: str, name: str) -> None:
-        self._folder, self._name = Path(folder), name
+        self._folder, self._name, self._signatures = Path(folder), name, 0
         self._record = self._folder / f"{name}.sha256"
         if not self._intact():
             for file in self._files():
                 with suppress(OSError):
                     file.unlink()
 
-    def note_files(self) -> None:
-        if self._files() and not self._intact():
+    def note_files(self, signatures: int) -> None:
+        """They change only when the function has been compiled for more `signatures`."""
+        is_new, self._signatures = signatures > self._signatures, signatures
+        if is_new and self._files() and not self._intact():
             with suppress(OSError, InputError):
                 write_text(self._record, self._checksum())
 

@@ -27,7 +27,8 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 NATIVE: dict[Callable[..., Any], Any] = {}
 NATIVE_WITHOUT_ALLOCATING: dict[Callable[..., Any], Any] = {}
 
-_caches: list[CheckedCache] = []
+# Each with the dispatcher that writes to it.
+_caches: list[tuple[CheckedCache, Any]] = []
 _lock = threading.RLock()
 
 
@@ -107,8 +108,8 @@ class Kernel(Generic[P, R]):
             signature = tuple(map(dispatcher.typeof_pyval, args))
             with suppress(OSError):  # It has compiled, but the disk is too full to keep it.
                 dispatcher.compile(signature)
-            for each in _caches:
-                each.note_files()
+            for each, owner in _caches:
+                each.note_files(len(owner.overloads))
             machine_code: Callable[P, R] = dispatcher.get_overload(signature)
             return machine_code
 
@@ -125,7 +126,8 @@ class Kernel(Generic[P, R]):
             copy.__qualname__ = f"{copy.__name__}_{digest}"
             try:
                 self._dispatcher = njit(cache=True, **options)(copy)
-                _caches.append(CheckedCache(self._dispatcher.stats.cache_path, copy.__qualname__))
+                checked = CheckedCache(self._dispatcher.stats.cache_path, copy.__qualname__)
+                _caches.append((checked, self._dispatcher))
             except RuntimeError:  # No folder for the cache is writable.
                 self._dispatcher = njit(**options)(copy)
         return self._dispatcher

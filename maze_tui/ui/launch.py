@@ -133,7 +133,8 @@ def _sharing_the_process(app: MazeApp) -> Iterator[None]:
 
     sys.setswitchinterval(SWITCH_SECONDS)
     usual_thresholds = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # The middle generation is collected while it is small, or its pause would be felt.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1, 60)
     # Textual draws there, and would wait for ever after a write had failed.
     sys.__stderr__ = usual_output and outliving_its_terminal(usual_output)  # type: ignore[misc,assignment]
     Thread(target=watch, daemon=True).start()

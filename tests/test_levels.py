@@ -89,7 +89,7 @@ def test_a_signpost_into_a_dead_end_is_followed_and_then_unlearned():
         ("the-cup", "2,0W 4,0W 3,1W", "no way home"),
         ("the-cup", "3,0W", "open floor"),
         ("first-signpost", "0,0> 0,1> 0,2> 0,3>", "only 3 signposts"),
-        ("first-signpost", "0,0*", "only 0 crumbs"),
+        ("first-signpost", "0,0*", "has no crumb"),
         ("first-signpost", "9,0>", "outside the maze"),
     ],
 )

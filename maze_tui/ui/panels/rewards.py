@@ -77,25 +77,33 @@ class RewardChart(ChartPanel):
         corner = self.fitting(*figures, [], width=self.border_room - width_of(title))
         foot = _latest_event(runs[0])
         axis: Line | str = "sweep" if plot is CHANGE else "episode"
-        if not corner and self.border == BOX and not foot:
-            foot = self.fitting(*figures, [])
-        elif not corner:
-            axis = self.fitting(*figures, [])
+        if not corner:
+            beneath = self.fitting(*figures, self._rounded_totals(plot, runs, pens), [])
+            if self.border == BOX and not foot:
+                foot = beneath
+            else:
+                axis = beneath
         self.show(self.plotted(series, marks, axis, levels, floor), title, corner, foot)
+
+    def _key(self, pen: Pen) -> str:
+        return "━" if self.palette.colours else f"{pen.glyph}:"
+
+    def _rounded_totals(self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen]) -> Line:
+        """For a race whose exact totals fit nowhere."""
+        if len(runs) == 1 or not plot.cumulative:
+            return []
+        return [
+            bold(f" {self._key(pen)} {brief(run.curves.line(plot)[1][-1])}", pen.ink)
+            for run, pen in zip(runs, pens, strict=True)
+        ]
 
     def _figures(self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen]) -> list[Line]:
         """Where the lines have got to, in longer words and in shorter."""
         ends = [_last_value(run, plot, len(runs) == 1) for run in runs]
         if len(runs) > 1:
-            keys = ["━" if self.palette.colours else f"{pen.glyph}:" for pen in pens]
-            entries = list(zip(keys, pens, ends, strict=True))
+            entries = [(self._key(pen), pen, end) for pen, end in zip(pens, ends, strict=True)]
             named = [bold(f" {key} {pen.label} {end[0]}", pen.ink) for key, pen, end in entries]
-            bare = [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]
-            if not plot.cumulative:
-                return [named, bare]
-            totals = (brief(run.curves.line(plot)[1][-1]) for run in runs)
-            rounded = zip(keys, pens, totals, strict=True)
-            return [named, bare, [bold(f" {key} {total}", pen.ink) for key, pen, total in rounded]]
+            return [named, [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]]
         if plot.cumulative:
             even, total = runs[0].break_even_episode, ends[0]
             if even:

@@ -123,7 +123,7 @@ class Panel(Widget):
         if isinstance(content, _Border):
             return self._draw_border(*content)
         strip = content if isinstance(content, Strip) else Strip(self.segments(content))
-        if strip.cell_length != self.inner.width:
+        if strip.cell_length != self.inner.width:  # Otherwise it would cache itself, in a cycle.
             strip = strip.adjust_cell_length(self.inner.width, self.palette.style("text"))
         edge, gap = "│" if self.border == BOX else "", " " * self.padding
         left, right = (self.segments([(side, "border")]) for side in (edge + gap, gap + edge))

@@ -9,6 +9,7 @@ import pytest
 from helpers import ROOT
 
 import maze_tui as mt
+from maze_tui.engine.program import Program
 from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.level import Score
 from maze_tui.game.level_file import load_level
@@ -17,6 +18,8 @@ from maze_tui.game.progress import Progress
 FORMAT_1 = ROOT / "tests/data/format-1"
 FORMAT_2 = ROOT / "tests/data/format-2"
 FORMAT_3 = ROOT / "tests/data/format-3"
+# A run of each algorithm in format 3, and the same made by a copy of its file as it then was.
+BUILT_IN, USERS = (ROOT / f"tests/data/format-3-{whose}" for whose in ("built-in", "users"))
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
 # Each run has changed settings, forced moves and an edit, in a maze with slip, wind and restarts.
 DIGESTS = json.loads((FORMAT_1 / "digests.json").read_text())
@@ -72,7 +75,7 @@ def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
     ("folder", "name"),
     [
         (folder, name)
-        for folder in (FORMAT_2, FORMAT_3)
+        for folder in (FORMAT_2, FORMAT_3, BUILT_IN)
         for name in json.loads((folder / "digests.json").read_text())
         if name != "curious"
     ],
@@ -81,6 +84,16 @@ def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
 def test_a_later_format_rewinds_and_continues_to_the_bit(folder, name):
     expected = json.loads((folder / "digests.json").read_text())[name]
     run = mt.load_run(folder / f"{name}.npz")
+    assert {step: digest(run.seek(int(step))) for step in expected} == expected
+
+
+@pytest.mark.parametrize("name", json.loads((USERS / "digests.json").read_text()))
+def test_a_users_copy_of_each_algorithm_keeps_working_with_its_run(name, monkeypatch):
+    # Each copy would take seconds to compile. Other tests hold compiled copies to the same bits.
+    monkeypatch.setattr(Program, "prepare", lambda *_: None)
+    expected = json.loads((USERS / "digests.json").read_text())[name]
+    assert digest(mt.load_run(USERS / f"{name}.npz")) == expected["403"]
+    run = mt.load_run(USERS / f"{name}.npz", USERS / f"{name}.py")
     assert {step: digest(run.seek(int(step))) for step in expected} == expected
 
 

@@ -143,10 +143,7 @@ def test_a_maze_that_cannot_be_solved_is_not_turned_inside_out():
 
 def test_a_grid_of_rewards():
     maze = maze_of("g = [[' ', ' ', ' ', +1], [' ', '#', ' ', -1], ['S', ' ', 10, ' ']]")
-    paid = [
-        mt.outcomes(maze, cell, action)[0][2:]
-        for cell, action in (((0, 2), 1), ((1, 2), 1), ((2, 1), 1), ((2, 0), 3))
-    ]
+    paid = [mt.outcomes(maze, cell, 3)[0][2:] for cell in ((0, 3), (1, 3), (2, 2), (2, 0))]
     assert paid == [(1, True), (-1, True), (10, True), (0, False)]
     mt.save(maze, "m.toml")
     assert np.array_equal(mt.load("m.toml").entry_rewards, maze.entry_rewards)

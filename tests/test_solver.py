@@ -43,6 +43,7 @@ def mazes(draw, most=4):
         "step": draw(st.sampled_from([0, 0, -0.5])),
         "slip": draw(st.sampled_from([0, 0, 0.2, 2 / 3])),
         "on_trap": repr(draw(st.sampled_from(["end", "pass", "restart"]))),
+        "exit": draw(st.sampled_from(["false", "false", "true"])),
         "wind": draw(st.just([]) | st.lists(st.integers(0, 2), min_size=cols, max_size=cols)),
     }
     grid = "\n".join("".join(cells[row * cols :][:cols]) for row in range(rows))

@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> None:
         return
     symbols = np.array([list(row) for row in str(maze).splitlines()])
     gap = " " if maze.cols <= 60 else ""
-    for row in np.where(acts, np.array(list("^>v<"))[policy], symbols).tolist():
+    for row in np.where(acts & ~maze.exits, np.array(list("^>v<"))[policy], symbols).tolist():
         print(gap.join(row))
     if maze.cols <= WIDEST_TABLE:
         print("", *_value_rows(solution, np.where(acts, "", symbols).tolist()), sep="\n")

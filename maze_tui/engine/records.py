@@ -157,6 +157,8 @@ class Step:
     next_action: str | None
     terminated: bool
     truncated: bool
+    # Whether it left a goal or trap that the agent stood in, under the rule `exit`.
+    is_exit: bool
     delta: float
     q_before: float
     q_after: float
@@ -221,6 +223,10 @@ class Step:
         return next((each for each in worked if each.result == self.delta), [*worked, None][0])
 
     @property
+    def slipped(self) -> bool:
+        return self.direction != self.action and not self.is_exit
+
+    @property
     def has_traces(self) -> bool:
         return any(phase.updates("e") or phase.writes_to("e") for phase in self.phases)
 
@@ -247,4 +253,4 @@ def read_step(row: Row, maze: Maze, **rest: Any) -> Step:
     fields |= {name: ACTIONS[fields[name]] for name in ("action", "direction")}
     fields |= {"next_action": ACTIONS[next_action] if next_action >= 0 else None}
     fields |= {"event": EVENTS[event], "terminated": ends_episode(event)}
-    return Step(**fields, _cols=maze.cols, **rest)
+    return Step(**fields, is_exit=bool(maze.exits[fields["state"]]), _cols=maze.cols, **rest)

@@ -19,7 +19,7 @@ from maze_tui.history.run import Run
 from maze_tui.history.timeline import Event
 from maze_tui.maze.grid import Maze
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MEMORY = "memory_"
 
 

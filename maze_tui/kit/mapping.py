@@ -10,7 +10,7 @@ from maze_tui.base.jit import rarely_called
 from maze_tui.kit import map_model as m
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.map_model import LearnedMap, fall_of, landing
-from maze_tui.maze.world import BUMPED, MOVED
+from maze_tui.maze.world import BUMPED, MOVED, SENT_BACK
 
 # A cell is taken for a wall once slipping alone would explain its bumps this seldom.
 FALSE_WALLS = 5e-3
@@ -29,6 +29,9 @@ def observe(
     chart: LearnedMap, state: int, action: int, reward: float, landed: int, event: int
 ) -> None:
     chart.tried[state] |= 1 << action
+    if event >= SENT_BACK and landed == state:  # An exit, which shows nothing of walls or slips.
+        _note_cell(chart, state, _BELIEFS[event], reward)
+        return
     expected = landing(chart, state, action)
     if chart.facts[m.SLIPPERY]:
         _count_slip(chart, state, action, expected, landed)

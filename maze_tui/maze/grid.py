@@ -83,7 +83,14 @@ class Maze(ShownAsPicture):
     def standable(self) -> Flags:
         """The cells in which the agent can have to choose a move."""
         passable = self.rules.on_trap == "pass"
-        return np.array([True, False, True, False, passable])[self.kinds]
+        standable: Flags = np.array([True, False, True, False, passable])[self.kinds] | self.exits
+        return standable
+
+    @cached_property
+    def exits(self) -> Flags:
+        """Under the rule `exit`, the cells whose reward is paid by the move out of them."""
+        kinds = [GOAL] if self.rules.on_trap == "pass" else [GOAL, TRAP]
+        return np.isin(range(len(KINDS)), kinds if self.rules.exit else [])[self.kinds]
 
     @property
     def starts(self) -> list[Cell]:
@@ -108,7 +115,7 @@ class Maze(ShownAsPicture):
 
     @cached_property
     def entry_rewards(self) -> Floats:
-        """What entering each cell pays."""
+        """What entering each cell pays, or leaving it if it is one of the `exits`."""
         return np.array(self.rewards_by_code, float)[self.cells]
 
     @property

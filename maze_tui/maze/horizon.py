@@ -225,7 +225,7 @@ def _induce(
 def _best_in_a_plain_maze(maze: Maze, max_steps: int) -> Earnings | None:
     """At once, where nothing slips and nothing can pay better than a shortest route."""
     world, rules = world_of(maze), maze.rules
-    moves = world.to_goal[world.starts]
+    moves = world.to_goal[world.starts] + rules.exit
     returns = rules.goal + rules.step * (moves - 1.0)
     has_traps = bool((maze.kinds == TRAP).any())
     # A route may have to cross a trap, or to bump into a wall for the wind to take it.

@@ -11,6 +11,12 @@ REWARD_BOUNDS, NOISE_BOUNDS = (-1e12, 1e12), (0, 1e12)
 REWARD_RULES = ("goal", "trap", "wall", "step")
 _NOISE_HELP = "Standard deviation of normal noise on the {} reward."
 
+EXIT = Option(
+    "exit",
+    "Exit",
+    "Whether the agent stands in a goal or trap, and is paid by its next move.",
+    words=("false", "true"),
+)
 RULE_OPTIONS = by_name(
     Option("goal", "Goal", "Reward for reaching a goal.", REWARD_BOUNDS),
     Option("trap", "Trap", "Reward for entering a trap.", REWARD_BOUNDS),
@@ -22,6 +28,7 @@ RULE_OPTIONS = by_name(
         "End the episode, pass through, or restart from the episode's start.",
         words=("end", "pass", "restart"),
     ),
+    EXIT,
     Option("slip", "Slip", "Chance of moving sideways instead, half to each side.", (0, 1)),
     *(
         Option(
@@ -54,6 +61,7 @@ class Rules:
     trap_noise: float = 0.0
     wall_noise: float = 0.0
     step_noise: float = 0.0
+    exit: bool = False
 
     def changed(self, options: Mapping[str, object]) -> "Rules":
         return replace(self, **checked_rules(options))
@@ -72,14 +80,20 @@ def parse_rules(texts: Iterable[str]) -> dict[str, object]:
 
 def checked_rules(given: Mapping[str, object]) -> dict[str, Any]:
     options = {find_option(ALL_RULES, name, "rule"): value for name, value in given.items()}
-    return {o.name: parse_wind(v) if o is WIND else o.parse(v) for o, v in options.items()}
+    return {option.name: _parse_rule(option, value) for option, value in options.items()}
+
+
+def _parse_rule(option: Option, value: object) -> object:
+    if option is EXIT:
+        return EXIT.parse(str(value)) == "true"
+    return parse_wind(value) if option is WIND else option.parse(value)
 
 
 def spell_rule(value: object) -> str:
     """As `--rule` takes it."""
     if isinstance(value, tuple):
         return " ".join(map(str, value))
-    return str(value).removesuffix(".0")
+    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
 
 
 def parse_wind(value: object) -> tuple[int, ...]:

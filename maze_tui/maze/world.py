@@ -120,10 +120,18 @@ def world_of(maze: Maze) -> World:
     bumped = np.empty((kinds.size, 4), bool)
     for action in range(4):
         lands[:, action], bumped[:, action] = _land(maze, action)
-    rewards, events = maze.entry_rewards.ravel()[lands], entry_event[lands]
+    # The code of the cell whose reward each move pays.
+    paid, events = maze.cells.ravel()[lands], entry_event[lands]
     if any(rules.wind):  # A goal or trap that the wind carries the agent to outranks the bump.
         bumped &= (events == MOVED) | (lands == np.arange(kinds.size)[:, None])
-    rewards[bumped], events[bumped] = rules.wall, BUMPED
+    paid[bumped], events[bumped] = WALL, BUMPED
+    if rules.exit:
+        entering, exits = maze.exits.ravel()[lands], np.flatnonzero(maze.exits)[:, None]
+        paid[entering], events[entering] = FLOOR, MOVED
+        leaving = exits, np.arange(4)
+        lands[leaving], paid[leaving] = exits, maze.cells.ravel()[exits]
+        events[leaving] = entry_event[exits]
+    rewards = np.array(maze.rewards_by_code, float)[paid]
 
     to_goal = moves_to(kinds == GOAL, lands, maze.standable)
     starts = np.flatnonzero(kinds == START)
@@ -131,8 +139,7 @@ def world_of(maze: Maze) -> World:
         starts = np.flatnonzero((kinds == FLOOR) & (to_goal > 0))
     noise = bell_curve = np.zeros(0)
     if any(maze.noise_by_code):
-        noise, bell_curve = np.array(maze.noise_by_code)[maze.cells.ravel()[lands]], _bell_curve()
-        noise[bumped] = rules.wall_noise
+        noise, bell_curve = np.array(maze.noise_by_code, float)[paid], _bell_curve()
     moves = lands.ravel(), rewards.ravel(), events.ravel()
     return World(*moves, float(rules.slip), starts, to_goal, noise.ravel(), bell_curve)
 
@@ -202,7 +209,8 @@ def _present_flaw(maze: Maze) -> tuple[str, Cell | None] | None:
         return "this goal cannot be reached from any floor cell", maze.goals[0]
     stranded = world.starts[world.to_goal[world.starts] < 0]
     if stranded.size:
-        barrier = "walls or traps" if (~maze.standable & (maze.kinds == TRAP)).any() else "walls"
+        has_traps = maze.rules.on_trap != "pass" and (maze.kinds == TRAP).any()
+        barrier = "walls or traps" if has_traps else "walls"
         message = f"the goal cannot be reached from this start: {barrier} block every route"
         return message, maze.cell(stranded[0])
     return None

@@ -20,6 +20,8 @@ def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
         for name, reward, noise in paid
     ]
     motion = [f"a trap {_ON_TRAP[rules.on_trap]}"] if traps else []
+    if rules.exit:
+        motion.append("a goal or trap pays on the move out of it")
     if rules.slip:
         motion.append(f"slip {amount(rules.slip)}")
     if any(rules.wind):

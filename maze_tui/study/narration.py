@@ -44,12 +44,14 @@ def sentences_about_lately(recent: Records, episode_steps: int) -> list[str]:
 def _what_it_did(step: Step) -> str:
     how = " as you told it to" if step.forced else " at random" if step.explored else ""
     clauses = [f"{'tried' if step.event == 'wall' else 'went'} {step.action}{how}"]
-    if step.direction != step.action:
+    if step.slipped:
         clauses = [f"tried {step.action}", f"slipped {step.direction}"]
     down, right = OFFSETS[ACTIONS.index(step.direction)]
     if step.landed not in (step.state, (step.state[0] + down, step.state[1] + right)):
         clauses.append("was blown off course")
-    if step.event in _OUTCOMES:
+    if step.is_exit:
+        clauses = [f"took the exit from the {step.event}"]
+    elif step.event in _OUTCOMES:
         clauses.append(_OUTCOMES[step.event])
     if step.truncated:
         clauses.append("ran out of moves")

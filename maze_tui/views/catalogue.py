@@ -94,7 +94,8 @@ def greedy_path(reader: RunReader, scene: Scene) -> Scene:
     if maze.kinds.flat[end] == GOAL:
         route = Highlight(arrows > 0, "route", f"arrives in {counted(len(states), 'move')}")
     else:
-        fate = "goes round in a loop" if maze.standable.flat[end] else "ends in a trap"
+        is_caught = maze.kinds.flat[end] == TRAP and maze.rules.on_trap != "pass"
+        fate = "ends in a trap" if is_caught else "goes round in a loop"
         route = Highlight(arrows > 0, "wrong", fate)
     return replace(scene, arrows=arrows, highlights=(route,))
 

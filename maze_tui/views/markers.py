@@ -23,7 +23,7 @@ def agent(reader: RunReader) -> Marker:
 
 def slip(step: Step | None) -> list[Marker]:
     """At the cell that was left, the way that the agent meant to go."""
-    if step is None or step.direction == step.action:
+    if step is None or not step.slipped:
         return []
     return [Marker("slip", step.state, ACTIONS.index(step.action))]
 

@@ -80,9 +80,10 @@ class Scene:
 
     @cached_property
     def open(self) -> Flags:
-        """Where the agent can have to choose a move."""
-        standable: Flags = self.maze.standable.ravel()[self.states]
-        return standable
+        """Where the agent has a choice of moves."""
+        maze, states = self.maze, self.states
+        has_choice: Flags = maze.standable.ravel()[states] & ~maze.exits.ravel()[states]
+        return has_choice
 
     @property
     def has_four_values(self) -> bool:

@@ -19,7 +19,7 @@ from maze_tui.maze.world import flaw
 _FAMILY_NOTES = {
     "FrozenLake": "For FrozenLake's own task, add --rule slip=0.666667 --rule goal=1 "
     "--rule trap=0 --rule wall=0 --max-steps 100.",
-    "rewards": "Its numbers are rewards that end the episode, and other moves pay 0.",
+    "rewards": "Its numbers are rewards that end the episode.",
     "guessed": "The symbols are of no known family, and this is the one reading that fits.",
 }
 _PELLETS = "Every pellet is a goal, so the first one that is eaten ends the episode."

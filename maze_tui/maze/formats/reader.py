@@ -38,7 +38,8 @@ def read_maze(
             file_digest=digest_of(data),
             overridden=bool(given.legend or given.start or given.goal or len(grids) > 1),
         )
-        reader = Reader(grid, blank.with_rules(given.rules), given)
+        stated = given._replace(rules={**document.content.get("rules", {}), **(given.rules or {})})
+        reader = Reader(grid, blank.with_rules(given.rules), stated)
         return reader.draft() if draft else reader.maze()
 
     try:

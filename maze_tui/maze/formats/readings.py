@@ -55,7 +55,8 @@ class Reader:
             return self._unless_in_doubt(readings, *known.values())
         if readings:
             return self._one_of(readings, "can be read in more than one way")
-        found = None if self._said else as_rewards(self._grid, self._blank)
+        rules = self._given.rules or {}
+        found = None if self._said else as_rewards(self._grid, self._blank, rules)
         if found and (readings := self._tried(found[0], "rewards", found[1])):
             return self._one_of(readings, "")
         failure, is_told = self._failure, len(self._said) == len(self._grid.counts())

@@ -1,5 +1,6 @@
 """Grids whose numbers are rewards that end the episode, as Berkeley's gridworld writes them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from string import ascii_lowercase
 
@@ -10,8 +11,10 @@ from maze_tui.maze.rules import Tile
 _OTHERS = {BLANK: "floor", ".": "floor", "_": "floor", "#": "wall", "S": "start", "s": "start"}
 
 
-def as_rewards(grid: SymbolGrid, blank: Maze) -> tuple[dict[str, str], Maze] | None:
-    """A legend, and the maze with the rules and tiles that it needs."""
+def as_rewards(
+    grid: SymbolGrid, blank: Maze, stated_rules: Mapping[str, object]
+) -> tuple[dict[str, str], Maze] | None:
+    """A legend, and the maze with this family's tiles and rules. Stated rules outrank those."""
     counts = grid.counts()
     rewards = {symbol: float(symbol) for symbol in counts if NUMBER.fullmatch(symbol)}
     ends = sum(counts[symbol] for symbol in rewards)
@@ -19,11 +22,10 @@ def as_rewards(grid: SymbolGrid, blank: Maze) -> tuple[dict[str, str], Maze] | N
     if not (grid.layout and is_of_rewards and rewards and max(rewards.values()) > 0):
         return None
     # Digits that make up the walls are common, and none of them is negative.
-    if 2 * ends > grid.codes.size + 2 or (
-        min(rewards.values()) >= 0 and 5 * ends > grid.codes.size
-    ):
+    has_floor = any(_OTHERS.get(symbol) == "floor" for symbol in counts)
+    if not has_floor or (min(rewards.values()) >= 0 and 5 * ends > grid.codes.size):
         return None
-    rules, tiles = {"wall": 0.0, "step": 0.0}, list[Tile]()
+    rules, tiles = {"wall": 0.0, "step": 0.0, "exit": True}, list[Tile]()
     legend = {symbol: _OTHERS[symbol] for symbol in counts if symbol not in rewards}
     for symbol, reward in sorted(rewards.items(), key=lambda each: -abs(each[1])):
         kind = legend[symbol] = "goal" if reward > 0 else "trap"
@@ -31,4 +33,5 @@ def as_rewards(grid: SymbolGrid, blank: Maze) -> tuple[dict[str, str], Maze] | N
             tiles.append(Tile.checked(ascii_lowercase[len(tiles)], kind, reward))
             legend[symbol] = f"tile {tiles[-1].symbol}"
         rules.setdefault(kind, reward)
-    return legend, replace(blank, rules=blank.rules.changed(rules), tiles=tuple(tiles))
+    merged = blank.rules.changed(rules).changed(stated_rules)
+    return legend, replace(blank, rules=merged, tiles=tuple(tiles))

@@ -15,7 +15,7 @@ from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.moments import Moment
 from maze_tui.maze.generate import KIND, SEED, TRAPS, generate
 from maze_tui.maze.grid import Cell, Maze, parse_cell, parse_size
-from maze_tui.maze.rules import RULE_OPTIONS, WIND, Rules, parse_wind
+from maze_tui.maze.rules import RULE_OPTIONS, WIND, Rules, parse_wind, spell_rule
 from maze_tui.ui.base_app import BaseApp
 from maze_tui.ui.dialogs.choose import Confirm, offered_algorithms
 from maze_tui.ui.dialogs.form import Field, Form
@@ -56,12 +56,12 @@ def size_and_rules_form(maze: Maze) -> Form:
     wind = " ".join(map(str, maze.rules.wind))
     fields = [
         Field("size", "Size", about, f"{maze.rows}x{maze.cols}", parse=parse_size),
-        *(Field.of(option, getattr(maze.rules, name)) for name, option in RULE_OPTIONS.items()),
+        *(Field.of(o, spell_rule(getattr(maze.rules, name))) for name, o in RULE_OPTIONS.items()),
         Field("wind", WIND.label, WIND.help, wind, parse=parse_wind),
     ]
 
     def finish(values: dict[str, Any]) -> tuple[tuple[int, int], Rules]:
-        size, rules = values["size"], Rules(**{k: v for k, v in values.items() if k != "size"})
+        size, rules = values.pop("size"), Rules().changed(values)
         if len(rules.wind) not in (0, maze.cols, size[1]):
             raise InputError(f"wind needs {size[1]} numbers, one for each column, or none")
         return size, rules

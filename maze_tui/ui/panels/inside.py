@@ -56,7 +56,7 @@ def numbers_for(phase: Phase | None, step: Step, maze: Maze, has_h: bool) -> Lin
     if phase is None and step.is_backup:
         return line(f"s = {step.state}")
     if phase is None:
-        slipped = f", slipping {step.direction}" if step.direction != step.action else ""
+        slipped = f", slipping {step.direction}" if step.slipped else ""
         move = line(f"{step.state} ", bold(step.action), f" to {step.next_state}{slipped}")
         return line(*move, ", r = ", signed(step.reward, amount(step.reward)))
     if decision := phase.decision:

@@ -151,7 +151,7 @@ def move_lines(step: Step) -> list[Line]:
     if step.is_backup:
         return [line("Backup of ", bold(str(step.state)))]
     event: Line = []
-    if step.direction != step.action:
+    if step.slipped:
         event.append((" slip", "warn"))
     if step.event in _EVENTS:
         event.append(_EVENTS[step.event])

@@ -187,7 +187,7 @@ def rewrite(name, content):
 def test_a_saved_run_opens_with_plain_numpy(saved):
     with np.load("run.npz") as file:
         assert np.array_equal(file["q"], saved.q) and np.array_equal(file["h"], saved.h)
-        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 3
+        assert file["q"].shape == (20, 20, 4) and file["format_version"] == 4
 
 
 def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
@@ -199,7 +199,7 @@ def test_a_run_that_replays_differently_still_opens_and_goes_on(saved):
 
 
 def test_a_newer_file_says_so(saved):
-    rewrite("format_version", np.array(4))
+    rewrite("format_version", np.array(5))
     with pytest.raises(mt.InputError, match="newer maze-tui"):
         mt.load_run("run.npz")
 
@@ -243,3 +243,22 @@ def test_a_failed_save_leaves_the_earlier_file(saved, monkeypatch):
         mt.save(saved, "run.npz")
     assert Path("run.npz").read_bytes() == before
     assert [path.name for path in Path().iterdir()] == ["run.npz"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "epsilon", "slip"),
+    [
+        ([], 0.9, 0.5),
+        (["--epsilon", 0.1], 0.1, 0),
+        (["--epsilon", 0.3], 0.3, 0),
+        (["--rule", "slip=0"], 0.1, 0),
+    ],
+)
+def test_an_option_beats_the_future_that_a_rewound_run_was_saved_with(cli, flags, epsilon, slip):
+    run = mt.train("tiny", epsilon=0.1, steps=50)
+    run.change(epsilon=0.9)
+    run.edit(run.maze.with_rules({"slip": 0.5}))
+    mt.save(run.seek(20), "run.npz")
+    assert cli("train", "run.npz", "--steps", 100, "--save", "after.npz", *flags)[0] == 0
+    after = mt.load_run("after.npz")
+    assert (after.settings.epsilon, after.maze.rules.slip) == (epsilon, slip)

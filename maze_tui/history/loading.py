@@ -70,9 +70,12 @@ def resume_run(
     """A saved run, with options and rules that take effect from its last step."""
     options = with_code_loaded(options)
     run = load_run(path, options.get("algorithm"))
+    if options.get("algorithm") is run.settings.method:  # The file is named only to supply code.
+        del options["algorithm"]
     run.change(**options)
-    if (maze := run.maze.with_rules(rules)).rules != run.maze.rules:
-        run.edit(maze)
+    mazes = [run.maze, *(event.maze for event in run.future_events if event.maze)]
+    if any(maze.with_rules(rules).rules != maze.rules for maze in mazes):
+        run.edit(run.maze.with_rules(rules))
     return run
 
 

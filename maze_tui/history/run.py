@@ -101,6 +101,11 @@ class Run(ShownAsPicture):
         return next((each.maze for each in reversed(applied) if each.maze), self.origin.maze)
 
     @property
+    def future_events(self) -> list[Event]:
+        """What was done by hand at steps that the run has been rewound to before."""
+        return self.timeline.events[self.navigator.events_applied :]
+
+    @property
     def position(self) -> Position:
         return self.learner.position
 
@@ -200,9 +205,13 @@ class Run(ShownAsPicture):
         now = self.settings_now
         asked = now.changed(with_code_loaded(options))
         before, after = now.options(), asked.options()
-        given = {asked.option(name).name for name in options}
-        changed = {n: v for n, v in after.items() if n in given and v != before.get(n)}
-        if asked.method is not now.method:
+        given = {asked.option(name).name for name, value in options.items() if value is not None}
+        # A value that stays the same is still a change if the timeline would later replace it.
+        later = {name for event in self.future_events for name in event.options}
+        changed = {
+            n: v for n, v in after.items() if n in given and (v != before.get(n) or n in later)
+        }
+        if asked.method is not now.method or "algorithm" in changed:
             changed["algorithm"] = asked.with_code()["algorithm"]
         for name in changed.keys() & FIXED_AT_START:
             raise InputError(f"{name} cannot change in the middle of a run")

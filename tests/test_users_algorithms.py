@@ -12,7 +12,7 @@ from helpers import assert_same_state
 from pilots import using
 
 import maze_tui as mt
-from maze_tui.engine.program import InterpretedWarning
+from maze_tui.base.jit import InterpretedWarning
 from maze_tui.ui.screens.watch import WatchScreen
 
 TEMPLATE = """\

@@ -2,6 +2,7 @@
 
 import inspect
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -30,6 +31,7 @@ NATIVE_WITHOUT_ALLOCATING: dict[Callable[..., Any], Any] = {}
 # Each with the dispatcher that writes to it.
 _caches: list[tuple[CheckedCache, Any]] = []
 _lock = threading.RLock()
+_warned: set[str] = set()
 
 
 def rarely_called(function: F) -> F:
@@ -50,6 +52,27 @@ def lightened(structure: T) -> T:
 def with_light_structures(record: T) -> T:
     """Like `lightened`, but its own arrays of numbers stay as they are."""
     return record
+
+
+class InterpretedWarning(UserWarning):
+    """Code that should be compiled runs interpreted."""
+
+
+class NumbaUnusableError(Exception):
+    """numba cannot be imported or is switched off, so no function can be compiled."""
+
+
+def cannot_compile(error: Exception) -> str:
+    """What to tell the user when numba fails on our own code."""
+    cause = str(error) if isinstance(error, NumbaUnusableError) else type(error).__name__
+    return f"numba cannot compile maze-tui here ({cause}). It runs interpreted, and far slower."
+
+
+def warn_interpreted(message: str) -> None:
+    """Once. The app says it in its own way."""
+    if message not in _warned and not Kernel.in_background:
+        _warned.add(message)
+        warnings.warn(message, InterpretedWarning, stacklevel=1)
 
 
 class Kernel(Generic[P, R]):
@@ -74,7 +97,7 @@ class Kernel(Generic[P, R]):
         self._argument_types = argument_types
         self._compiler_modules = (__name__, "maze_tui.base.light_arrays", natives)
         self._dispatcher: Any = None
-        self._seconds_asked, self._asked_for = 0.0, False
+        self._seconds_asked, self._asked_for, self._has_failed = 0.0, False, False
         self.seconds_for: Callable[..., float] = lambda *_: 0.0
 
     @property
@@ -91,15 +114,22 @@ class Kernel(Generic[P, R]):
         """For a function that algorithms call, with `seconds_for` to say how long it would take."""
         if self.in_background and not (self.ready or self._asked_for):
             self._asked_for = True
-            threading.Thread(target=self.compile_for, args=args, daemon=True).start()
+            threading.Thread(target=self._try_to_compile, args=args, daemon=True).start()
         slow = self.ready or is_worth_compiling(self.seconds_for(*args))
         return (self.compiled if slow else self.interpreted)(*args, **kwargs)
 
     def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if not self.ready:
-            self.compile_for(*args)
-        result: R = self._dispatcher(*args, **kwargs)
+        if not (self.ready or self._has_failed):
+            self._try_to_compile(*args)
+        result: R = (self._dispatcher if self.ready else self.interpreted)(*args, **kwargs)
         return result
+
+    def _try_to_compile(self, *args: object) -> None:
+        try:
+            self.compile_for(*args)
+        except Exception as error:  # numba raises all sorts.
+            self._has_failed = True
+            warn_interpreted(cannot_compile(error))
 
     def compile_for(self, *args: object) -> Callable[P, R]:
         """Returns the machine code, which takes it on trust that it is given such arguments."""
@@ -114,8 +144,12 @@ class Kernel(Generic[P, R]):
             return machine_code
 
     def dispatcher(self) -> Any:
-        from numba import njit
-
+        try:
+            from numba import config, njit
+        except ImportError as error:
+            raise NumbaUnusableError(error) from None
+        if config.DISABLE_JIT:
+            raise NumbaUnusableError("NUMBA_DISABLE_JIT is set")
         if self._dispatcher is None:
             files = (inspect.getfile(import_module(name)) for name in self._compiler_modules)
             compiler = [Path(file).read_bytes() for file in files]

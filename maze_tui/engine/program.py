@@ -3,7 +3,6 @@
 import re
 import threading
 import time
-import warnings
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import lru_cache
@@ -13,7 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from maze_tui.base.call_graph import with_globals
-from maze_tui.base.jit import FIRST_LOAD_SECONDS, Kernel
+from maze_tui.base.jit import (
+    FIRST_LOAD_SECONDS,
+    Kernel,
+    NumbaUnusableError,
+    cannot_compile,
+    warn_interpreted,
+)
 from maze_tui.base.user_code import line_in
 from maze_tui.engine import loop, probe
 from maze_tui.engine.algorithm import Algorithm, CompiledCodeError
@@ -29,10 +34,6 @@ Hooks = Mapping[str, Callable[..., Any]]
 _LOOPS = {"learn": loop.run_steps, "backup": loop.run_backups, "change_q": loop.run_recorded}
 
 
-class InterpretedWarning(UserWarning):
-    """The user's algorithm cannot be compiled."""
-
-
 class _Compiled(NamedTuple):
     # Called directly, since looking up its arguments' types takes as long as thousands of steps.
     machine_code: Callable[..., None]
@@ -46,7 +47,7 @@ class Program:
         self.obstacle = ""
         self._hooks = hooks
         self._compiled: _Compiled | None = None
-        self._quick_tables, self._has_warned = True, False
+        self._quick_tables = True
         self._lock = threading.Lock()
         self._seconds_interpreted = 0.0
 
@@ -74,9 +75,8 @@ class Program:
             self.interpreted(my, *arguments)
             self._seconds_interpreted += time.perf_counter() - began
             # Only now, since code that does not run at all has a better message coming.
-            if self.obstacle and not (self._has_warned or Kernel.in_background):
-                self._has_warned = True
-                warnings.warn(self.obstacle, InterpretedWarning, stacklevel=1)
+            if self.obstacle:
+                warn_interpreted(self.obstacle)
             return
         agent = my
         if compiled.quick_tables:
@@ -127,9 +127,9 @@ class Program:
                         kernel.compile_for(agent, *arguments), self._quick_tables
                     )
                 except Exception as error:  # numba raises all sorts.
-                    if self.algorithm.path is None:
-                        raise
-                    if not self._quick_tables:
+                    if self.algorithm.path is None or isinstance(error, NumbaUnusableError):
+                        self.obstacle = cannot_compile(error)
+                    elif not self._quick_tables:
                         self._note_obstacle(
                             _obstacle_in(self.algorithm.path, self._main_hook, error)
                         )

@@ -15,8 +15,15 @@ from test_solver import mazes
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
+from maze_tui.cli import train
+from maze_tui.engine.algorithm import source_of
+from maze_tui.maze import horizon
 from maze_tui.maze.horizon import best_earning, earning
+from maze_tui.maze.simulation import simulating
 from maze_tui.maze.world import ARRIVED, SENT_BACK, direction_chances, world_of
+from maze_tui.study import advice
+from maze_tui.study.performance import printed_policy
+from maze_tui.study.stalls import general_remedies
 
 
 def by_backward_induction(maze, max_steps, policy=None):
@@ -96,7 +103,8 @@ DENSE = 'grid = "S.cba\\n.cbaG"\n[rules]\ngoal = 1\nwall = 0\n[tiles]\n' + "\n".
         ("bonus", "tiny --heuristic bonus.py"),
         ("discount", "paper --algorithm sarsa-lambda --gamma 0.3"),
         ("loiter", "lane.txt --algorithm sarsa --gamma 0.9 --epsilon 0.5 --initial-q 2"),
-        ("loiter", "dense.toml --algorithm q-learning --gamma 0.95"),
+        ("discount", "far.toml --algorithm q-learning --gamma 0.7 --initial-q 10"),
+        ("ties", "frozen-lake --rule slip=0 --algorithm policy-iteration --gamma 1"),
         ("unlearned", "frozen-lake"),
     ],
 )
@@ -104,7 +112,7 @@ def test_a_stall_is_put_down_to_its_cause_and_the_advice_cures_it(cli, cause, ar
     Path("corridors.txt").write_text(str(mt.generate("corridor", "31x31")))
     Path("bonus.py").write_text("bonus = lambda *_: 5")
     Path("lane.txt").write_text(LANE)
-    Path("dense.toml").write_text(DENSE)
+    Path("far.toml").write_text('grid = "gS.........G"\ntiles.g = { kind = "goal", reward = 1 }')
     found = json.loads(cli("train", *arguments.split(), "--json")[1])
     assert found["advice"]["cause"] == cause
     flags = re.search(r"With (.*), it arrives", found["stuck"])[1]
@@ -112,7 +120,64 @@ def test_a_stall_is_put_down_to_its_cause_and_the_advice_cures_it(cli, cause, ar
         arguments, flags = "tiny", flags.replace("no --heuristic", "")
     cured = json.loads(cli("train", *arguments.split(), *shlex.split(flags), "--json")[1])
     assert cured["stuck"] is None
-    assert cured["arrival_chance"] == found["advice"]["arrival_chance"] > found["arrival_chance"]
+    assert cured["arrival_chance"] == found["advice"]["arrival_chance"] >= found["arrival_chance"]
+    assert cured["expected_return"] == found["advice"]["expected_return"] > found["expected_return"]
+
+
+@pytest.mark.parametrize(
+    ("text", "gamma"), [(DENSE, 0.95), ('grid = "S...\\n.#..\\n...G"\nrules.step = 1', 1)]
+)
+def test_where_loitering_pays_that_is_the_cause_and_no_cure_may_earn_less(text, gamma):
+    Path("maze.toml").write_text(text)
+    advice = mt.advise(mt.train("maze.toml", algorithm="q-learning", gamma=gamma, episodes=1000))
+    assert (advice.cause, advice.change) == ("loiter", None) and "can pay" in advice.why
+
+
+def test_a_verdict_that_costs_too_much_is_estimated_and_says_so(cli, monkeypatch):
+    arguments = "train", "frozen-lake-8x8", "--episodes", 300, "--no-advice"
+    exact = json.loads(cli(*arguments, "--json")[1])
+    monkeypatch.setattr(horizon, "MOST_UPDATES", 1)
+    estimated = json.loads(cli(*arguments, "--json")[1])
+    assert (exact["is_estimate"], estimated["is_estimate"]) == (False, True)
+    assert "Stuck" in estimated["stuck"] and "estimated" in cli(*arguments)[1]
+
+
+@pytest.mark.parametrize("name", ["four-by-three", "frozen-lake", "cliff", "paper"])
+def test_an_estimate_is_near_the_exact_figure(name):
+    maze, policy = mt.load(name), printed_policy(mt.solve(name, epsilon=0.3))
+    exact, estimate = (finish(job(maze, policy, 60)) for job in (earning, simulating))
+    assert estimate.arrival_chance == pytest.approx(exact.arrival_chance, abs=0.05)
+    assert estimate.expected_return == pytest.approx(exact.expected_return, rel=0.1, abs=0.05)
+
+
+def test_sweeps_stop_once_the_values_have_settled(cli):
+    printed = cli("train", "cliff", "--algorithm", "policy-iteration", "--episodes", 1500)[1]
+    assert "1,069 sweeps, 39,553 backups; the values have settled" in printed
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_results_survive_ctrl_c_while_cures_are_tried(cli, monkeypatch, form):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(train, "curing", interrupted)
+    code, printed, _ = cli("train", "cup", "--max-steps", 10, *form)
+    assert code == 130 and "episodes are cut at 10 steps" in printed and "No cure" not in printed
+    assert json.loads(printed)["episodes"] == 1000 if form else "1,000 episodes" in printed
+    assert cli("train", "cup", "--max-steps", 10, "--no-advice", *form)[:2] == (0, printed)
+
+
+def test_tries_end_when_their_time_is_up(monkeypatch):
+    run = mt.train("cup", max_steps=10, episodes=200)
+    assert mt.advise(run).change
+    monkeypatch.setattr(advice, "SECONDS_FOR_A_TRY", 0)
+    assert mt.advise(run).line().endswith("No cure was found in the time allowed.")
+
+
+def test_no_other_algorithm_is_advised_in_place_of_the_users_own():
+    Path("mine.py").write_text(source_of("sarsa"), encoding="utf-8")
+    own, ours = (general_remedies(mt.start(algorithm=a).learner) for a in ("mine.py", "sarsa"))
+    assert [any("algorithm" in each for each in found) for found in (own, ours)] == [False, True]
 
 
 def test_advice_through_the_api_applies_from_where_the_run_stands():

@@ -1,5 +1,6 @@
 """Long work as generators, so that a caller can show progress or stop."""
 
+import time
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
@@ -34,6 +35,20 @@ def part_of(job: Job[T], index: int, count: int) -> Job[T]:
         return result
     finally:
         job.close()
+
+
+def within(job: Job[T], seconds: float) -> Job[T | None]:
+    """The same job, given up once it has had so much of this thread's processor time."""
+    deadline = time.thread_time() + seconds
+    try:
+        while time.thread_time() < deadline:
+            yield next(job)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    finally:
+        job.close()
+    return None
 
 
 def as_job(work: Callable[[], T]) -> Job[T]:

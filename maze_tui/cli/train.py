@@ -12,19 +12,16 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import T, finish
 from maze_tui.base.process import on_stop_signal
-from maze_tui.base.text import amount, counted
 from maze_tui.cli import options
-from maze_tui.cli.output import Outputs, print_facts, print_json, progress_bar
-from maze_tui.engine.greedy import greedy_outcome
+from maze_tui.cli.output import Outputs, progress_bar
+from maze_tui.cli.training_report import TrainingReport
 from maze_tui.history.breakpoints import parse_all, probe_for
 from maze_tui.history.export import STEP_LOG, writing_steps
 from maze_tui.history.replay import FOREVER
-from maze_tui.history.run import Run
 from maze_tui.history.saving import SAVED_RUN, save_run
 from maze_tui.history.searching import hit_in, settling
-from maze_tui.maze.world import shortest_path
-from maze_tui.study.advice import Advice, Length, advising
-from maze_tui.study.performance import Performance, evaluating, figure
+from maze_tui.study.advice import Length, curing, stall_in, without_cure
+from maze_tui.study.performance import evaluating
 
 DEFAULT_EPISODES = 1000
 FEWEST_STEPS_ADVISED = 1000
@@ -46,6 +43,8 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--save", action=options.Once, type=Path, metavar="FILE.npz", help="save the run at the end"
     )
+    about = "name the cause if the policy fails, but try no cures"
+    parser.add_argument("--no-advice", action="store_true", help=about)
     options.declare_json(parser)
     options.declare_breakpoints(parser)
     options.declare_learning(parser)
@@ -59,15 +58,16 @@ def run(arguments: Namespace) -> None:
     trained.settings.method.require_code()
     breakpoints = parse_all(arguments.breakpoints, trained.maze, trained.settings.method)
     probe = probe_for(breakpoints, trained.maze)
-    unlimited = arguments.episodes is None and arguments.steps is None
-    last_step, last_episode = ends = trained.ends_after(
-        arguments.steps, DEFAULT_EPISODES if unlimited else arguments.episodes
-    )
-    if unlimited and trained.settings.method.sweeps:
+    length = Length(*(FOREVER if n is None else n for n in (arguments.steps, arguments.episodes)))
+    sweeps = trained.settings.method.sweeps
+    if length == (FOREVER, FOREVER):
+        length = Length(FOREVER, MOST_SWEEPS if sweeps else DEFAULT_EPISODES)
+    ends = trained.ends_after(*length)
+    if sweeps:
         # A copy finds out how many sweeps it takes, and the log and breakpoints then work as ever.
         with progress_bar("Sweeping") as show:
-            finish(settling(ahead := copy(trained), MOST_SWEEPS), show)
-        ends = FOREVER, ahead.episodes
+            finish(settling(ahead := copy(trained), *ends), show)
+        ends = ahead.steps, FOREVER
 
     began, faults = trained.position, list[InputError]()
     with Outputs() as outputs:
@@ -87,17 +87,29 @@ def run(arguments: Namespace) -> None:
             raise fault
         trained.check_bounded()
         hit = hit_in(trained, breakpoints, probe)
-        with progress_bar("Judging the policy") as show:
-            performance, advice = finish(evaluating(trained.learner), show), None
+        report = TrainingReport(trained, hit, arguments.json)
+        try:
             # A run that was stopped early, or is only a few steps long, has not had its chance.
-            if not (hit or interrupted.is_set()) and trained.steps >= FEWEST_STEPS_ADVISED:
-                length = Length(last_step - began.steps, last_episode - began.episodes)
-                advice = finish(
-                    advising(trained, performance, length, afresh=not began.steps), show
-                )
-        _report(trained, hit, performance, advice, arguments.json)
+            is_brief = trained.steps < FEWEST_STEPS_ADVISED and not sweeps
+            had_its_chance = not (hit or interrupted.is_set() or is_brief)
+            _judge(report, had_its_chance, None if arguments.no_advice else length, not began.steps)
+        finally:
+            report.close()
     if interrupted.is_set():
         raise KeyboardInterrupt
+
+
+def _judge(report: TrainingReport, may_fail: bool, length: Length | None, afresh: bool) -> None:
+    """Cures are tried for `length`, if one is given."""
+    trained = report.run
+    with progress_bar("Judging the policy") as show:
+        performance = finish(evaluating(trained.learner), show)
+    report.add_performance(performance)
+    with progress_bar("Looking for a cure (Ctrl+C skips this)") as show:
+        if may_fail and (stall := finish(stall_in(trained, performance), show)):
+            report.advice = without_cure(stall)
+            if length:
+                report.advice = finish(curing(trained, performance, stall, length, afresh), show)
 
 
 def _until(interrupted: Event, slices: Iterator[T], faults: list[InputError]) -> Iterator[T]:
@@ -124,72 +136,3 @@ def _noting_interrupt() -> Iterator[Event]:
 
     with on_stop_signal(note):
         yield interrupted
-
-
-def _report(
-    trained: Run, hit: str | None, performance: Performance, advice: Advice | None, as_json: bool
-) -> None:
-    maze, settings, recent = trained.maze, trained.settings, trained.learner.recent
-    path, success = greedy_outcome(trained.learner)
-    shortest, stuck = shortest_path(maze), advice and advice.line()
-    sweeps = settings.method.sweeps
-    final = float(recent["reward"].mean()) if len(recent) and not sweeps else None
-    change = float(recent["reward"][-1]) if len(recent) and sweeps else None
-    if as_json:
-        print_json(
-            {
-                "maze": maze.name,
-                "algorithm": settings.algorithm,
-                "settings": settings.resolved(),
-                "episodes": trained.episodes,
-                "steps": trained.steps,
-                "total_reward": trained.total_reward,
-                "break_even_episode": trained.break_even_episode,
-                "goals_reached": 0 if sweeps else trained.position.goals,
-                "largest_change": change,
-                "final_return": final,
-                "greedy_path": path,
-                "greedy_success": success,
-                **performance._asdict(),
-                "shortest_path": shortest,
-                "breakpoint": hit,
-                "stuck": stuck,
-                "advice": advice and advice._asdict(),
-                "notes": maze.notes,
-            }
-        )
-        return
-    route = None
-    if path and not maze.rules.slip:
-        route = f"reaches the goal in {counted(path, 'move')}"
-        if shortest:
-            fact = "the nearest goal takes" if len(maze.goals) > 1 else "the shortest path has"
-            route += f" ({fact} {shortest:,})"
-    even = trained.break_even_episode if maze.can_break_even else None
-    facts = {
-        "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
-        "Assumed": maze.assumptions,
-        "Learner": f"{settings.method.title}, {settings}, max steps {settings.max_steps:,}",
-        "Trained": f"{counted(trained.episodes, 'episode')}, {counted(trained.steps, 'step')}",
-        "Stopped on": hit,
-        "Total reward": amount(trained.total_reward, signed=True),
-        "Break-even": f"episode {even:,}" if even else maze.can_break_even and "not yet",
-        "Final return": final is not None
-        and f"{figure(final)} an episode over the last {len(recent)}",
-        "Greedy policy": route or "with no exploring, and ties broken at random",
-        **{
-            f"  {name.lower()}": fact
-            for name, fact in performance.facts(settings.max_steps).items()
-        },
-        "Advice": stuck,
-    }
-    if sweeps:
-        done = f"{counted(trained.episodes, 'sweep')}, {counted(trained.steps, 'backup')}"
-        state = "have settled" if len(recent) and recent["event"][-1] else "have not yet settled"
-        facts |= {
-            "Learner": f"{settings.method.title}, {settings}",
-            "Trained": f"{done}; the values {state}",
-            "Total reward": None,
-            "Break-even": None,
-        }
-    print_facts({name: fact for name, fact in facts.items() if fact})

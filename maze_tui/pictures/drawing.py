@@ -10,6 +10,7 @@ from maze_tui.base.figures import PICTURE, save_figure
 from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.history.moments import Moment
+from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
 from maze_tui.history.searching import settling
 from maze_tui.maze.grid import Maze
@@ -72,7 +73,7 @@ def _reaching(run: Run, view: View, at: Moment | None) -> Job[Run]:
     if at:
         yield from at.seeking(run)
     elif run.settings.method.sweeps:
-        yield from settling(run, EPISODES)
+        yield from settling(run, FOREVER, EPISODES)
     else:
         yield from run.navigator.forward(MOST_STEPS, EPISODES)
     run.check_bounded()

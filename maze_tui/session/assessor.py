@@ -2,6 +2,7 @@
 
 import time
 
+from maze_tui.base.jobs import Job
 from maze_tui.engine.settings import Settings
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
@@ -53,6 +54,7 @@ class Assessor:
             self._judged_step = self._advised_step = self._seen_step = -1
             self._moved_at = None
         if run.maze.cells.size > MOST_CELLS:
+            self._consult_in_large_maze(run, may_advise)
             return
         now = time.monotonic()
         if hurried:
@@ -70,17 +72,34 @@ class Assessor:
         if self.performance and self._is_current and may_advise:
             self._advise(run, self.performance)
 
+    def _consult_in_large_maze(self, run: Run, may_advise: bool) -> None:
+        """The policy is judged only when episodes keep timing out, to say why they do."""
+        if not is_timing_out(run.learner):
+            self.advice = None
+        elif may_advise and self._is_time_to_advise(run):
+            self._advised_step, copy = run.steps, run.without_past()
+
+            def judging_and_advising() -> Job[Advice | None]:
+                performance = yield from evaluating(copy.learner)
+                return (yield from advising(copy, performance, afresh=False))
+
+            self._advising.start(judging_and_advising(), "", self._keep_advice, unhurried=True)
+
+    def _is_time_to_advise(self, run: Run) -> bool:
+        """Anew only once the run is much further on."""
+        return not self._advising.busy and not run.steps / 4 < self._advised_step <= run.steps
+
     def _keep(self, performance: Performance) -> None:
         self.performance, self._is_current = performance, True
         self._moved_at = None
         self.best_return = performance.best_return
 
     def _advise(self, run: Run, performance: Performance) -> None:
-        """Not while it is merely early, and anew only once the run is much further on."""
+        """Not while it is merely early."""
         had_its_chance = run.episodes >= FEWEST_EPISODES or is_timing_out(run.learner)
         if not (had_its_chance and has_failed(run.learner, performance)):
             self.advice = None
-        elif not self._advising.busy and not run.steps / 4 < self._advised_step <= run.steps:
+        elif self._is_time_to_advise(run):
             self._advised_step = run.steps
             job = advising(run.without_past(), performance, afresh=False)
             self._advising.start(job, "", self._keep_advice, unhurried=True)

@@ -1,32 +1,33 @@
 """Advice for a run that has stalled. A change is advised only once it has been seen to work."""
 
+import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError
-from maze_tui.base.jobs import Job, part_of
+from maze_tui.base.jobs import Job, part_of, within
 from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
-from maze_tui.study.performance import Performance, evaluating, percent
+from maze_tui.study.performance import Performance, evaluating, figure, percent
 from maze_tui.study.stalls import (
     WITHOUT_HEURISTIC,
     Change,
+    Stall,
     diagnosing,
     general_remedies,
     has_failed,
+    is_good,
 )
 
 # A cure brings the chance of arriving to this share of the best, or the return to the best.
 CURED = 0.95
 FEWEST_EPISODES = 1000
 LONGER = 10
-# About a tenth of a second for one try, and a second or two for all. In steps, as is `Length`.
 MOST_STEPS_IN_A_TRY = 4_000_000
-MOST_STEPS = 50_000_000
-# Setting up and judging a try costs about this many steps for each cell.
-STEPS_FOR_A_CELL = 100
+# Of processor time, not counting the compiler's. After half of the whole, only last resorts remain.
+SECONDS_FOR_A_TRY, SECONDS_FOR_ALL = 1.5, 6.0
+LAST_RESORTS = 3
 # In a larger maze, no try of a bearable length could show a cure.
 MOST_CELLS_TRIED = 2**17
 
@@ -44,15 +45,18 @@ class Advice(NamedTuple):
     # The options to change, which may be none if more training is enough. None if nothing helped.
     # `heuristic`, as None, stands for going without the user's own.
     change: Change | None
-    # The episodes in the try, whether that was more than were asked for, and the chance it reached.
+    # The episodes in the try, whether that was more than were asked for, and what it came to.
     episodes: int = 0
     longer: bool = False
     arrival_chance: float = 0.0
+    expected_return: float = 0.0
+    tried: bool = True
 
     def line(self, as_flags: bool = True) -> str:
         if self.change is None:
-            return f"Stuck: {self.why}. No cure was found in the time allowed."
+            return f"Stuck: {self.why}." + " No cure was found in the time allowed." * self.tried
         outcome = f"it arrives in {percent(self.arrival_chance, 0)} of episodes"
+        outcome += f" and earns {figure(self.expected_return)}"
         parts = [_spelled(name, value, as_flags) for name, value in self.change.items()]
         if self.longer:
             parts.append(
@@ -72,14 +76,50 @@ def advising(
     run: Run, performance: Performance, length: Length | None = None, afresh: bool = True
 ) -> Job[Advice | None]:
     """Tries are trained for `length`, from the first step or else from where the run stands."""
+    stall = yield from stall_in(run, performance)
+    return stall and (yield from curing(run, performance, stall, length, afresh))
+
+
+def stall_in(run: Run, performance: Performance) -> Job[Stall | None]:
     if run.settings.method.observed or not run.settings.method.hooks:
         return None  # Changes cannot be tried on it.
     if not has_failed(run.learner, performance):
         return None
-    stall = yield from diagnosing(run.learner, performance)
+    return (yield from diagnosing(run.learner, performance))
+
+
+def without_cure(stall: Stall) -> Advice:
+    return Advice(stall.cause, stall.why, None, tried=False)
+
+
+def curing(
+    run: Run, performance: Performance, stall: Stall, length: Length | None, afresh: bool
+) -> Job[Advice]:
     if run.maze.cells.size > MOST_CELLS_TRIED:
-        return Advice(stall.cause, stall.why, None)
+        return without_cure(stall)
     length = length or Length(FOREVER, max(FEWEST_EPISODES, run.episodes))
+    tries, spent = _tries(run, stall, length), 0.0
+    for index, (change, its_length) in enumerate(tries):
+        is_last_resort = index >= len(tries) - LAST_RESORTS
+        if spent > SECONDS_FOR_ALL / (1 if is_last_resort else 2):
+            continue
+        try:
+            trial = changed_run(run if afresh else run.without_past(), change, afresh)
+            trial.learner.compile()
+        except InputError:  # The change does not suit this run.
+            continue
+        began, first_episode = time.thread_time(), trial.episodes
+        job = within(_trying(trial, its_length), SECONDS_FOR_A_TRY)
+        found = yield from part_of(job, index, len(tries))
+        spent += time.thread_time() - began
+        keeps_return = found and found.expected_return >= performance.expected_return
+        if found and keeps_return and is_good(found, run.maze, CURED):
+            episodes, is_longer = trial.episodes - first_episode, its_length is not length
+            return Advice(stall.cause, stall.why, change, episodes, is_longer, *found[:2])
+    return Advice(stall.cause, stall.why, None)
+
+
+def _tries(run: Run, stall: Stall, length: Length) -> list[tuple[Change, Length]]:
     longer = Length(FOREVER, max(FEWEST_EPISODES, LONGER * min(run.episodes, length.episodes)))
     # No other change counts while episodes are too short, as the best chance itself is then low.
     needed = stall.remedies[0] if stall.cause == "short" else {}
@@ -89,39 +129,32 @@ def advising(
     # More of the same is the least to ask, unless something is known to be wrong.
     tries.insert(len(stall.remedies), (needed, longer))
     if run.episodes < FEWEST_EPISODES:
-        tries += [(change, longer) for change in changes[-3:]]
+        tries += [(change, longer) for change in changes[-LAST_RESORTS:]]
+    return tries
 
-    setting_up = STEPS_FOR_A_CELL * run.maze.cells.size
-    spent = 0
-    for index, (change, its_length) in enumerate(tries):
-        # Short of time, go straight to the last resorts.
-        if spent > MOST_STEPS and (index < len(changes) - 2 or spent > 2 * MOST_STEPS):
-            continue
-        with suppress(InputError):  # The values may run away, or the user's code fail.
-            trial = changed_run(run if afresh else run.without_past(), change, afresh)
-            before = trial.position
-            steps = before.steps + min(its_length.steps, MOST_STEPS_IN_A_TRY)
-            spent += setting_up
-            training = trial.navigator.forward(steps, before.episodes + its_length.episodes)
-            yield from part_of(training, index, len(tries))
-            spent += trial.steps - before.steps
-            trial.check_bounded()
-            if trial.position.goals == before.goals:
-                continue
-            found = yield from part_of(evaluating(trial.learner), index, len(tries))
-            spent += MOST_STEPS // 4 if found.arrival_chance is None else 0
-            if found.arrives(CURED) or (found.arrives(0.5) and found.earns_the_best(run.maze)):
-                chance, episodes = found.arrival_chance or 0, trial.episodes - before.episodes
-                is_longer = its_length is longer
-                return Advice(stall.cause, stall.why, change, episodes, is_longer, chance)
-    return Advice(stall.cause, stall.why, None)
+
+def _trying(trial: Run, length: Length) -> Job[Performance | None]:
+    """None if the values run away, the user's code fails, or no goal is reached."""
+    before = trial.position
+    try:
+        steps = min(length.steps, MOST_STEPS_IN_A_TRY)
+        yield from trial.navigator.forward(before.steps + steps, before.episodes + length.episodes)
+        trial.check_bounded()
+    except InputError:
+        return None
+    return (yield from evaluating(trial.learner)) if trial.position.goals > before.goals else None
 
 
 def _new_changes(run: Run, changes: list[Change]) -> Iterator[Change]:
-    """Each once, and without the options that it would leave as they are."""
-    now, seen = run.settings_now.options(), []
+    """Each once, and without the options that it would leave as they are or that go unused."""
+    settings, seen = run.settings_now, []
+    now = settings.options()
     for change in changes:
-        real = {k: v for k, v in change.items() if k == WITHOUT_HEURISTIC or now[k] != v}
+        real = {
+            name: value
+            for name, value in change.items()
+            if name == WITHOUT_HEURISTIC or (settings.uses(name) and now[name] != value)
+        }
         if real and real not in seen:
             seen.append(real)
             yield real

@@ -11,43 +11,45 @@ from maze_tui.base.text import amount, number
 from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.horizon import Earnings, best_earning, earning
+from maze_tui.maze.simulation import simulating
 from maze_tui.maze.solver import Solution
-
-# A return counts as the best one if it is within this share of the largest prize.
-NEAR_BEST = 0.05
 
 _known_best: WeakKeyDictionary[Maze, dict[int, Earnings | None]] = WeakKeyDictionary()
 
 
 class Performance(NamedTuple):
-    """Exact, within `max_steps`, as means over the starts. None would take too long to work out."""
+    """Within `max_steps`, as means over the starts. The best is None if it costs too much."""
 
-    arrival_chance: float | None
-    expected_return: float | None
+    arrival_chance: float
+    expected_return: float
     best_arrival_chance: float | None
     best_return: float | None
+    # Whether the first two come from running episodes, and are not exact.
+    is_estimate: bool = False
 
     def arrives(self, share_of_best: float) -> bool:
         best = 1.0 if self.best_arrival_chance is None else self.best_arrival_chance
-        return bool(self.arrival_chance) and (self.arrival_chance or 0) >= share_of_best * best
+        return self.arrival_chance > 0 and self.arrival_chance >= share_of_best * best
 
-    def earns_the_best(self, maze: Maze) -> bool:
-        if self.expected_return is None or self.best_return is None:
-            return False
+    def shortfall(self, maze: Maze) -> float | None:
+        """How far the return is under the best, as a share of that or of the largest prize."""
+        if self.best_return is None:
+            return None
         prize = float(np.abs(maze.entry_rewards[maze.kinds == GOAL]).max())
-        return self.expected_return >= self.best_return - NEAR_BEST * prize
+        return (self.best_return - self.expected_return) / (max(prize, abs(self.best_return)) or 1)
 
     def facts(self, max_steps: int) -> dict[str, str]:
         """In words, for a table of names and values."""
-        within = f"within {max_steps:,} steps"
-        if self.arrival_chance is None or self.expected_return is None:
-            return {"Arrives": f"it wanders too widely to work out what happens {within}"}
-        chance = f"in {percent(self.arrival_chance)} of episodes, {within}"
-        earned = f"{figure(self.expected_return)} an episode"
+        about = "about " if self.is_estimate else ""
+        chance = f"in {about}{percent(self.arrival_chance)} of episodes, within {max_steps:,} steps"
+        earned = f"{about}{figure(self.expected_return)} an episode"
         if self.best_arrival_chance is not None and self.best_return is not None:
             chance += f" (the best possible is {percent(self.best_arrival_chance)})"
             earned += f" (the best possible is {figure(self.best_return)})"
-        return {"Arrives": chance, "Earns": earned}
+        facts = {"Arrives": chance, "Earns": earned}
+        if self.is_estimate:
+            facts["Estimated"] = "by running episodes, since exact figures would take too long"
+        return facts
 
 
 def percent(chance: float, decimals: int = 1) -> str:
@@ -87,9 +89,11 @@ def printed_policy(solution: Solution) -> Floats:
 
 
 def performing(maze: Maze, policy: Floats, max_steps: int) -> Job[Performance]:
-    own = yield from part_of(earning(maze, policy, max_steps), 0, 2)
-    best = yield from part_of(best_possible(maze, max_steps), 1, 2)
-    return Performance(*(own or (None, None)), *(best or (None, None)))
+    exact = yield from part_of(earning(maze, policy, max_steps), 0, 3)
+    own = exact or (yield from part_of(simulating(maze, policy, max_steps), 1, 3))
+    best = yield from part_of(best_possible(maze, max_steps), 2, 3)
+    best_chance, best_return = best or (None, None)
+    return Performance(*own, best_chance, best_return, is_estimate=exact is None)
 
 
 def best_possible(maze: Maze, max_steps: int) -> Job[Earnings | None]:

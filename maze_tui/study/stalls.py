@@ -1,29 +1,37 @@
 """Whether learning has stalled and why, with the changes that are worth trying."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from maze_tui.algorithms import DEFAULT
-from maze_tui.base.jobs import Job
+from maze_tui.base.jobs import Job, within
 from maze_tui.base.text import amount
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.settings import Settings, derived_options
-from maze_tui.maze.grid import GOAL
-from maze_tui.maze.horizon import earning
-from maze_tui.maze.solver import solving
+from maze_tui.maze.grid import GOAL, Maze
+from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of, solving
 from maze_tui.maze.value_iteration import UnsolvableError
 from maze_tui.maze.world import TRAPPED
 from maze_tui.study.judge import fair_epsilon
-from maze_tui.study.performance import Performance, figure, percent, printed_policy
+from maze_tui.study.performance import (
+    Performance,
+    figure,
+    greedy_policy,
+    percent,
+    performing,
+    printed_policy,
+)
 
 EPISODES_WEIGHED = 20
 # A policy has failed if it arrives less often than this share of the best chance.
 FAILING = 0.9
+# Shortfalls of the return: up to the first it counts as the best, and past the second as a failure.
+NEAR_BEST, FAR_FROM_BEST = 0.05, 0.5
 # A goal counts as out of sight once discounting leaves less than this share of it.
 FAINT = 0.005
-QUICKLY_SOLVED = 128 * 128
+# Of processor time, for finding the policy that a learner is heading for.
+SECONDS_TO_SOLVE = 3.0
 # A change that is no setting: going without the user's heuristic.
 WITHOUT_HEURISTIC = "heuristic"
 
@@ -54,18 +62,21 @@ def is_cut_short(learner: Learner) -> bool:
 
 
 def has_failed(learner: Learner, performance: Performance) -> bool:
-    """A policy that risks a trap because that pays best has not failed. One that loiters has."""
-    if learner.settings.method.sweeps:  # It has only not finished yet.
+    if learner.settings.method.sweeps and not learner.position.goals:  # It has not finished yet.
         return False
-    if performance.arrival_chance is None:
-        return is_timing_out(learner)
-    if is_cut_short(learner):
+    if is_cut_short(learner):  # The best chance is then low too.
         return performance.arrival_chance < FAILING
-    if performance.arrives(FAILING):
-        return False
-    return performance.arrival_chance < 0.5 * (performance.best_arrival_chance or 1) or not (
-        performance.earns_the_best(learner.maze)
-    )
+    return not is_good(performance, learner.maze)
+
+
+def is_good(performance: Performance, maze: Maze, share_of_best: float = FAILING) -> bool:
+    """A policy that risks a trap because that pays best is good. One that loiters is not."""
+    shortfall = performance.shortfall(maze)
+    if shortfall is None:
+        return performance.arrives(share_of_best)
+    if shortfall <= NEAR_BEST:
+        return performance.arrives(0.5)
+    return shortfall <= FAR_FROM_BEST and performance.arrives(share_of_best)
 
 
 def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
@@ -88,38 +99,57 @@ def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
     if not at.goals:
         why = f"the goal has never been reached in {at.steps:,} steps"
         return Stall("never", why, [])
+    unlearned = Stall("unlearned", f"the greedy policy {_outcome_of(performance)}", [])
+    if learner.learned_map:  # The map chooses the moves, so what Q aims at is no cause.
+        return unlearned
     if prize > 0 and gamma ** (moves - 1) < FAINT:
         worth = figure(prize * gamma ** (moves - 1))
         why = f"at γ {amount(gamma)} the goal, {moves:,} moves away, is worth only {worth}"
         return Stall("discount", why, [{"gamma": usual["gamma"]}, *_higher_gammas(settings)])
-
-    if (yield from _loitering_is_best(learner)):
-        lure = float(world.rewards[world.events < TRAPPED].max())
-        if lure > 0:
-            why = f"loitering is best, since a move can pay {amount(lure)} again and again"
-            return Stall("loiter", why, _lower_gammas(settings))
-        why = f"at ε {amount(at.epsilon)} and γ {amount(gamma)} loitering is best"
-        return Stall("loiter", why, [*_lower_epsilons(at.epsilon), *_higher_gammas(settings)])
-    if performance.arrival_chance is None:
-        return Stall("unlearned", "most recent steps were in episodes that timed out", [])
-    why = f"the greedy policy arrives in only {percent(performance.arrival_chance)} of episodes"
-    return Stall(
-        "unlearned", why if performance.arrival_chance else "the greedy policy never arrives", []
-    )
+    return (yield from within(_fault_in_objective(learner), SECONDS_TO_SOLVE)) or unlearned
 
 
-def _loitering_is_best(learner: Learner) -> Job[bool]:
-    """Whether the policy that the learner is heading for would mostly fail to arrive too."""
-    maze, settings = learner.maze, learner.settings
-    if maze.cells.size <= QUICKLY_SOLVED:
-        with suppress(UnsolvableError):
-            solution = yield from solving(maze, settings.gamma, fair_epsilon(learner))
-            greedy = (printed_policy(solution) > solution.epsilon / 4).astype(float)
-            found = yield from earning(maze, greedy, settings.max_steps)
-            taken = (greedy > 0) & maze.standable[..., None]
-            safe = not (learner.world.events[taken.ravel()] == TRAPPED).any()
-            return bool(found and safe and found.arrival_chance < 0.5)
-    return False
+def _outcome_of(performance: Performance) -> str:
+    about = "an estimated " if performance.is_estimate else ""
+    if performance.arrives(FAILING) and performance.best_return is not None:
+        earned, best = figure(performance.expected_return), figure(performance.best_return)
+        return f"earns {about}{earned} an episode, where {best} is possible"
+    if performance.arrival_chance or performance.is_estimate:
+        return f"arrives in {about or 'only '}{percent(performance.arrival_chance)} of episodes"
+    return "never arrives"
+
+
+def _fault_in_objective(learner: Learner) -> Job[Stall | None]:
+    """Given if the policy that the learner is heading for would fail too."""
+    maze, settings, world = learner.maze, learner.settings, learner.world
+    epsilon, gamma = fair_epsilon(learner), settings.gamma
+    goes_on = (world.events < TRAPPED) & maze.standable.repeat(4)
+    lure = float(world.rewards[goes_on].max(initial=0))
+    why = f"loitering is best, since a move can pay {amount(lure)} again and again"
+    paid_to_loiter = Stall("loiter", why, _lower_gammas(settings)) if lure > 0 else None
+    try:
+        solution = yield from solving(maze, gamma, epsilon)
+    except UnsolvableError:
+        return paid_to_loiter
+    greedy = (printed_policy(solution) > epsilon / 4).astype(float)
+    aimed_at = yield from performing(maze, greedy, settings.max_steps)
+    if is_good(aimed_at, maze):
+        if gamma >= UNDISCOUNTED and _takes_only_best_moves(learner, solution):
+            why = f"at γ {amount(gamma)} the safe moves tie, since a detour costs nothing"
+            return Stall("ties", why, [{"gamma": 0.99}])
+        return None
+    at = f"at ε {amount(epsilon)} and γ {amount(gamma)}" if epsilon else f"at γ {amount(gamma)}"
+    remedies = [*_lower_epsilons(epsilon), *_higher_gammas(settings)]
+    meets_traps = (greedy > 0).ravel() & (world.events == TRAPPED)
+    chooses_traps = (meets_traps & (maze.standable & ~maze.exits).repeat(4)).any()
+    if aimed_at.arrival_chance < 0.5 and not chooses_traps:
+        return paid_to_loiter or Stall("loiter", f"{at} loitering is best", remedies)
+    return Stall("discount", f"{at} even the best policy {_outcome_of(aimed_at)}", remedies)
+
+
+def _takes_only_best_moves(learner: Learner, solution: Solution) -> bool:
+    taken = (greedy_policy(learner) > 0) & learner.maze.standable[..., None]
+    return not (taken & ~best_of(solution.q)).any()
 
 
 def general_remedies(learner: Learner) -> list[Change]:
@@ -129,7 +159,8 @@ def general_remedies(learner: Learner) -> list[Change]:
     roomy: Change = {"max_steps": max(settings.max_steps, int(usual["max_steps"]))}
     steady: Change = {"epsilon": blank.epsilon, "epsilon_decay": blank.epsilon_decay}
     own: list[Change] = [{WITHOUT_HEURISTIC: None}] if learner.heuristic.name else []
-    default: Change = {"algorithm": DEFAULT}
+    # Someone who is testing their own algorithm has no use for another.
+    default: Change = {} if settings.method.is_users else {"algorithm": DEFAULT}
     reset = roomy | steady | {"alpha": blank.alpha, "initial_q": blank.initial_q}
     return [
         *own,

@@ -22,11 +22,12 @@ def verdict_lines(run: RunFrame, view: View) -> list[Line]:
 
 
 def _performance_lines(performance: Performance | None) -> list[Line]:
-    chance, earned, best_chance, best = performance or (None, None, None, None)
-    if chance is None or earned is None:
+    if performance is None:
         return [[]]
-    arrives = line(dim("arrives "), bold(percent(chance, 0)))
-    earns = line(dim("earns "), bold(figure(earned)))
+    chance, earned, best_chance, best, is_estimate = performance
+    about = "≈" if is_estimate else ""
+    arrives = line(dim("arrives "), bold(about + percent(chance, 0)))
+    earns = line(dim("earns "), bold(about + figure(earned)))
     if best_chance is None or best is None:
         return [line(*arrives, " ", *earns), arrives]
     most, highest = percent(best_chance, 0), figure(best)

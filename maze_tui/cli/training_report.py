@@ -1,0 +1,104 @@
+"""What `train` prints. Each part goes out as soon as it is known, so that Ctrl+C loses none."""
+
+import sys
+from collections.abc import Mapping
+
+from maze_tui.base.text import amount, counted
+from maze_tui.cli.output import print_facts, print_json
+from maze_tui.engine.greedy import greedy_outcome
+from maze_tui.history.run import Run
+from maze_tui.maze.world import shortest_path
+from maze_tui.study.advice import Advice
+from maze_tui.study.performance import Performance, figure
+
+NAME_WIDTH = len("Greedy policy")
+
+
+class TrainingReport:
+    """JSON is one object, so it is printed on closing, with whatever is known by then."""
+
+    def __init__(self, run: Run, hit: str | None, as_json: bool) -> None:
+        self.run, self._hit, self._as_json = run, hit, as_json
+        self.advice: Advice | None = None
+        self._judged: dict[str, object] = dict.fromkeys(
+            ("greedy_path", "greedy_success", *Performance._fields)
+        )
+        self._print(_training_facts(run, hit))
+
+    def add_performance(self, performance: Performance) -> None:
+        maze, (path, success) = self.run.maze, greedy_outcome(self.run.learner)
+        self._judged = {"greedy_path": path, "greedy_success": success, **performance._asdict()}
+        route = "with no exploring, and ties broken at random"
+        if path and not maze.rules.slip:
+            route = f"reaches the goal in {counted(path, 'move')}"
+            if shortest := shortest_path(maze):
+                fact = "the nearest goal takes" if len(maze.goals) > 1 else "the shortest path has"
+                route += f" ({fact} {shortest:,})"
+        facts = performance.facts(self.run.settings.max_steps)
+        self._print({"Greedy policy": route} | {f"  {k.lower()}": v for k, v in facts.items()})
+
+    def close(self) -> None:
+        run, stuck = self.run, self.advice and self.advice.line()
+        self._print({"Advice": stuck})
+        if not self._as_json:
+            return
+        recent, sweeps = run.learner.recent, run.settings.method.sweeps
+        print_json(
+            {
+                "maze": run.maze.name,
+                "algorithm": run.settings.algorithm,
+                "settings": run.settings.resolved(),
+                "episodes": run.episodes,
+                "steps": run.steps,
+                "total_reward": run.total_reward,
+                "break_even_episode": run.break_even_episode,
+                "goals_reached": 0 if sweeps else run.position.goals,
+                "largest_change": float(recent["reward"][-1]) if len(recent) and sweeps else None,
+                "final_return": _final_return(run),
+                **self._judged,
+                "shortest_path": shortest_path(run.maze),
+                "breakpoint": self._hit,
+                "stuck": stuck,
+                "advice": self.advice and self.advice._asdict(),
+                "notes": run.maze.notes,
+            }
+        )
+
+    def _print(self, facts: Mapping[str, object]) -> None:
+        known = {name.ljust(NAME_WIDTH): fact for name, fact in facts.items() if fact}
+        if known and not self._as_json:
+            print_facts(known)
+            sys.stdout.flush()
+
+
+def _final_return(run: Run) -> float | None:
+    recent = run.learner.recent
+    return (
+        float(recent["reward"].mean()) if len(recent) and not run.settings.method.sweeps else None
+    )
+
+
+def _training_facts(run: Run, hit: str | None) -> dict[str, object]:
+    maze, settings, recent = run.maze, run.settings, run.learner.recent
+    facts: dict[str, object] = {
+        "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
+        "Assumed": maze.assumptions,
+    }
+    if settings.method.sweeps:
+        done = f"{counted(run.episodes, 'sweep')}, {counted(run.steps, 'backup')}"
+        state = "have settled" if len(recent) and recent["event"][-1] else "have not yet settled"
+        return facts | {
+            "Learner": f"{settings.method.title}, {settings}",
+            "Trained": f"{done}; the values {state}",
+            "Stopped on": hit,
+        }
+    even, final = run.break_even_episode if maze.can_break_even else None, _final_return(run)
+    return facts | {
+        "Learner": f"{settings.method.title}, {settings}, max steps {settings.max_steps:,}",
+        "Trained": f"{counted(run.episodes, 'episode')}, {counted(run.steps, 'step')}",
+        "Stopped on": hit,
+        "Total reward": amount(run.total_reward, signed=True),
+        "Break-even": f"episode {even:,}" if even else maze.can_break_even and "not yet",
+        "Final return": final is not None
+        and f"{figure(final)} an episode over the last {len(recent)}",
+    }

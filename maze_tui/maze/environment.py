@@ -26,7 +26,7 @@ class MazeEnv(gymnasium.Env[int, int]):
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
-    def __init__(self, maze: Maze, max_steps: int, render_mode: str | None = None) -> None:
+    def __init__(self, maze: Maze, max_steps: int | None, render_mode: str | None = None) -> None:
         self._first_maze, self.max_steps, self.render_mode = maze, max_steps, render_mode
         self.observation_space = gymnasium.spaces.Discrete(maze.cells.size)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
@@ -60,7 +60,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         self._state, terminated = went.next_state, ends_episode(went.event)
         self._steps += 1
         self._all_steps += 1
-        truncated = not terminated and self._steps >= self.max_steps
+        truncated = not terminated and self.max_steps is not None and self._steps >= self.max_steps
         if self.maze.changes and self.maze.changes[0].step <= self._all_steps:
             self._use(self.maze.after_change)
             # An agent that is left with no way to the goal begins again.

@@ -1,7 +1,7 @@
 """A maze from Gymnasium's FrozenLake or CliffWalking, with that environment's own rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,18 @@ from maze_tui.maze.rules import Rules
 from maze_tui.maze.world import flaw, outcomes
 
 LAKE_ACTIONS = ("left", "down", "right", "up")
-_CHANGING_WRAPPERS = {"RewardWrapper", "ActionWrapper"}
+# A run needs a limit on steps. For an environment with none, it is at least this.
+LONG_EPISODE = 100_000
+# These change no observation, action or reward. They go by name, since Gymnasium is optional.
+_NEUTRAL_WRAPPERS = {
+    "HumanRendering",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
+    "TimeLimit",
+}
 
 
 def is_environment(value: object) -> bool:
@@ -21,27 +32,55 @@ def is_environment(value: object) -> bool:
 
 
 def maze_of_environment(env: Any) -> Maze:
-    """It is refused unless every one of its transitions is the maze's too."""
+    """It is refused unless its transitions, as seen through its wrappers, are the maze's too."""
     inner, name = env.unwrapped, env.spec.id if env.spec else type(env.unwrapped).__name__
-    if isinstance(getattr(inner, "maze", None), Maze):
-        own: Maze = inner.maze
-        return replace(own, learning={**own.learning, "max_steps": inner.max_steps})
-    wrapper = env
-    while wrapper is not inner:
-        if _CHANGING_WRAPPERS & {kind.__name__ for kind in type(wrapper).__mro__}:
-            raise InputError(f"{name}: {type(wrapper).__name__} changes its rules. Leave that out.")
-        wrapper = wrapper.env
+    wrappers = list(_wrappers(env))
+    _check_neutral(wrappers, name)
+    is_ours = isinstance(getattr(inner, "maze", None), Maze)
+    maze: Maze = inner.maze if is_ours else _maze_of_table(inner, name)
+    _check_not_overridden([inner, *wrappers], name)
+    # Any one of the limits truncates an episode, so the shortest counts.
+    limits = [each._max_episode_steps for each in wrappers if type(each).__name__ == "TimeLimit"]
+    if is_ours and inner.max_steps:
+        limits.append(inner.max_steps)
+    limit = min(limits, default=max(LONG_EPISODE, 100 * maze.cells.size))
+    return replace(maze, learning={**maze.learning, "max_steps": limit})
+
+
+def _wrappers(env: Any) -> Iterator[Any]:
+    while env is not env.unwrapped:
+        yield env
+        env = env.env
+
+
+def _check_neutral(wrappers: list[Any], name: str) -> None:
+    """What other code does to a step cannot be seen from here, so only known code is accepted."""
+    for kind in map(type, wrappers):
+        if kind.__name__ not in _NEUTRAL_WRAPPERS or not _is_library_code(kind):
+            raise InputError(
+                f"{name}: the wrapper {kind.__name__} may change its rules. Leave it out. "
+                "To change the rewards, pass rules to load."
+            )
+
+
+def _check_not_overridden(layers: list[Any], name: str) -> None:
+    for layer in layers:
+        if not (_is_library_code(layer.step) and _is_library_code(layer.reset)):
+            raise InputError(
+                f"{name}: {type(layer).__name__} has its own step or reset, which may change "
+                "its rules. Load the original. To change the rewards, pass rules to load."
+            )
+
+
+def _is_library_code(code: object) -> bool:
+    return str(getattr(code, "__module__", "")).startswith(("gymnasium.", "gym.", "maze_tui."))
+
+
+def _maze_of_table(inner: Any, name: str) -> Maze:
     cells, order, on_trap = _layout(inner, name)
     check_size(*cells.shape)
-    limit = env.spec and env.spec.max_episode_steps
-    maze = Maze(
-        cells,
-        _rules(inner, cells, on_trap),
-        name=name,
-        learning={"max_steps": limit} if limit else {},
-        format="Gymnasium",
-        action_order=order,
-    )
+    rules = _rules(inner, cells, on_trap)
+    maze = Maze(cells, rules, name=name, format="Gymnasium", action_order=order)
     if problem := flaw(maze):
         raise InputError(f"{name}: {problem[0]}")
     for state in np.flatnonzero(maze.standable).tolist():

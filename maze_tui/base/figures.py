@@ -1,11 +1,13 @@
-"""Writing pictures, with a signature by which we know our own files again."""
+"""Writing pictures in one style, with a signature by which we know our own files again."""
 
 import os
+import sys
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from maze_tui.base.files import FileKind, atomic_write, first_bytes
 
@@ -20,6 +22,10 @@ _METADATA: dict[str, dict[str, str | None]] = {
     "svg": {"Description": SIGNATURE, "Date": None},
     "pdf": {"Subject": SIGNATURE, "CreationDate": None},
 }
+# Publishers refuse the Type 3 fonts that a PDF would otherwise have.
+_OUR_SETTINGS: dict[Any, Any] = {"pdf.fonttype": 42, "svg.hashsalt": SIGNATURE}
+# Two threads that drew at once would restore each other's settings, and not the user's.
+_STYLE_LOCK = threading.RLock()
 
 
 def is_signed(path: Path) -> bool:
@@ -42,16 +48,37 @@ def save_figure(figure: "Figure", path: Path, kind: FileKind) -> None:
 
 
 def write_figure(figure: "Figure", file: IO[bytes], format: str) -> None:
-    from matplotlib import rc_context
-
-    # Publishers refuse the Type 3 fonts that a PDF would otherwise have.
-    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": SIGNATURE}), any_glyphs():
+    with default_style():
         figure.savefig(file, format=format, metadata=_METADATA[format], dpi="figure")
 
 
 @contextmanager
-def any_glyphs() -> Iterator[None]:
-    """A name in a script that the font lacks is drawn as boxes, without a warning for each."""
-    with warnings.catch_warnings():
+def default_style() -> Iterator[None]:
+    """matplotlib's defaults in place of the user's settings, both to build and to render a figure.
+
+    The settings are global, so a job must not yield to its caller in here.
+    """
+    with _STYLE_LOCK, warnings.catch_warnings():
+        # A name in a script that the font lacks is drawn as boxes, without a warning for each.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+        import_matplotlib()
+        from matplotlib import rc_context, rcParamsDefault
+
+        # `rc_context` would not restore the backend, and we use none.
+        defaults = {name: rcParamsDefault[name] for name in rcParamsDefault if name != "backend"}
+        with rc_context(defaults | _OUR_SETTINGS):
+            yield
+
+
+def import_matplotlib() -> None:
+    """A plain import fails if MPLBACKEND names a backend that is not installed."""
+    if "matplotlib" in sys.modules or "MPLBACKEND" not in os.environ:
+        return
+    backend = os.environ.pop("MPLBACKEND")
+    try:
+        import matplotlib
+    finally:
+        os.environ["MPLBACKEND"] = backend
+    # The program that imports us still gets the backend that it asked for, if there is one.
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = backend

@@ -12,7 +12,7 @@ from PIL import Image
 
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.errors import InputError
-from maze_tui.base.figures import PICTURE, SIGNATURE, any_glyphs
+from maze_tui.base.figures import PICTURE, SIGNATURE, default_style
 from maze_tui.base.files import atomic_write
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.history.run import Run
@@ -40,28 +40,29 @@ def writing_gif(run: Run, view: View, palette: Palette, path: Path) -> Job[None]
     scale = None
     if scales:
         scale = scales[0]._replace(low=min(s.low for s in scales), high=max(s.high for s in scales))
-    drawn = SceneFigure(
-        replace(stages[-1][0], scale=scale), title_of(run, view), palette, CHART_INCHES
-    )
-    drawn.figure.set_dpi(DPI)
     plot = CHANGE if run.settings.method.sweeps else REWARD
     x, y = Curves.of(run).line(plot)
-    (line,) = _chart(drawn, plot, x, y).plot([], [], color=palette.hex("accent"), lw=1.8)
-    canvas, images = FigureCanvasAgg(drawn.figure), []
-    for artist in drawn.maze.artists:
-        artist.set_visible(False)
-    with any_glyphs():
+    with default_style():
+        drawn = SceneFigure(
+            replace(stages[-1][0], scale=scale), title_of(run, view), palette, CHART_INCHES
+        )
+        drawn.figure.set_dpi(DPI)
+        (line,) = _chart(drawn, plot, x, y).plot([], [], color=palette.hex("accent"), lw=1.8)
+        canvas, images = FigureCanvasAgg(drawn.figure), []
+        for artist in drawn.maze.artists:
+            artist.set_visible(False)
         canvas.draw()  # type: ignore[no-untyped-call]
         unchanging = canvas.copy_from_bbox(drawn.figure.bbox)  # type: ignore[no-untyped-call]
-        for index, (scene, progress, episodes) in enumerate(stages):
+    for index, (scene, progress, episodes) in enumerate(stages):
+        with default_style():
             drawn.maze.show(replace(scene, scale=scale))
             drawn.describe(progress)
             line.set_data(x[x <= episodes], y[x <= episodes])
             canvas.restore_region(unchanging)  # type: ignore[no-untyped-call]
             for artist in (*drawn.maze.artists, drawn.subtitle, line):
                 drawn.figure.draw_artist(artist)
-            images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))  # type: ignore[no-untyped-call]
-            yield (1 + index / len(stages)) / 2
+        images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))  # type: ignore[no-untyped-call]
+        yield (1 + index / len(stages)) / 2
     durations = [*[FRAME_MILLISECONDS] * (len(images) - 1), LAST_FRAME_MILLISECONDS]
     save_gif(images, durations, path)
 

@@ -2,11 +2,10 @@
 
 from copy import copy
 from pathlib import Path
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from maze_tui.base.errors import InputError
-from maze_tui.base.figures import PICTURE, save_figure
+from maze_tui.base.figures import PICTURE, import_matplotlib, save_figure
 from maze_tui.base.files import check_writable
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.history.moments import Moment
@@ -14,9 +13,15 @@ from maze_tui.history.run import Run
 from maze_tui.history.searching import settling
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.solver import Solution
-from maze_tui.pictures import stills
 from maze_tui.views.catalogue import VIEW_NAMES, VIEWS, View, view_named
 from maze_tui.views.palette import Palette, palette_for
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# This must come before the modules that draw, which import matplotlib plainly.
+import_matplotlib()
+from maze_tui.pictures import stills  # noqa: E402
 
 # What a maze is trained for when a view of it is asked for with no step: whichever ends first.
 EPISODES, MOST_STEPS = 1000, 20_000_000
@@ -47,7 +52,7 @@ def drawing(
     save_figure((yield from part_of(figure_of(what, view, palette), 1, 2)), path, PICTURE)
 
 
-def figure_of(what: Maze | Run | Solution, view: str | None, palette: Palette) -> Job[Figure]:
+def figure_of(what: Maze | Run | Solution, view: str | None, palette: Palette) -> Job["Figure"]:
     if isinstance(what, Maze):
         return stills.maze_figure(what, palette)
     if isinstance(what, Run):

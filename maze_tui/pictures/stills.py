@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.figures import default_style
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import amount, counted, number
 from maze_tui.history.run import Run
@@ -81,6 +82,7 @@ def progress_of(run: Run) -> str:
     return f"{learner} · {run.settings} · seed {run.settings.seed} · after {done}"
 
 
+@default_style()
 def _figure(scene: Scene, title: str, subtitle: str, palette: Palette) -> Figure:
     drawn = SceneFigure(scene, title, palette)
     drawn.describe(subtitle)

@@ -1,11 +1,12 @@
 """The chart of a comparison, and its figure."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.figures import default_style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,6 +46,7 @@ class ChartData(NamedTuple):
         )
 
 
+@default_style()
 def figure_of_chart(chart: ChartData) -> "Figure":
     from matplotlib.figure import Figure  # Slow to import, and few commands need it.
 
@@ -52,11 +54,13 @@ def figure_of_chart(chart: ChartData) -> "Figure":
     axes = figure.subplots()
     if chart.is_total:
         axes.axhline(0, color="0.6", linewidth=0.8)
+    lines = []
     for label, x, mean, low, high, break_even in chart.curves:
         label += f": break-even {break_even:,.0f}" if break_even else ""
         style = "steps-post" if chart.is_total else "default"
         marker = "o" if len(x) <= MOST_MARKERS and not chart.is_total else ""
         (line,) = axes.plot(x, mean, label=label, drawstyle=style, marker=marker, ms=4)
+        lines.append(line)
         colour = line.get_color()
         axes.fill_between(
             x, low, high, step="post" if chart.is_total else None, color=colour, alpha=0.2, lw=0
@@ -69,10 +73,10 @@ def figure_of_chart(chart: ChartData) -> "Figure":
     figure.suptitle(chart.title, parse_math=False)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.spines[["top", "right"]].set_visible(False)
-    if len(chart.curves) > MOST_KEYS_INSIDE:
-        legend = axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8)
-    else:
-        legend = axes.legend(frameon=False)
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    outside = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "fontsize": 8}
+    placement: dict[str, Any] = outside if len(lines) > MOST_KEYS_INSIDE else {}
+    # The labels are set afterwards, since a legend drops any that begins with an underscore.
+    legend = axes.legend(lines, [""] * len(lines), frameon=False, **placement)
+    for text, line in zip(legend.get_texts(), lines, strict=True):
+        text.set(text=line.get_label(), parse_math=False)
     return figure

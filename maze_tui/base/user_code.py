@@ -35,7 +35,7 @@ class EndlessLoop(UserFault):
 def heartbeat() -> None:
     """Note that the user's code is getting somewhere."""
     global _last_heartbeat
-    _last_heartbeat = time.monotonic()
+    _last_heartbeat = time.perf_counter()
 
 
 def read_source(path: Path) -> str:
@@ -85,7 +85,7 @@ def on_stall(react: Callable[[FrameType], None], patience: float) -> Iterator[No
             # Large libraries are slow to load without being stuck.
             if any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame)):
                 heartbeat()
-            elif time.monotonic() - _last_heartbeat > patience and not done.is_set():
+            elif time.perf_counter() - _last_heartbeat > patience and not done.is_set():
                 react(frame)
                 heartbeat()
 

@@ -36,11 +36,11 @@ class Assessor:
         """Whether a run that has come to rest is waiting to be consulted about again."""
         if self._is_current or self._moved_at is None:
             return False
-        waited = time.monotonic() - self._moved_at
+        waited = time.perf_counter() - self._moved_at
         if self.performance and waited > OUTDATED_SECONDS:
             self.performance = None
             return True
-        return self._judged_step < 0 and time.monotonic() > self._rests_from
+        return self._judged_step < 0 and time.perf_counter() > self._rests_from
 
     def cancel(self) -> None:
         self.judging.cancel()
@@ -54,7 +54,7 @@ class Assessor:
             self._moved_at = None
         if run.maze.cells.size > MOST_CELLS:
             return
-        now = time.monotonic()
+        now = time.perf_counter()
         if hurried:
             self._seen_step, self._moved_at = -1, None
             due = now > self._judged_at + SECONDS_BETWEEN_VERDICTS
@@ -65,7 +65,7 @@ class Assessor:
                 self._moved_at, self._rests_from = self._moved_at or now, now + RESTING_SECONDS
             due = now > self._rests_from
         if self._judged_step != run.steps and due and not self.judging.busy:
-            self._judged_step, self._judged_at = run.steps, time.monotonic()
+            self._judged_step, self._judged_at = run.steps, time.perf_counter()
             self.judging.start(evaluating(run.learner), "", self._keep, unhurried=hurried)
         if self.performance and self._is_current and may_advise:
             self._advise(run, self.performance)

@@ -33,9 +33,9 @@ class ExactValues:
             if may_solve:
                 self._question = question
                 self.job.start(self._answering(*question), "solving", self._keep)
-        elif hurried and time.monotonic() < self._judged_at + SECONDS_BETWEEN_VERDICTS:
+        elif hurried and time.perf_counter() < self._judged_at + SECONDS_BETWEEN_VERDICTS:
             return
-        self._judged_at = time.monotonic()
+        self._judged_at = time.perf_counter()
         if self.solution:
             self.verdict = judge(learner, self.solution, self._sample)
 

@@ -20,7 +20,7 @@ class FileWatcher:
         self._times, self._looked_at = {}, 0.0
 
     def news(self, run: RunFrame) -> str | None:
-        paths, now = [*filter(None, (run.maze.path, run.settings.method.path))], time.monotonic()
+        paths, now = [*filter(None, (run.maze.path, run.settings.method.path))], time.perf_counter()
         if paths == self._paths and now < self._looked_at + SECONDS_BETWEEN_LOOKS:
             return None
         before, self._times = self._times, _changed_at(paths)

@@ -91,7 +91,7 @@ class Status(NamedTuple):
     automatic: bool = False
     lingering: bool = False
     compiling: bool = False
-    # When the labelled work was announced, by the monotonic clock, if that was before it began.
+    # When the labelled work was announced, by `perf_counter`, if that was before it began.
     began: float = 0.0
 
     def is_at_most(self, speed: float) -> bool:

@@ -28,11 +28,11 @@ class Publisher:
         self.was_taken = True
         self._worker, self._on_frame = worker, on_frame
         self._published_at = self._measured_at = 0.0
-        self._compiles_from = time.monotonic() + COMPILING_DELAY
+        self._compiles_from = time.perf_counter() + COMPILING_DELAY
         self._measured_steps, self._measured_speed = 0, 0.0
 
     def is_due(self) -> bool:
-        waited = time.monotonic() >= self._published_at + FRAME_SECONDS
+        waited = time.perf_counter() >= self._published_at + FRAME_SECONDS
         return self._worker.has_news or (self._worker.has_job and waited and self.was_taken)
 
     def compile(self, runs: Sequence[Run]) -> None:
@@ -47,18 +47,18 @@ class Publisher:
             self.is_compiled, self._worker.has_news = not waiting, True
             # numba brings a great many objects, and walking them in each collection would stutter.
             gc.freeze()
-        may_compile = Kernel.in_background and time.monotonic() > self._compiles_from
+        may_compile = Kernel.in_background and time.perf_counter() > self._compiles_from
         for learner, probed in waiting[:1]:
             if may_compile and not learner.program(probed).compiling:
                 learner.compile(probed)
 
     def status(self, runs: Sequence[Run], pace: Pace, probed: bool) -> Status:
-        worker, now = self._worker, time.monotonic()
+        worker, now = self._worker, time.perf_counter()
         playing = worker.has_job and not worker.label
         steps = max(run.steps for run in runs)
-        if not playing or now > self._measured_at + SPEED_MEASURED_OVER:
-            rate = (steps - self._measured_steps) / (now - self._measured_at)
-            self._measured_speed = rate if playing else 0.0
+        elapsed = now - self._measured_at
+        if not playing or elapsed > SPEED_MEASURED_OVER:
+            self._measured_speed = (steps - self._measured_steps) / elapsed if playing else 0.0
             self._measured_at, self._measured_steps = now, steps
         return Status(
             playing,
@@ -81,7 +81,7 @@ class Publisher:
 
     def publish(self, frame: Frame) -> None:
         # The beat is kept, so that the time spent on each frame does not lower their rate.
-        now = time.monotonic()
+        now = time.perf_counter()
         on_the_beat = self._published_at + FRAME_SECONDS
         self.frame, self._published_at = frame, min(now, max(on_the_beat, now - FRAME_SECONDS / 2))
         self.was_taken = False

@@ -278,7 +278,7 @@ class Session:
     def announce(self, label: str) -> None:
         if self.runs[0].maze.cells.size > SMALL_MAZE:
             self.publisher.publish_status(
-                self.frame.status._replace(label=label, progress=0, began=time.monotonic())
+                self.frame.status._replace(label=label, progress=0, began=time.perf_counter())
             )
 
     def stopped_on(self, hit: str | None) -> None:

@@ -144,10 +144,10 @@ class BaseScreen(GuardedScreen):
                 before, self.frame, self._stale = self.frame, frame, True
                 self.note_frame(before)
             self.tick()
-            if self.note and 0 < self._note_ends < time.monotonic():
+            if self.note and 0 < self._note_ends < time.perf_counter():
                 self.say(None)
-            if self._stale or (self.animated and time.monotonic() > self._drawn_at + 0.02):
-                self._stale, self._drawn_at = False, time.monotonic()
+            if self._stale or (self.animated and time.perf_counter() > self._drawn_at + 0.02):
+                self._stale, self._drawn_at = False, time.perf_counter()
                 try:
                     self._draw()
                 except Exception as error:
@@ -192,7 +192,7 @@ class BaseScreen(GuardedScreen):
         """A note of 0 seconds stays until it is replaced or closed."""
         self.note = [(printable(note), ink)] if isinstance(note, str) else note or []
         self.note = [span for span in self.note if span[0]]
-        self._note_ends = seconds and time.monotonic() + seconds
+        self._note_ends = seconds and time.perf_counter() + seconds
         self.redraw()
 
     def report(self, error: Exception) -> None:

@@ -49,7 +49,7 @@ class Playback(Controls):
 
     def panels_are_due(self, frame: Frame, layout: object) -> bool:
         """Not if they show this frame already, and at speed only now and then."""
-        looks, now = (layout, self._first_plot, self.screen.app.palette), time.monotonic()
+        looks, now = (layout, self._first_plot, self.screen.app.palette), time.perf_counter()
         drawn_for, drawn, drawn_at = self._panels_drawn
         hurried = not frame.status.is_at_most(USUAL_SPEED) and now < drawn_at + PANEL_SECONDS
         if looks == drawn_for and (frame is drawn or hurried):

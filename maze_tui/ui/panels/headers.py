@@ -42,7 +42,7 @@ def busy_line(label: str, progress: float) -> Line:
 
 
 def status_line(status: Status) -> Line:
-    if status.label and time.monotonic() > status.began + UNMENTIONED_SECONDS:
+    if status.label and time.perf_counter() > status.began + UNMENTIONED_SECONDS:
         return busy_line(status.label, status.progress)
     if not status.playing:
         return [bold("❚❚ paused", "warn")]

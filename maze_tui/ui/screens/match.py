@@ -94,14 +94,14 @@ class MatchScreen(BaseScreen):
 
     @property
     def animated(self) -> bool:
-        return super().animated or time.monotonic() < self._moved_at + 2 * FLASH_SECONDS
+        return super().animated or time.perf_counter() < self._moved_at + 2 * FLASH_SECONDS
 
     def busy_label(self) -> Line:
         job = self.rivals_turn
         return busy_line(job.label, job.progress) if job.busy else super().busy_label()
 
     def tick(self) -> None:
-        match, waited = self.match, time.monotonic() - self._moved_at
+        match, waited = self.match, time.perf_counter() - self._moved_at
         if self._walk and waited >= SECONDS_FOR_A_MOVE:
             self._play(self._walk.pop(0))
         elif self._can_go_on and waited >= BREATHER_SECONDS:
@@ -132,7 +132,7 @@ class MatchScreen(BaseScreen):
         self.caption.show([each for part in said for each in self.caption.wrapped(part)])
         cell = match.maze.cell(match.state)
         scene = score.known_scene(self.maze_view, match, cell)
-        if self._event != "step" and time.monotonic() < self._moved_at + FLASH_SECONDS:
+        if self._event != "step" and time.perf_counter() < self._moved_at + FLASH_SECONDS:
             scene = scene.marked(Marker("flash", cell, None, FLASHES[self._event]))
         self.maze_view.paint(scene.marked(Marker("agent", cell)), "Maze")
         (score.show_prizes if match.has_prizes else score.show_rules)(self.facts, match)
@@ -174,7 +174,7 @@ class MatchScreen(BaseScreen):
             return
         went = match.play(action)
         self._feedback = score.feedback_on(match, went, action)
-        self._event, self._moved_at = EVENTS[went.event], time.monotonic()
+        self._event, self._moved_at = EVENTS[went.event], time.perf_counter()
         if match.between_episodes or went.direction != action:
             self._walk = []
         if match.between_episodes:

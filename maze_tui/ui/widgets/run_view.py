@@ -34,7 +34,7 @@ class RunView(MazeView):
         return self.room.over(run.maze, None)[:3] == run.scene.window[:3]
 
     def in_motion(self, run: RunFrame, frame: Frame) -> Scene:
-        step, seen, now = run.step, self._seen, time.monotonic()
+        step, seen, now = run.step, self._seen, time.perf_counter()
         if step is not seen:
             went_on = step and step.step > (seen.step if seen else 0) and (seen or step.step == 1)
             if not (went_on and frame.status.is_at_most(FASTEST_WITH_MOTION)) or run.inside:

@@ -45,6 +45,10 @@ class Debugger:
         self.run.bookmark = Bookmark(focus.view.name, focus.cursor, tuple(focus.breakpoints))
         return self.run
 
+    def all_runs(self) -> list[Run]:
+        """The one on screen, and then those that can be brought back."""
+        return [self.bookmarked(), *self._replaced.runs]
+
     def _restore(self, bookmark: Bookmark) -> None:
         if bookmark != Bookmark():
             # A later release may have saved a view that this one lacks.

@@ -22,6 +22,10 @@ class ReplacedRuns:
     def __bool__(self) -> bool:
         return bool(self._kept)
 
+    @property
+    def runs(self) -> list[Run]:
+        return [each.run for each in self._kept]
+
     def keep(self, replaced: Replaced) -> None:
         """Short of room, the least work goes first, so a held key cannot push out a long run."""
         if not (replaced.run.navigator.furthest or replaced.run.timeline.events):

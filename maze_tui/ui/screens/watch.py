@@ -108,9 +108,9 @@ class WatchScreen(BaseScreen):
 
     def unsaved_work(self, crashed: bool) -> list[Maze | Run]:
         self.session.close(wait=True)
-        edited, run = self.mazes.edited, self.debugger.bookmarked()
+        edited = self.mazes.edited
         work: list[Maze | Run] = [edited.maze] if edited and edited.unsaved else []
-        return [*work, run] if crashed or run.timeline.events else work
+        return [*work, *(run for run in self.debugger.all_runs() if crashed or run.timeline.events)]
 
     def note_frame(self, before: Frame) -> None:
         if self.frame.view is not before.view:

@@ -128,7 +128,7 @@ def test_results_of_every_kind_are_scored_again_from_their_solutions(cli):
     remarks = {"=boast": "claims 3", "greedy": "only 4 signposts", "muddled": "not one of a guide"}
     for name, remark in (remarks | {"junk": "not a result", "newer": "newer release"}).items():
         assert remark in marks[name]["remark"]
-    with Path("marks.csv").open() as file:
+    with Path("marks.csv").open(encoding="utf-8-sig") as file:
         assert [row["stars"] for row in csv.DictReader(file)][:3] == ["0", "2", ""]
 
 

@@ -123,7 +123,8 @@ def test_a_sweep_of_two_settings_draws_one_across_and_a_line_for_each_of_the_oth
     found.plot("figure.pdf")
     assert Path("figure.pdf").read_bytes().startswith(b"%PDF")
     runs, episodes = (
-        list(csv.DictReader(Path(name).read_text().splitlines())) for name in ("runs.csv", "e.csv")
+        list(csv.DictReader(Path(name).read_text("utf-8-sig").splitlines()))
+        for name in ("runs.csv", "e.csv")
     )
     assert (len(runs), len(episodes)) == (12, 120)
     assert [(rows[-1]["n"], rows[-1]["alpha"]) for rows in (runs, episodes)] == [("8", "0.9")] * 2

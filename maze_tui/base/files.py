@@ -1,5 +1,7 @@
 """Writing files so that neither a failure nor a mistyped name damages an earlier one."""
 
+import codecs
+import csv
 import os
 import secrets
 import shutil
@@ -26,7 +28,9 @@ def first_bytes(path: Path) -> bytes:
 
 
 def begins_with(*openings: str) -> Callable[[Path], bool]:
-    return lambda path: first_bytes(path).startswith(tuple(each.encode() for each in openings))
+    """After any byte order mark."""
+    encoded = tuple(each.encode() for each in openings)
+    return lambda path: first_bytes(path).removeprefix(codecs.BOM_UTF8).startswith(encoded)
 
 
 def real_path(path: Path) -> Path:
@@ -34,9 +38,15 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def with_home(name: str | Path) -> Path:
+def expand_home(name: str) -> str:
     """A leading ~ is a home folder only if there is one: `~$maze.csv` is an ordinary name."""
-    return Path(os.path.expanduser(name))  # noqa: PTH111
+    # On Windows, expanduser makes up a folder for any name of a user.
+    first = name.replace(os.sep, "/").partition("/")[0]
+    return os.path.expanduser(name) if os.path.isdir(os.path.expanduser(first)) else name  # noqa: PTH111, PTH112
+
+
+def with_home(name: str | Path) -> Path:
+    return Path(expand_home(str(name)))
 
 
 def check_writable(path: Path, kind: FileKind | None = None) -> None:
@@ -93,6 +103,14 @@ def _put_in_place(draft: Path, target: Path) -> None:
         spare = target.with_stem(f"{target.stem[:80]}-{secrets.token_hex(2)}")
         draft.rename(spare)
         raise OSError(error.errno, f"{error.strerror}. It is in {spare} instead") from error
+
+
+@contextmanager
+def writing_table(path: Path, kind: FileKind) -> Iterator[Any]:
+    """A CSV writer for any text. Without a byte order mark, Excel would not read it as UTF-8."""
+    with atomic_write(path, kind) as file:
+        file.write("\ufeff")
+        yield csv.writer(file, lineterminator="\n")
 
 
 def write_text(path: Path, text: str, kind: FileKind | None = None) -> None:

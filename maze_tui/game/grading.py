@@ -1,13 +1,12 @@
 """Scoring a folder of results again, from their solutions alone."""
 
-import csv
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError, explain
-from maze_tui.base.files import FileKind, atomic_write, begins_with
+from maze_tui.base.files import FileKind, begins_with, writing_table
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import inert
 from maze_tui.game import case, guiding, quiz, tuning
@@ -95,8 +94,7 @@ def _rescoring(level: Level, result: LevelResult) -> Job[list[Score | None]]:
 
 
 def write_grades(path: Path, grades: Sequence[Grade]) -> None:
-    with atomic_write(path, GRADES) as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with writing_table(path, GRADES) as writer:
         writer.writerow(Grade._fields)
         for grade in grades:
             figures = " ".join("none" if each is None else f"{each:g}" for each in grade.figures)

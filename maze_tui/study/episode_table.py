@@ -1,12 +1,11 @@
 """Every episode of every run of a comparison as CSV, written as the runs end."""
 
-import csv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from maze_tui.base.arrays import Records
-from maze_tui.base.files import FileKind, atomic_write, begins_with
+from maze_tui.base.files import FileKind, begins_with, writing_table
 from maze_tui.maze.grid import Maze
 from maze_tui.study.results import Result, Trial, names_of, swept_cells, swept_columns
 
@@ -16,11 +15,13 @@ EPISODES_OF_COMPARISON = FileKind("the episodes of a comparison", begins_with(",
 
 @contextmanager
 def writing_episodes(path: Path, maze: Maze) -> Iterator[Callable[[Result, Trial, Records], None]]:
-    with atomic_write(path, EPISODES_OF_COMPARISON) as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with writing_table(path, EPISODES_OF_COMPARISON) as writer:
+        has_header = False
 
         def write(result: Result, trial: Trial, episodes: Records) -> None:
-            if not file.tell():
+            nonlocal has_header
+            if not has_header:
+                has_header = True
                 writer.writerow([*_COLUMNS, *swept_columns(result, _COLUMNS)])
             before, after = (*names_of(maze, result), trial.seed), swept_cells(result)
             rows = episodes[["episode", "steps", "reward", "total"]].tolist()

@@ -1,6 +1,5 @@
 """What a comparison found, and its statistics."""
 
-import csv
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -13,7 +12,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.base.errors import InputError
 from maze_tui.base.figures import PLOT, save_figure
-from maze_tui.base.files import FileKind, atomic_write, begins_with
+from maze_tui.base.files import FileKind, begins_with, writing_table
 from maze_tui.base.notebook import ShownAsPicture
 from maze_tui.base.text import counted, inert, printable
 from maze_tui.engine.settings import Settings
@@ -157,8 +156,7 @@ class Comparison(ShownAsPicture):
     def to_csv(self, path: str | Path) -> None:
         """A row for every run."""
         first = self.results[0]
-        with atomic_write(Path(path), COMPARISON_TABLE) as file:
-            writer = csv.writer(file, lineterminator="\n")
+        with writing_table(Path(path), COMPARISON_TABLE) as writer:
             figures = list(first.trials[0].figures())
             writer.writerow(
                 ["maze", "algorithm", "label", *figures, *swept_columns(first, figures)]

@@ -1,13 +1,12 @@
 """A class's files, and the table of what the check said of each."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from maze_tui.base.errors import InputError
-from maze_tui.base.files import FileKind, atomic_write, begins_with
+from maze_tui.base.files import FileKind, begins_with, writing_table
 from maze_tui.base.text import inert
 from maze_tui.base.user_code import read_source
 from maze_tui.observing.script import top_level_names
@@ -58,8 +57,7 @@ def result_of(report: Report) -> str:
 
 
 def write_marks(path: Path, reports: Sequence[Report]) -> None:
-    with atomic_write(path, MARKS) as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with writing_table(path, MARKS) as writer:
         writer.writerow(COLUMNS)
         for report in reports:
             update = {True: "right", False: "wrong", None: ""}[report.update_is_right]

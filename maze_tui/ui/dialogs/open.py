@@ -12,6 +12,7 @@ from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from maze_tui.base.errors import explain
+from maze_tui.base.files import expand_home
 from maze_tui.base.jobs import as_job
 from maze_tui.base.text import printable
 from maze_tui.history.loading import load_run
@@ -83,7 +84,7 @@ class Open(Dialog):
         self._list(event.value.strip().strip("'\""))
 
     def _list(self, text: str) -> None:
-        head, part = os.path.split(os.path.expanduser(text))  # noqa: PTH111
+        head, part = os.path.split(expand_home(text))
         folder = Path(head)
         sections = {f"Files in {head or 'this folder'}": _entries(folder, part)}
         if not head:

@@ -14,7 +14,6 @@ import maze_tui as mt
 from maze_tui.cli.main import COMMANDS
 
 COMMAND = [sys.executable, "-m", "maze_tui"]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
 
 @pytest.fixture
@@ -134,8 +133,10 @@ def test_compare_with_its_files(cli, as_json):
         "hasarsa",
         "hasarsa-map",
     ]
-    rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
-    assert len(rows) == 9 and rows[0]["maze"] == "'=m" and "<svg" in Path("c.svg").read_text()
+    rows = list(csv.DictReader(Path("c.csv").read_text("utf-8-sig").splitlines()))
+    assert (
+        len(rows) == 9 and rows[0]["maze"] == "'=m" and "<svg" in Path("c.svg").read_text("utf-8")
+    )
     text = cli("compare", "cliff", *options, "--sweep", "alpha=0.1,0.5")[1]
     assert "sarsa alpha=0.1" in text and "Reward per episode" in text and "break-" not in text
 
@@ -179,19 +180,17 @@ def test_a_log_cannot_replace_the_maze(cli):
     )
 
 
-@posix_only
 def test_a_closed_pipe_is_quiet():
     process = subprocess.Popen([*COMMAND, "list"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     process.stdout.close()
     assert process.stderr.read() == b"" and process.wait() == 141
 
 
-@posix_only
 def test_a_kill_during_a_save_leaves_the_earlier_file():
     mt.save(mt.train("tiny", steps=5), "run.npz")
     program = "import os, maze_tui as mt; os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
     program += "mt.save(mt.start(), 'run.npz')"
-    assert subprocess.call([sys.executable, "-c", program]) == -9
+    assert subprocess.call([sys.executable, "-c", program]) == (-9 if os.name == "posix" else 9)
     assert mt.load_run("run.npz").steps == 5
 
 

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 from pilots import using
+from textual import constants
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
@@ -40,7 +41,7 @@ at_both_sizes = pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x
 
 @pytest.fixture(autouse=True)
 def true_colour(monkeypatch):
-    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setattr(constants, "COLOR_SYSTEM", "truecolor")
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+from maze_tui.base import windows
+from maze_tui.base.windows import WINDOWS
+
+STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
+# On Windows no signal interrupts a wait for a lock, so the main thread waits this long at a time.
+WAIT_SECONDS = 0.1
 
 # Start-up and drawing make many objects and little garbage. Collecting less often than Python
 # does shortens the one by a tenth, and spares the other most pauses.
@@ -22,6 +27,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 def on_stop_signal(handle: Callable[[int], object]) -> Iterator[None]:
     """Ctrl+C, `kill` and a closed terminal all call `handle`, unless ignored, as under nohup."""
     can_listen = threading.current_thread() is threading.main_thread()
+    if WINDOWS:
+        windows.listen_for_closing()
     usual = {
         number: signal.signal(number, lambda received, _: handle(received))
         for number in STOP_SIGNALS
@@ -53,6 +60,12 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="stand-ins")
 
 
+def is_broken_pipe(error: Exception) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (WINDOWS and is_invalid)
+
+
 def _stand_ins(error: UnicodeError) -> tuple[str, int]:
     from maze_tui.base.ascii import spelled, stand_in
 
@@ -70,9 +83,22 @@ class _Terminal(io.FileIO):
             return len(data)
 
 
-def outliving_its_terminal(stream: TextIO) -> TextIO:
-    """The same stream, but once its terminal has closed, writing does nothing and does not fail."""
-    if os.name != "posix" or not stream.isatty():
+def is_terminal(descriptor: int) -> bool:
+    return os.isatty(descriptor) and not (WINDOWS and windows.console_mode(descriptor) is None)
+
+
+def for_terminal(stream: TextIO) -> TextIO:
+    """The same stream, but writing does not fail once its terminal has closed.
+
+    A console of Windows also gets its full colours, and only glyphs that it has.
+    """
+    if not stream.isatty():
         return stream
+    if WINDOWS:
+        from maze_tui.base.console import ConsoleStream
+
+        windows.enable_escape_sequences(stream.fileno())
+        console = open(stream.fileno(), "wb", closefd=False)  # noqa: SIM115
+        return ConsoleStream(console, stream.encoding, stream.errors, line_buffering=True)
     terminal = io.BufferedWriter(_Terminal(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(terminal, stream.encoding, stream.errors, line_buffering=True)

@@ -13,9 +13,10 @@ from maze_tui import __version__
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.process import (
     OBJECTS_BETWEEN_COLLECTIONS,
+    for_terminal,
     interrupt,
+    is_broken_pipe,
     on_stop_signal,
-    outliving_its_terminal,
     prepare_streams,
 )
 from maze_tui.base.text import printable
@@ -32,7 +33,7 @@ class Parser(ArgumentParser):
 def exit_with_main() -> NoReturn:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_streams()
-    sys.stdout, sys.stderr = map(outliving_its_terminal, (sys.stdout, sys.stderr))
+    sys.stdout, sys.stderr = map(for_terminal, (sys.stdout, sys.stderr))
     code = main()
     if "textual" in sys.modules:
         # The app may leave a thread compiling, and an orderly shutdown would wait for it.
@@ -51,10 +52,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_: _say(str(message))
             code = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     except (InputError, OSError) as error:
+        if is_broken_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         _say(explain(error))
         return BAD_INPUT
     except KeyboardInterrupt:

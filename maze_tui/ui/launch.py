@@ -1,7 +1,6 @@
 """Starting the app on one screen or another."""
 
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,11 +14,13 @@ from textual.screen import Screen
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.process import (
     OBJECTS_BETWEEN_COLLECTIONS,
+    for_terminal,
     interrupt,
+    is_terminal,
     on_stop_signal,
-    outliving_its_terminal,
 )
 from maze_tui.base.text import printable
+from maze_tui.base.windows import WINDOWS
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
 from maze_tui.maze.formats.overrides import AmbiguousError, Overrides
@@ -40,11 +41,13 @@ if TYPE_CHECKING:
 # The engine's thread needs the interpreter only for moments, and should not wait long for it.
 SWITCH_SECONDS = 0.0005
 WATCH_SECONDS = 0.1
+# Where Textual draws: the descriptor, and its stream in `sys`.
+SCREEN, SCREEN_STREAM = (1, "__stdout__") if WINDOWS else (2, "__stderr__")
 
 
 def has_terminal() -> bool:
     # `textual serve` names a driver of its own, which talks to a browser through pipes.
-    return bool(constants.DRIVER) or (os.isatty(0) and os.isatty(2))
+    return bool(constants.DRIVER) or (is_terminal(0) and is_terminal(SCREEN))
 
 
 def watch_run(
@@ -108,9 +111,10 @@ def _run(first_screen: Callable[[], Screen[Any]], display: Display | None) -> An
         raise InputError(
             "the app needs a terminal. Without one, use train, show, solve or compare."
         )
-    app = MazeApp(first_screen, display)
-    with _sharing_the_process(app):
-        result = app.run()
+    with _screen_prepared():
+        app = MazeApp(first_screen, display)
+        with _sharing_the_process(app):
+            result = app.run()
     _settle(app)
     if app.stopped_by_signal:
         raise KeyboardInterrupt
@@ -120,10 +124,20 @@ def _run(first_screen: Callable[[], Screen[Any]], display: Display | None) -> An
 
 
 @contextmanager
+def _screen_prepared() -> Iterator[None]:
+    """Textual counts the colours as the app is made, and waits for ever after a failed write."""
+    usual = getattr(sys, SCREEN_STREAM)
+    setattr(sys, SCREEN_STREAM, usual and for_terminal(usual))
+    try:
+        yield
+    finally:
+        setattr(sys, SCREEN_STREAM, usual)
+
+
+@contextmanager
 def _sharing_the_process(app: MazeApp) -> Iterator[None]:
     """Short turns for threads, and an orderly end on a signal or when the terminal has gone."""
-    usual_interval, usual_output, ended = sys.getswitchinterval(), sys.__stderr__, Event()
-    signalled = Event()
+    usual_interval, ended, signalled = sys.getswitchinterval(), Event(), Event()
 
     def watch() -> None:
         while not ended.wait(WATCH_SECONDS):
@@ -135,8 +149,6 @@ def _sharing_the_process(app: MazeApp) -> Iterator[None]:
     usual_thresholds = gc.get_threshold()
     # The middle generation is collected while it is small, or its pause would be felt.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1, 60)
-    # Textual draws there, and would wait for ever after a write had failed.
-    sys.__stderr__ = usual_output and outliving_its_terminal(usual_output)  # type: ignore[misc,assignment]
     Thread(target=watch, daemon=True).start()
     try:
         with on_stop_signal(lambda _: signalled.set()):
@@ -145,7 +157,6 @@ def _sharing_the_process(app: MazeApp) -> Iterator[None]:
         ended.set()
         sys.setswitchinterval(usual_interval)
         gc.set_threshold(*usual_thresholds)
-        sys.__stderr__ = usual_output  # type: ignore[misc]
 
 
 def _settle(app: MazeApp) -> None:

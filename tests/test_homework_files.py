@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -165,6 +166,8 @@ FAULTS = {
     "old step": ({"truncated, _ = env": "_ = env"}, "returns five values"),
     "old size": ({"env.observation_space.n": "env.nS"}, "Write `env.observation_space.n`"),
 }
+if os.name == "nt":  # Memory is not limited there.
+    del FAULTS["memory"]
 
 
 def test_a_class_in_which_every_kind_of_fault_spoils_only_its_own_file(cli):
@@ -182,7 +185,7 @@ def test_a_class_in_which_every_kind_of_fault_spoils_only_its_own_file(cli):
     assert (code, err) == (1, "") and f"2 passed, 1 failed and {len(FAULTS)} could not" in out
     rows = {
         Path(row["file"]).stem: row
-        for row in csv.DictReader(Path("marks.csv").read_text("utf-8").splitlines())
+        for row in csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
     }
     for name, (_, message) in FAULTS.items():
         assert rows[name]["result"] == "error" and message in rows[name]["details"], name
@@ -193,8 +196,9 @@ def test_a_class_in_which_every_kind_of_fault_spoils_only_its_own_file(cli):
 
 def test_the_time_limit_holds_in_the_background_and_in_c_code():
     written(source_of("sarsa", {"        pass": "        10**10**9"}))
-    command = f"'{sys.executable}' -m maze_tui check mine.py --time-limit 2 --json & wait"
-    done = subprocess.run(["sh", "-c", command], capture_output=True, text=True, timeout=25)
+    command = f'"{sys.executable}" -m maze_tui check mine.py --time-limit 2 --json'
+    command += " & wait" if os.name == "posix" else ""
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=25)
     assert "did not finish within 2 seconds" in json.loads(done.stdout)["error"]
 
 

@@ -3,6 +3,7 @@
 import builtins
 import os
 import pickle
+import signal
 import sys
 import time
 import traceback
@@ -15,6 +16,7 @@ from types import FrameType
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import blamed_on, heartbeat, innermost_line, on_stall
+from maze_tui.base.windows import WINDOWS
 from maze_tui.observing.old_gym import hint_for
 
 # Longer than for our own formats, since a student's code may do anything between two steps.
@@ -27,6 +29,9 @@ _give_up: Callable[[InputError], None] | None = None
 def main() -> None:
     global _give_up
     function, shown, path, arguments, megabytes = pickle.load(sys.stdin.buffer)
+    if not WINDOWS:  # There, the parent has put us in a job that ends with it.
+        _start_watchdog()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     # Whatever the code prints, even from C, must stay out of our messages.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -55,6 +60,19 @@ def main() -> None:
     except InputError as error:
         give_up(error)
     os._exit(0)
+
+
+def _start_watchdog() -> None:
+    """Kills our process group once our input closes, as it does however the parent ends.
+
+    It is a process, since a thread would never run while C code held the GIL.
+    """
+    if os.fork() == 0:
+        try:
+            os.close(1)  # The parent learns of a crash when the last copy of this closes.
+            os.read(0, 1)
+        finally:
+            os.killpg(0, signal.SIGKILL)
 
 
 def _prepare(path: Path, megabytes: int | None) -> None:

@@ -8,7 +8,9 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Full, Queue
@@ -16,11 +18,14 @@ from threading import Event, Thread
 from typing import IO, Any, NamedTuple
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.process import WAIT_SECONDS
+from maze_tui.base.windows import WINDOWS, put_in_job
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from maze_tui.observing.child import main; main()"
 )
+_CREATE_NEW_PROCESS_GROUP = 0x200
 
 
 class Limits(NamedTuple):
@@ -45,21 +50,20 @@ class Child:
             stderr=None if limits.shows_output else subprocess.DEVNULL,
             cwd=limits.folder,
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "MPLBACKEND": "Agg"},
+            # Either keeps Ctrl+C from it.
             start_new_session=True,
+            creationflags=_CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
         )
         self._messages: Queue[Any] = Queue(maxsize=4)
-        closed = Event()
-        self.close = weakref.finalize(self, _stop, self._process, closed)
+        closed, kill = Event(), _killer_of(self._process.pid)
+        self.close = weakref.finalize(self, _stop, self._process, kill, closed)
         places = [str(Path(each).resolve()) for each in sys.path if each]
         orders = places, (function, path, path.resolve(), arguments, limits.megabytes)
         ends = self._process.stdin, self._process.stdout, orders, self._messages, closed
         Thread(target=_relay, args=ends, daemon=True).start()
 
     def receive(self, seconds: float) -> Any:
-        try:
-            message = self._messages.get(timeout=seconds)
-        except Empty:
-            message = InputError(f"{self._path}: it did not finish within {seconds:g} seconds.")
+        message = self._next_message(seconds)
         if isinstance(message, EOFError):
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
@@ -72,14 +76,25 @@ class Child:
             raise message
         return message
 
+    def _next_message(self, seconds: float) -> Any:
+        deadline = time.perf_counter() + seconds
+        while (left := deadline - time.perf_counter()) > 0:
+            if not self.close.alive:  # Another thread has closed it.
+                return EOFError()
+            with suppress(Empty):
+                return self._messages.get(timeout=min(left, WAIT_SECONDS))
+        return InputError(f"{self._path}: it did not finish within {seconds:g} seconds.")
+
 
 def _relay(
     to: IO[bytes], back: IO[bytes], orders: tuple[Any, ...], messages: Queue[Any], closed: Event
 ) -> None:
-    with suppress(OSError), to:
-        for each in orders:
-            pickle.dump(each, to)
-    with back:
+    # Its input stays open for as long as we listen: the child's watchdog waits for that to close.
+    with suppress(OSError), to, back:
+        with suppress(OSError):
+            for each in orders:
+                pickle.dump(each, to)
+            to.flush()
         message = None
         while not (closed.is_set() or isinstance(message, EOFError)):
             try:
@@ -92,11 +107,14 @@ def _relay(
                     break
 
 
-def _stop(process: subprocess.Popen[bytes], closed: Event) -> None:
-    """With any processes that it has started."""
+def _killer_of(pid: int) -> Callable[[], object]:
+    """A function that ends the process, with any that it has started."""
+    return put_in_job(pid) if WINDOWS else lambda: os.killpg(pid, signal.SIGKILL)
+
+
+def _stop(process: subprocess.Popen[bytes], kill: Callable[[], object], closed: Event) -> None:
     closed.set()
-    if hasattr(os, "killpg"):
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
+    with suppress(OSError):
+        kill()
     process.kill()
     process.wait()

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from maze_tui.algorithms import BASELINE
 from maze_tui.base.errors import InputError, explain, require_extra
 from maze_tui.base.options import Option
-from maze_tui.base.process import usable_cores
+from maze_tui.base.process import WAIT_SECONDS, usable_cores
 from maze_tui.base.user_code import UserFault, read_source
 from maze_tui.observing.process import Child, Limits
 from maze_tui.study.homework.report import Report
@@ -78,7 +78,10 @@ def check_files(paths: Sequence[Path], terms: Terms) -> Iterator[Report]:
     running: list[Child] = []
     with ThreadPoolExecutor(usable_cores() + 1) as pool:
         try:
-            yield from pool.map(partial(check_file, terms=terms, running=running), paths)
+            for future in [pool.submit(check_file, path, terms, running=running) for path in paths]:
+                while not future.done():
+                    wait([future], WAIT_SECONDS)
+                yield future.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for child in running:

@@ -32,7 +32,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     add = parser.add_argument
     about = f"Python files that define {SIGNATURE}, which returns Q, or folders of them"
-    add("files", nargs="*", type=Path, metavar="FILE_OR_FOLDER", help=about)
+    add("files", nargs="*", action=options.Files, metavar="FILE_OR_FOLDER", help=about)
     add("--template", action="store_true", help="write a file to start from")
     add("--strict", action="store_true", help="fail a file that has a note on a habit")
     add("--debug", action="store_true", help="open the app at the first difference")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from maze_tui.base.shell import command_line
+
 
 class Command(NamedTuple):
     job: str
@@ -92,6 +94,7 @@ def introduction(name: str) -> str:
     if name == "watch":
         for other in ("race", "play", "compare"):
             examples = examples | dict(list(COMMANDS[other].examples.items())[:1])
+    examples = {command_line(typed.split()): about for typed, about in examples.items()}
     width = max(map(len, examples))
     lines = [f"  maze-tui {typed:<{width}}  {about}" for typed, about in examples.items()]
     if name != "watch":

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from maze_tui.algorithms import NAMES
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option
+from maze_tui.base.shell import expanded
 from maze_tui.base.syntax import parse_python
 from maze_tui.base.user_code import read_source
 from maze_tui.engine.algorithm import defines_a_loop, loaded, names_a_file
@@ -41,6 +43,15 @@ class Once(Action):
         setattr(namespace, self.dest, value)
 
 
+class Files(Action):
+    """For many files, each of which may be a pattern."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, names: Any, flag: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, [path for name in names for path in expanded(name)])
+
+
 def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: str = "") -> None:
     what = what or "a maze file, a bundled maze, a saved run, or - for standard input"
     parser.add_argument("maze", nargs="?", default=default, metavar="MAZE", help=what)
@@ -48,7 +59,7 @@ def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: st
     parser.set_defaults(answers=Overrides())
     about = "which of several in the file, by its name or number"
     group.add_argument("--maze", dest="which", action=Once, metavar="NAME", help=about)
-    meaning = "what symbols mean, such as 'X=wall,o=floor'"
+    meaning = 'what symbols mean, such as "X=wall,o=floor"'
     group.add_argument("--legend", action="append", help=meaning)
     group.add_argument(
         "--start", action=Once, metavar="R,C", help="start here, counting from 0,0 at the top left"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from maze_tui.base.errors import InputError, explain
+from maze_tui.base.shell import may_recode_output
 from maze_tui.base.text import printable
 
 
@@ -16,7 +17,10 @@ def print_json(result: Mapping[str, object]) -> None:
 def print_source(text: str) -> None:
     """Python reads a file as UTF-8, whatever the encoding of the output that made it."""
     sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+    # Every code page keeps ASCII, and in a string an escape stands for the same letter.
+    sys.stdout.buffer.write(
+        text.encode("ascii" if may_recode_output() else "utf-8", "backslashreplace")
+    )
 
 
 def print_facts(facts: Mapping[str, object]) -> None:
@@ -41,7 +45,9 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    # On Windows, Rich would judge the console by standard output, which may be redirected.
+    console = Console(stderr=True, legacy_windows=False)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Preparing (the first run compiles the engine)", total=None)
         yield lambda share: bar.update(task, description=doing, total=1, completed=share)
 

@@ -35,7 +35,7 @@ def declare(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("with no screen")
     group.add_argument("--list", action="store_true", help="list the levels and their stars")
     about = "score exported results again; a folder stands for all the results in it"
-    group.add_argument("--score", nargs="+", type=with_home, metavar="RESULTS", help=about)
+    group.add_argument("--score", nargs="+", action=options.Files, metavar="RESULTS", help=about)
     group.add_argument("--csv", type=with_home, metavar="FILE", help="write the scores as a table")
     options.declare_json(parser)
     options.declare_display(parser)

@@ -1,5 +1,6 @@
 """Levels in chapters. Each folder of levels is a chapter, whether ours or a teacher's."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -88,7 +89,7 @@ def _chapter(folder: Path, title: str = "") -> Chapter:
         try:
             chapter.levels.extend([level_in(path)] if is_level(path) else [])
         except (InputError, OSError) as error:
-            chapter.troubles.append(explain(error).removeprefix(f"{folder}/"))
+            chapter.troubles.append(explain(error).removeprefix(f"{folder}{os.sep}"))
     return chapter
 
 

@@ -1,6 +1,5 @@
 """The command that opens the app at the present moment again."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.shell import command_line
 from maze_tui.engine.settings import Settings
 from maze_tui.history.loading import load_run
 from maze_tui.history.run import Run
@@ -39,7 +39,7 @@ def command_for(runs: Sequence[Run], options: LaunchOptions, focus: Focus) -> st
         words += ["--cursor", "{},{}".format(*focus.cursor)]
     for each in focus.breakpoints:
         words += ["--break", each.spelled()]
-    return shlex.join(["maze-tui", *(["race"] if len(runs) > 1 else []), *words])
+    return command_line(["maze-tui", *(["race"] if len(runs) > 1 else []), *words])
 
 
 def _from_options(runs: Sequence[Run], options: LaunchOptions) -> list[str] | None:

@@ -1,16 +1,19 @@
 """What the user can say about a file, and the error that asks them to."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from maze_tui.base.errors import InputError, unknown
+from maze_tui.base.shell import command_line
 from maze_tui.maze.formats.symbol_grid import BLANK, FileError, Place
 from maze_tui.maze.grid import KINDS, Cell, Maze
 
 Legend = Mapping[str, str]
 MOST_CHOICES_SPELLED = 8
+# Symbols that a legend gives by name. No quoting gets the last two through both cmd and PowerShell.
+_NAMES = {BLANK: "space", '"': "quote", "`": "backtick"}
+_NAMED = {name: symbol for symbol, name in _NAMES.items()}
 
 
 class Overrides(NamedTuple):
@@ -58,7 +61,7 @@ class AmbiguousError(FileError):
         symbols: Legend | None = None,
     ) -> None:
         self.choices, self.symbols = choices, symbols or {}
-        spelled = [shlex.join(each.overrides.flags()) for each in choices[:MOST_CHOICES_SPELLED]]
+        spelled = [command_line(each.overrides.flags()) for each in choices[:MOST_CHOICES_SPELLED]]
         self._advice = f" Choose with: {' or '.join(spelled)}"
         if len(choices) == 1:
             self._advice = f" If this reading is right, add: {spelled[0]}"
@@ -78,17 +81,17 @@ def parse_legend(text: str) -> dict[str, str]:
     """From text such as `X=wall,o=floor`. A blank is written `space`."""
     entries = list(re.finditer(r"(.+?)=\s*(\w+)\s*(?:[,;]|$)", text))
     if not entries or entries[-1].end() < len(text.rstrip()):
-        raise InputError(f"a legend is written like 'X=wall,o=floor', not {text!r}")
+        raise InputError(f'a legend is written like "X=wall,o=floor", not {text!r}')
     legend = {}
     for entry in entries:
         symbol, kind = entry[1].strip() or BLANK, entry[2].lower()
         if kind not in KINDS:
             raise unknown("kind of cell", kind, KINDS)
-        legend[BLANK if symbol.lower() == "space" else symbol] = kind
+        legend[_NAMED.get(symbol.lower(), symbol)] = kind
     return legend
 
 
 def spell_legend(legend: Legend) -> str:
     """It does not begin with a dash if it need not, since that would look like an option."""
     symbols = sorted(legend, key=lambda symbol: symbol.startswith("-"))
-    return ",".join(f"{'space' if s == BLANK else s[:20]}={legend[s]}" for s in symbols)
+    return ",".join(f"{_NAMES.get(s, s[:20])}={legend[s]}" for s in symbols)

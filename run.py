@@ -6,6 +6,7 @@ python3 run.py --test        the tests
 
 import compileall
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -43,9 +44,15 @@ def main(arguments: list[str]) -> None:
         install("gym")
         command = [str(PYTHON), "-m", "maze_tui", *arguments]
     if os.name == "nt":  # There, exec would return to the shell at once.
+        # The command gets these keys too, and we wait while it saves its work.
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

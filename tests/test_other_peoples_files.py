@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 import shlex
 import zipfile
 from pathlib import Path
@@ -114,7 +115,7 @@ def test_every_suggestion_works_as_pasted_and_one_is_right(cli, text, right):
     if code == 0:
         assert "\n".join(json.loads(out)["grid"]) == right
         return
-    suggestions = ("--" + err.partition(": --")[2]).split(" or ")
+    suggestions = re.split(r': (?="?--)', err, maxsplit=1)[1].split(" or ")
     found = [
         json.loads(cli("show", "m.txt", *shlex.split(each), "--json")[1]) for each in suggestions
     ]

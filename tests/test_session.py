@@ -208,7 +208,8 @@ def test_the_command_for_a_moment_reproduces_it(launched, cli, command):
 def test_a_command_names_only_what_differs_and_needs_a_file_for_what_was_done_by_hand(launched):
     run = mt.train("cliff", steps=30, alpha=0.25)
     focus = Focus(view_named("Q-values"), (1, 2), [Breakpoint.parse("delta>2.5")])
-    looks = "--view q-values --cursor 1,2 --break delta=2.5"
+    cursor = '"1,2"' if sys.platform == "win32" else "1,2"
+    looks = f"--view q-values --cursor {cursor} --break delta=2.5"
     assert (
         command_for([run], LaunchOptions(), focus) == f"maze-tui cliff --alpha 0.25 --at 30 {looks}"
     )
@@ -218,7 +219,7 @@ def test_a_command_names_only_what_differs_and_needs_a_file_for_what_was_done_by
     options = LaunchOptions(saved_run=Path("run.npz"))
     command = command_for([run.train(steps=5)], options, focus)
     assert command == f"maze-tui run.npz --at 40 {looks}"
-    (again,), _ = launched(*command.split()[1:])
+    (again,), _ = launched(*shlex.split(command)[1:])
     assert_same_state(again, run)
     assert again.bookmark == ("q-values", (1, 2), tuple(focus.breakpoints))
     run.change(alpha=1)

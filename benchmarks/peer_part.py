@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 from engine_part import MAZES, STEPS, our_rate
 from timing import like_paper, report
 
-from maze_tui.maze.world import TRAPPED, world_of
+from maze_tui.maze.mdp import TRAPPED, mdp_of
 
 TARGETS = {"q-learning": "1.4x", "sarsa": "1.4x", "expected-sarsa": "1.4x", "sarsa-lambda": "2x"}
 TARGETS |= {"double-q": "2x", "dyna-q": "2x"}
@@ -29,11 +29,11 @@ def build(checkout):
 
 
 def their_rate(maze, algorithm):
-    world = world_of(maze)
-    moves = zip(world.lands, world.rewards, world.events >= TRAPPED, strict=True)
-    lines = [f"{maze.cells.size} {len(world.starts)}"]
+    mdp = mdp_of(maze).flat
+    moves = zip(mdp.lands, mdp.rewards[: len(mdp.lands)], mdp.events >= TRAPPED, strict=True)
+    lines = [f"{maze.cells.size} {len(mdp.starts)}"]
     lines += [f"{lands} {reward} {int(ends)}" for lands, reward, ends in moves]
-    table = "\n".join([*lines, *map(str, world.starts)])
+    table = "\n".join([*lines, *map(str, mdp.starts)])
     return float(subprocess.check_output(["./peer", algorithm, str(STEPS)], input=table, text=True))
 
 

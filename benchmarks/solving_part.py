@@ -17,11 +17,12 @@ from maze_tui.cli.main import main
 from maze_tui.engine.algorithm import built_in
 from maze_tui.maze.generate import LAYOUTS
 from maze_tui.maze.grid import FLOOR
+from maze_tui.maze.mdp import flaw
 from maze_tui.maze.rules import Rules, Tile
-from maze_tui.maze.world import flaw
+from maze_tui.study.stalls import NEAR_BEST
 
 CHECKS, STALLS = 10, 100
-WITH_AN_AGENT = [name for name in NAMES if not built_in(name).sweeps]
+WITH_AN_AGENT = [name for name in NAMES if built_in(name).kind.has_agent]
 
 
 def slippery(slip):
@@ -63,7 +64,7 @@ def is_solved(run):
     """Among several goals, only the best return counts."""
     found = mt.evaluate(run)
     arrives = (found.arrival_chance or 0) >= 0.95 and not run.maze.tiles
-    return arrives or found.earns_the_best(run.maze)
+    return arrives or (found.best_return is not None and found.shortfall(run.maze) <= NEAR_BEST)
 
 
 def measure(seed):

@@ -19,6 +19,7 @@ from maze_tui.history.loading import resume_run
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run as Run
 from maze_tui.history.run import check_learnable, new_run
+from maze_tui.maze.fixed_policy import FixedPolicy
 from maze_tui.maze.formats.overrides import Overrides, parse_legend
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.formats.toy_text import is_environment, maze_of_environment
@@ -27,9 +28,9 @@ from maze_tui.maze.grid import ACTIONS as ACTIONS
 from maze_tui.maze.grid import Cell
 from maze_tui.maze.grid import Maze as Maze
 from maze_tui.maze.library import as_file, load_maze, save_maze
-from maze_tui.maze.solver import SWEEPS, solving, sweeping
+from maze_tui.maze.mdp import outcomes as outcomes
+from maze_tui.maze.solver import SWEEPS, Objective, solving, sweeping
 from maze_tui.maze.solver import Solution as Solution
-from maze_tui.maze.world import outcomes as outcomes
 from maze_tui.study.advice import Advice as Advice
 from maze_tui.study.advice import advising
 from maze_tui.study.compare import Plan, comparing
@@ -113,19 +114,25 @@ def solve(
     *,
     gamma: float | None = None,
     epsilon: float = 0.0,
+    policy: str | Path | None = None,
     sweeps: int | None = None,
     progress: Progress = None,
 ) -> Solution:
     """The optimal values, or with `epsilon` those of the best ε-greedy policy.
 
+    With `policy`, a file or the text of a grid of arrows, they are that policy's values.
     With `sweeps`, they are the values after so many synchronous sweeps from 0.
     """
     maze = load(maze)
     settings = Settings.for_maze(maze, {"gamma": gamma, "epsilon": epsilon})
-    if sweeps is not None:
-        job = sweeping(maze, settings.gamma, settings.epsilon, SWEEPS.parse(sweeps))
-        return finish(job, progress)
-    return finish(solving(maze, settings.gamma, settings.epsilon), progress)
+    fixed = FixedPolicy.given(policy) if policy else None
+    if fixed and settings.epsilon:
+        raise InputError("a fixed policy does not explore, so give either a policy or epsilon")
+    if fixed:
+        fixed.check_covers(maze)
+    objective = Objective(maze, settings.gamma, settings.epsilon, fixed)
+    job = solving(objective) if sweeps is None else sweeping(objective, SWEEPS.parse(sweeps))
+    return finish(job, progress)
 
 
 def compare(

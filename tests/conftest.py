@@ -2,6 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from maze_tui.cli.main import main
+from maze_tui.engine.learner import Learner
+from maze_tui.engine.program import Program
+from maze_tui.history.replay import Replay
 
 settings.register_profile(
     "seeded",
@@ -29,3 +32,17 @@ def cli(capsys):
         return code, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture
+def never_compiling_files(monkeypatch):
+    """Each user's file takes seconds to compile, which a test of something else can do without."""
+    compile_program = Program.compile
+
+    def compile_ours(program, *arguments):
+        if not program.algorithm.path:
+            compile_program(program, *arguments)
+
+    monkeypatch.setattr(Program, "compile", compile_ours)
+    monkeypatch.setattr(Replay, "preparing", lambda _: iter(()))
+    monkeypatch.setattr(Learner, "needs_compiled_steps", lambda _: False)

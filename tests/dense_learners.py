@@ -57,11 +57,85 @@ def n_step_sarsa(Q, settings, steps, draws):
 def monte_carlo(Q, settings, steps, draws):
     alpha = step_sizes(settings)
     for episode in episodes_of(steps):
-        G, returns = 0 if episode[-1].terminated else Q[next_pair(episode[-1])], {}
+        G, returns = 0 if episode[-1].terminated else Q[next_pair(episode[-1])], []
         for step in reversed(episode):
-            G = returns[pair_of(step)] = step.reward + settings.gamma * G
-        for pair, G in returns.items():
+            G = step.reward + settings.gamma * G
+            returns.append((pair_of(step), G))
+        for pair, G in returns if settings.visits == "every" else dict(returns).items():
             Q[pair] += alpha(pair, episode[0].episode) * (G - Q[pair])
+
+
+def softmax(values):
+    weights = np.exp(values - values.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def softmax_sarsa(Q, settings, steps, draws):
+    for step in steps:
+        q_next = 0 if step.terminated else Q[next_pair(step)]
+        Q[pair_of(step)] += settings.alpha * (
+            step.reward + settings.gamma * q_next - Q[pair_of(step)]
+        )
+
+
+def linear_sarsa(Q, settings, steps, draws):
+    count, size, tiles = settings.tilings, settings.tile_size, {}
+    on = {
+        (row, col): [
+            tiles.setdefault(
+                (
+                    t,
+                    (row + t * size // count) // size,
+                    (col + 3 * t % count * size // count) // size,
+                ),
+                len(tiles),
+            )
+            for t in range(count)
+        ]
+        for row, col in np.ndindex(Q.shape[:2])
+    }
+    X = np.array([np.isin(range(len(tiles)), each) for each in on.values()], float)
+    w = np.full((len(tiles), 4), settings.initial_q / count)
+    x = X.reshape(*Q.shape[:2], -1)
+    for episode in episodes_of(steps):
+        z = np.zeros_like(w)
+        for step in episode:
+            action = pair_of(step)[2]
+            q_next = 0 if step.terminated else x[step.next_state] @ w[:, next_pair(step)[2]]
+            delta = step.reward + settings.gamma * q_next - x[step.state] @ w[:, action]
+            z[:, action] += x[step.state]
+            z = np.minimum(z, 1) if settings.trace == "replacing" else z
+            w += settings.alpha / count * delta * z
+            z *= settings.gamma * settings.lam
+    Q[:] = x @ w
+
+
+def _ascend(theta, step, size):
+    """Along the gradient of ln π."""
+    theta[step.state] += size * (np.eye(4)[pair_of(step)[2]] - softmax(theta[step.state]))
+
+
+def actor_critic(shape, settings, steps):
+    V, theta = np.zeros(shape), np.zeros((*shape, 4))
+    for step in steps:
+        v_next = 0 if step.terminated else V[step.next_state]
+        delta = step.reward + settings.gamma * v_next - V[step.state]
+        V[step.state] += settings.alpha * delta
+        _ascend(theta, step, settings.actor_alpha * delta)
+    return V, theta
+
+
+def reinforce(shape, settings, steps):
+    V, theta = np.zeros(shape), np.zeros((*shape, 4))
+    for episode in episodes_of(steps):
+        rewards = [step.reward for step in episode]
+        rewards.append(0 if episode[-1].terminated else V[episode[-1].next_state])
+        for t, step in reversed(list(enumerate(episode))):
+            G = sum(settings.gamma**k * reward for k, reward in enumerate(rewards[t:]))
+            advantage = G - V[step.state] * (settings.baseline == "yes")
+            V[step.state] += settings.alpha * (G - V[step.state])
+            _ascend(theta, step, settings.actor_alpha * advantage)
+    return V, theta
 
 
 def double_q(Q, settings, steps, draws):

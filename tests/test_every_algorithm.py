@@ -27,7 +27,7 @@ VARIED_OPTIONS = [{"gamma": 1}, {"alpha": "average"}]
 
 def started(algorithm, like=None):
     # Dynamic programming needs to know which start a trap leads back to.
-    grid = f"S{GRID[1:]}" if built_in(like or algorithm).sweeps else GRID
+    grid = f"S{GRID[1:]}" if not built_in(like or algorithm).kind.has_agent else GRID
     return mt.start(ruled(grid, RULES), algorithm=algorithm, **OPTIONS)
 
 
@@ -55,7 +55,7 @@ def test_learners_that_share_machine_code_give_it_the_same_types(name):
     types_by_program = {}
     for maze, parts, options in product(mazes, product((0, 1), repeat=2), VARIED_OPTIONS):
         h, bonus = (np.ones((maze.rows, maze.cols, 4)) if given else None for given in parts)
-        if built_in(name).sweeps and (any(parts) or "alpha" in options):
+        if not built_in(name).kind.has_agent and (any(parts) or "alpha" in options):
             continue
         heuristic = mt.Heuristic("mine", h, bonus) if any(parts) else None
         learner = mt.start(maze, algorithm=name, heuristic=heuristic, **options).learner
@@ -79,8 +79,15 @@ def test_the_record_lists_every_value_that_changed(name):
         for name, kept in run.learner._memory.items():
             if isinstance(kept, np.ndarray):
                 arrays[name] = kept.copy()
+            elif name == "z":
+                arrays[name] = np.zeros((kept.place.size // 4, 4))
+                np.put(arrays[name], *kept.listed())
             elif name != "e":
                 arrays |= {f"{name}.{p}": getattr(kept, p).copy() for p in watched_parts(kept)}
+        reported = run.learner.estimates(np.arange(run.maze.cells.size), with_h=False)
+        given = {reported.policy_source: reported.reported_chances}
+        given |= {reported.v_source: reported.reported_v}
+        arrays = {name: values for name, values in given.items() if values is not None} | arrays
         return arrays | {"Q": run.q.reshape(-1, 4).copy(), "e": run.learner.traces_at(pairs)}
 
     run = started(name)
@@ -108,16 +115,15 @@ def test_the_shown_arithmetic_comes_to_the_shown_result(name):
                 assert eval(python, {"sqrt": math.sqrt}) == pytest.approx(phase.result, abs=0.02)
 
 
-def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli):
+def test_a_copy_run_as_a_users_file_gives_the_same_bits(name, cli, request):
     Path("mine.py").write_text(cli("algorithms", name)[1], encoding="utf-8")
     # Each copy takes seconds to compile, so only one of each kind is.
     is_compiled = name in ("sarsa-lambda", "n-step-sarsa", "dyna-q", "value-iteration")
     steps = 30_000 if is_compiled else 60
+    if not is_compiled:
+        request.getfixturevalue("never_compiling_files")
     copy = (compiled if is_compiled else started)("mine.py", name)
-    if is_compiled:
-        copy.train(steps=steps)
-    else:  # Any training in bulk, however short, would compile it.
-        list(copy.records(steps))
+    copy.train(steps=steps)
     original = compiled(name).train(steps=steps)
     assert np.array_equal(copy.q, original.q) and np.array_equal(copy.h, original.h)
     assert [p.formula for p in copy.step().phases] == [p.formula for p in original.step().phases]

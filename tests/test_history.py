@@ -58,7 +58,7 @@ def test_any_sequence_ends_in_the_state_of_a_straight_replay(crowded, algorithm,
             mt.save(run, "run.npz")
             run = mt.load_run("run.npz")
         elif move == "force":
-            if not run.settings.method.sweeps:
+            if run.settings.kind.has_agent:
                 run.force(value)
         elif move == "edit":
             run.edit(maze_of(value))

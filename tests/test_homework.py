@@ -19,7 +19,7 @@ from student_code import (
 )
 
 import maze_tui as mt
-from maze_tui.maze.world import Move
+from maze_tui.maze.mdp import Move
 from maze_tui.observing.tape import Request
 from maze_tui.study.homework.following import ending
 from maze_tui.study.homework.recording import ROOM, Recording, Transition

@@ -12,8 +12,8 @@ from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.kit import map_model
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.grid import FLOOR, OFFSETS, TRAP, WALL
+from maze_tui.maze.mdp import flaw, shortest_path
 from maze_tui.maze.rules import Rules, Tile
-from maze_tui.maze.world import flaw, shortest_path
 
 KINDS = ["scattered", "corridor", "loops", "rooms"]
 
@@ -119,7 +119,7 @@ def test_with_no_options_mazes_get_solved_and_stay_solved(side, options):
             arrives = found.arrival_chance >= 0.95 and not (
                 run.maze.tiles and found.best_return > 0
             )
-            solved.append(arrives or found.earns_the_best(run.maze))
+            solved.append(arrives or found.shortfall(run.maze) <= 0.05)
         failures += not (solved[-1] and solved == sorted(solved))
     assert failures <= 1
 

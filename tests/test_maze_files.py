@@ -14,7 +14,7 @@ import maze_tui as mt
 from maze_tui.maze.bundled import bundled
 from maze_tui.maze.formats.overrides import AmbiguousError, parse_legend
 from maze_tui.maze.generate import LAYOUTS
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 
 CLEAN = "#######\n#S..#.#\n#.#...#\n#...#G#\n#######"
 ROWS = CLEAN.split("\n")

@@ -18,7 +18,7 @@ from pilots import using
 
 import maze_tui as mt
 from maze_tui.maze.formats.overrides import AmbiguousError
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.ui.screens.watch import WatchScreen
 
 GRID = [[0, 0, 0, 1, 0], [1, 1, 0, 0, 0], [0, 0, 0, 1, 0]]

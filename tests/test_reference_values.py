@@ -7,9 +7,9 @@ import pytest
 from helpers import ruled
 
 import maze_tui as mt
+from maze_tui.maze.bellman import UnsolvableError
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.value_iteration import UnsolvableError
-from maze_tui.maze.world import shortest_path
 
 
 def evaluate(maze, policy):

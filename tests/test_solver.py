@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import maze_tui as mt
-from maze_tui.maze.world import SENT_BACK, world_of
+from maze_tui.maze.mdp import SENT_BACK, mdp_of
 from maze_tui.study.judge import judge
 
 TWO_STARTS = "ST#SG.\n.####.\n......"
@@ -17,17 +17,17 @@ TWO_STARTS = "ST#SG.\n.####.\n......"
 
 def earned(maze, policy, gamma, epsilon, start):
     """Each cell's return over 2³⁰ steps, in an episode that began at `start`."""
-    world, size = world_of(maze), maze.cells.size
+    mdp, size = mdp_of(maze).flat, maze.cells.size
     chain = np.zeros((size + 1, size + 1))
     chain[size, size] = 1
     for state in np.flatnonzero(maze.standable):
         for action, turn in itertools.product(range(4), (0, 1, 3)):
             chance = epsilon / 4 + (1 - epsilon) * (action == max(0, policy.flat[state]))
-            chance *= world.slip / 2 if turn else 1 - world.slip
+            chance *= mdp.slip / 2 if turn else 1 - mdp.slip
             pair = 4 * state + (action + turn) % 4
-            onward = start if world.events[pair] == SENT_BACK else world.lands[pair]
-            chain[state, onward] += gamma * chance * (world.events[pair] <= SENT_BACK)
-            chain[state, size] += chance * world.rewards[pair]
+            onward = start if mdp.events[pair] == SENT_BACK else mdp.lands[pair]
+            chain[state, onward] += gamma * chance * (mdp.events[pair] <= SENT_BACK)
+            chain[state, size] += chance * mdp.rewards[pair]
     return np.linalg.matrix_power(chain, 2**30)[:size, size]
 
 
@@ -64,7 +64,7 @@ def solved(maze, **options):
 @settings(max_examples=400)
 @given(mazes(), st.sampled_from([1, 1, 0.9, 0]), st.sampled_from([0, 0, 0.3]))
 def test_the_printed_policy_earns_the_printed_values(maze, gamma, epsilon):
-    solution, starts = solved(maze, gamma=gamma, epsilon=epsilon), world_of(maze).starts
+    solution, starts = solved(maze, gamma=gamma, epsilon=epsilon), mdp_of(maze).starts
     by_start = np.array([earned(maze, solution.policy, gamma, epsilon, each) for each in starts])
     expected = by_start.mean(axis=0)
     expected[starts] = by_start[range(len(starts)), starts]
@@ -80,7 +80,7 @@ def test_no_policy_earns_more(maze, gamma):
     policy = np.zeros(maze.cells.size, int)
     for actions in itertools.product(range(4), repeat=len(states)):
         policy[states] = actions
-        for start in world_of(maze).starts:
+        for start in mdp_of(maze).starts:
             best = solution.values.flat[start]
             assert earned(maze, policy, gamma, 0, start)[start] <= best + 1e-5
 

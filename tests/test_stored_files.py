@@ -9,7 +9,6 @@ import pytest
 from helpers import ROOT
 
 import maze_tui as mt
-from maze_tui.engine.program import Program
 from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.level import Score
 from maze_tui.game.level_file import load_level
@@ -88,9 +87,7 @@ def test_a_later_format_rewinds_and_continues_to_the_bit(folder, name):
 
 
 @pytest.mark.parametrize("name", json.loads((USERS / "digests.json").read_text()))
-def test_a_users_copy_of_each_algorithm_keeps_working_with_its_run(name, monkeypatch):
-    # Each copy would take seconds to compile. Other tests hold compiled copies to the same bits.
-    monkeypatch.setattr(Program, "prepare", lambda *_: None)
+def test_a_users_copy_of_each_algorithm_keeps_working_with_its_run(name, never_compiling_files):
     expected = json.loads((USERS / "digests.json").read_text())[name]
     assert digest(mt.load_run(USERS / f"{name}.npz")) == expected["403"]
     run = mt.load_run(USERS / f"{name}.npz", USERS / f"{name}.py")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import maze_tui as mt
 from maze_tui.base.axis import even_axis
 from maze_tui.base.text import in_column, number, squeezed
-from maze_tui.study.judge import fair_epsilon, judge
+from maze_tui.study.judge import judge
 from maze_tui.study.results import student_t
 
 
@@ -44,11 +44,11 @@ def test_the_band_uses_students_t(degrees, tabled):
 
 def test_each_method_is_judged_by_what_it_aims_at():
     learner = mt.train("cliff", algorithm="q-learning", epsilon=1, steps=2_000_000).learner
-    assert fair_epsilon(learner) == 0
+    assert learner.objective.epsilon == 0
     assert judge(learner, mt.solve("cliff")) == (0, pytest.approx(0, abs=1e-9))
     learner = mt.train("cliff", algorithm="expected-sarsa", steps=2_000_000).learner
     assert (
-        judge(learner, mt.solve("cliff", epsilon=fair_epsilon(learner))).q_error
+        judge(learner, mt.solve("cliff", epsilon=learner.objective.epsilon)).q_error
         < judge(learner, mt.solve("cliff")).q_error
     )
 

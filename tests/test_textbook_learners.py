@@ -24,6 +24,11 @@ LEARNERS = [*LEARNERS.split(), "prioritized-sweeping"]
         *((name, {}) for name in LEARNERS),
         *((name, {"alpha": 0.6, "alpha_decay": 0.95, "initial_q": 2}) for name in LEARNERS),
         *((name, {"alpha": "average"}) for name in LEARNERS if name != "true-online-sarsa"),
+        ("monte-carlo", {"visits": "every", "max_steps": 120}),
+        ("monte-carlo", {"visits": "every", "alpha": "average"}),
+        ("softmax-sarsa", {"temperature": 2, "max_steps": 120}),
+        ("linear-sarsa", {"initial_q": 1, "tilings": 4, "tile_size": 3}),
+        ("linear-sarsa", {"trace": "replacing", "lam": 0.5, "tilings": 2, "tile_size": 2}),
         ("n-step-sarsa", {"n": 1}),
         ("n-step-sarsa", {"n": 200}),
         ("dyna-q-plus", {"kappa": 0.05, "planning_steps": 3}),
@@ -40,12 +45,30 @@ def test_q_agrees_with_a_dense_implementation(algorithm, options):
     if algorithm == "double-q":
         draws = iter(Stream(options["seed"], STEPS).words(0, len(steps))[:, 0].tolist())
     getattr(dense_learners, algorithm.replace("-", "_"))(Q, run.settings, steps, draws)
-    assert np.abs(run.q - Q).max() < 1e-6 < 0.1 < np.ptp(Q)
+    assert np.abs(run.q - Q)[run.maze.standable].max() < 1e-6 < 0.1 < np.ptp(Q)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "options"),
+    [("actor-critic", {}), ("reinforce", {}), ("reinforce", {"baseline": "no"})],
+)
+def test_a_policy_gradient_learner_agrees_with_a_dense_implementation(algorithm, options):
+    options = {"max_steps": 120, "seed": 5, "actor_alpha": 0.005} | options
+    run = mt.start(ruled(GRID, RULES), algorithm=algorithm, **options)
+    steps = lived_steps(run, episodes=60)
+    assert any(step.terminated for step in steps) and any(step.truncated for step in steps)
+    reference = getattr(dense_learners, algorithm.replace("-", "_"))
+    V, theta = reference(run.maze.cells.shape, run.settings, steps)
+    chances = dense_learners.softmax(theta)[run.maze.standable]
+    assert np.abs(run.v - V).max() < 1e-9 < 0.1 < np.ptp(V)
+    assert np.abs(run.policy[run.maze.standable] - chances).max() < 1e-9 < 0.1 < np.ptp(chances)
 
 
 def lived_steps(run, episodes):
     """From the quick log of steps, since a full record of each would take far longer."""
-    unrecorded = dict.fromkeys(["decision", "opening", "settings", "phases", "_pairs", "_values"])
+    unrecorded = dict.fromkeys(
+        ["choice", "decision", "opening", "settings", "phases", "_pairs", "_values"]
+    )
     return [
         read_step(row, run.maze, **unrecorded)
         for _, rows in run.navigator.logging(episode=episodes)
@@ -86,7 +109,7 @@ def test_policy_iteration_agrees_with_dense_sweeps():
 def test_dynamic_programming_ends_at_the_solvers_values(algorithm, maze):
     run = mt.train(maze, algorithm=algorithm, episodes=6000)
     exact = mt.solve(maze, gamma=run.settings.gamma)
-    assert run.position.goals
+    assert run.position.settled
     assert np.abs(values_of(run) - exact.values)[run.maze.standable].max() < 1e-4
 
 
@@ -94,7 +117,7 @@ def test_a_bellman_backup_lists_each_outcome_with_its_chance():
     run = mt.start("four-by-three", algorithm="value-iteration").train(steps=2)
     step = run.step()
     right = step.bellman_sums[1]
-    assert (step.state, step.is_backup) == ((0, 2), True)
+    assert (step.state, step.kind.step) == ((0, 2), "backup")
     assert sorted(each.chance for each in right.terms) == pytest.approx([0.1, 0.1, 0.8])
     assert step.delta == pytest.approx(0.8 * 1 + 0.2 * -0.04)
 

@@ -19,20 +19,25 @@ from maze_tui.cli import train
 from maze_tui.engine.algorithm import source_of
 from maze_tui.maze import horizon
 from maze_tui.maze.horizon import best_earning, earning
+from maze_tui.maze.mdp import ARRIVED, SENT_BACK, mdp_of
 from maze_tui.maze.simulation import simulating
-from maze_tui.maze.world import ARRIVED, SENT_BACK, direction_chances, world_of
 from maze_tui.study import advice
 from maze_tui.study.performance import printed_policy
 from maze_tui.study.stalls import general_remedies
 
 
+def slip_chances(slip):
+    ahead = np.eye(4)
+    return (1 - slip) * ahead + slip / 2 * (np.roll(ahead, 1, 1) + np.roll(ahead, -1, 1))
+
+
 def by_backward_induction(maze, max_steps, policy=None):
     """The chance and the return, each from every start in turn, with every step worked out."""
-    world, found = world_of(maze), []
-    events, chances = world.events.reshape(-1, 4), direction_chances(world.slip)
-    for start in world.starts:
-        onward = np.where(events == SENT_BACK, start, world.lands.reshape(-1, 4))
-        for rewards in (events == ARRIVED, world.rewards.reshape(-1, 4)):
+    mdp, found = mdp_of(maze), []
+    events, chances = mdp.events, slip_chances(mdp.slip)
+    for start in mdp.starts:
+        onward = np.where(events == SENT_BACK, start, mdp.lands)
+        for rewards in (events == ARRIVED, mdp.rewards[:-1]):
             values = np.zeros(maze.cells.size)
             for _ in range(max_steps):
                 q = (rewards + values[onward] * (events <= SENT_BACK)) @ chances.T

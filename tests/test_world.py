@@ -7,7 +7,7 @@ from helpers import ruled
 import maze_tui as mt
 import maze_tui.gym
 from maze_tui.maze.generate import LAYOUTS
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

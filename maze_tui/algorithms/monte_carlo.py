@@ -1,6 +1,6 @@
 """Learns from what each whole episode earned.
 
-Sutton and Barto, section 5.4: first visits, with a step size.
+Sutton and Barto, section 5.4: with a step size.
 """
 
 from maze_tui.kit import (
@@ -8,9 +8,12 @@ from maze_tui.kit import (
     Agent,
     Maze,
     Memory,
+    Option,
     Options,
     epsilon_greedy,
+    every_visit,
     first_visits,
+    is_full,
     record_step,
     step_size,
     take_last_visit,
@@ -18,10 +21,18 @@ from maze_tui.kit import (
 )
 
 TITLE = "Monte Carlo"
+VISITS = Option(
+    "visits",
+    "Visits",
+    "Whether a pair learns from its first visit in an episode, or from every one.",
+    words=("first", "every"),
+    default="first",
+)
+OPTIONS = [VISITS]
 
 
 def memory(maze: Maze, options: Options) -> Memory:
-    return {"episode": first_visits(maze)}
+    return {"episode": every_visit(maze) if options["visits"] == "every" else first_visits(maze)}
 
 
 def start_episode(my: Agent) -> None:
@@ -39,7 +50,7 @@ def learn(
     record_step(my.episode, S, A, R, my.gamma)
     A2 = NO_ACTION if terminated else act(my, S2)
     delta = 0.0
-    if terminated or truncated:
+    if terminated or truncated or is_full(my.episode):
         G = 0.0 if terminated else my.Q[S2, A2]
         while visit_count(my.episode):
             S, A, rewards, discount = take_last_visit(my.episode)

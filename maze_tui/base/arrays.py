@@ -42,3 +42,8 @@ def largest_of_four(table: Floats) -> Floats:
     up, right, down, left = np.moveaxis(table, -1, 0)
     largest: Floats = np.maximum(np.maximum(up, right), np.maximum(down, left))
     return largest
+
+
+def has_any(flags: Flags) -> Flags:
+    """Over a last axis of four. Four flags are one 32-bit word, which is far quicker to test."""
+    return np.ascontiguousarray(flags).view(np.uint32)[..., 0].astype(bool)

@@ -1,6 +1,6 @@
 """Copying a function together with the functions that it calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -16,6 +16,25 @@ def global_names(code: CodeType) -> tuple[str, ...]:
     """Every name that the code may look up in its module, or as an attribute."""
     inner = (global_names(each) for each in code.co_consts if isinstance(each, CodeType))
     return sum(inner, code.co_names)
+
+
+def reachable(functions: Iterable[Callable[..., Any]]) -> set[FunctionType]:
+    """These, and the functions that they name, directly or through a module. Not libraries'."""
+    found: set[FunctionType] = set()
+    waiting: list[Any] = list(functions)
+    while waiting:
+        function = getattr(each := waiting.pop(), "interpreted", each)
+        if (
+            isinstance(function, FunctionType)
+            and function not in found
+            and not is_library(function)
+        ):
+            found.add(function)
+            names = global_names(function.__code__)
+            named = [function.__globals__.get(name) for name in names]
+            modules = [m for m in named if isinstance(m, ModuleType) and not is_library(m)]
+            waiting += [*named, *(vars(module).get(name) for module in modules for name in names)]
+    return found
 
 
 def with_globals(

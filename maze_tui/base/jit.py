@@ -35,8 +35,14 @@ _warned: set[str] = set()
 
 
 def rarely_called(function: F) -> F:
-    """Compiled code calls this function, where it would copy in any other."""
+    """Do not inline this function."""
     vars(function)["jit_options"] = {"forceinline": False}
+    return function
+
+
+def checks_bounds(function: F) -> F:
+    """For a function that indexes whatever array it is given. A bad index raises."""
+    vars(function)["jit_options"] = {"boundscheck": True}
     return function
 
 
@@ -175,12 +181,12 @@ def is_worth_compiling(seconds_interpreted: float) -> bool:
 
 def _calling_compiled(function: Callable[..., Any], allocates: bool) -> FunctionType:
     # The user's own code may call these in ways that ours never does.
-    is_checked = vars(function).get("jit_options", {}).get("boundscheck")
-    built_ins = {} if is_checked else import_module("maze_tui.base.light_arrays").QUICK_BUILT_INS
+    is_users = vars(function).get("is_users")
+    built_ins = {} if is_users else import_module("maze_tui.base.light_arrays").QUICK_BUILT_INS
     # Loading cached code imports its module, which for the user's file must not be the file.
-    module = {"__name__": __name__} if is_checked else {}
+    module = {"__name__": __name__} if is_users else {}
     copy = with_globals(function, built_ins | function.__globals__ | module)
-    if is_checked:
+    if is_users:
         copy.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
     convert_callees(copy, lambda callee: _compiled(callee, allocates))
     return copy
@@ -200,8 +206,6 @@ def _compiled_helper(function: FunctionType, allocates: bool) -> Any:
     from numba import njit, types
 
     options = OPTIONS | {"_nrt": allocates, "forceinline": True, "no_cpython_wrapper": True}
-    if not allocates:
-        options["pipeline_class"] = import_module("maze_tui.base.helper_pipeline").HelperCompiler
     options |= vars(function).get("jit_options", {})
     helper = njit(**options)(_calling_compiled(function, allocates))
     # numba would compile it again for each constant that it is called with.

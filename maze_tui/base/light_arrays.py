@@ -87,15 +87,23 @@ def address_in(builder: Any, array: Any, index: Any) -> Any:
     return builder.gep(builder.extract_value(array, 0), [index], inbounds=True)
 
 
+def _address(context: Any, builder: Any, array: Any, index: Any) -> Any:
+    if context.enable_boundscheck:
+        is_outside = builder.icmp_unsigned(">=", index, builder.extract_value(array, 1))
+        with cgutils.if_unlikely(builder, is_outside):
+            context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+    return address_in(builder, array, index)
+
+
 @lower_builtin(operator.getitem, LightArray, types.intp)
 def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    address = address_in(builder, *arguments)
+    address = _address(context, builder, *arguments)
     return address if isinstance(signature.return_type, types.Record) else builder.load(address)
 
 
 @lower_builtin(operator.setitem, LightArray, types.intp, types.Any)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    builder.store(arguments[2], address_in(builder, *arguments[:2]))
+    builder.store(arguments[2], _address(context, builder, *arguments[:2]))
     return context.get_dummy_value()
 
 

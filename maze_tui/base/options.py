@@ -24,6 +24,8 @@ class Option:
     symbol: str = ""
     # The number that the word `auto` stands for, given all the options.
     auto: Callable[[Mapping[str, Any]], float] | None = None
+    # Whether it shapes the start of a run, and so cannot change in the middle of one.
+    fixed_at_start: bool = False
 
     def parse(self, value: object) -> Any:
         """The checked value, from text as typed or from a number."""

@@ -20,7 +20,9 @@ def number(value: float, signed: bool = False) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    if not math.isfinite(size):
+    if math.isnan(size):
+        return "none"
+    if math.isinf(size):
         digits = "∞"
     elif 0.01 <= size < 1e5:
         digits = f"{size:.{3 if size < 100 else 1}f}"

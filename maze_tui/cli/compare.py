@@ -20,8 +20,8 @@ def declare(parser: ArgumentParser) -> None:
     options.declare_maze(parser)
     add = parser.add_argument
     add("--algorithm", dest="algorithms", action="append", default=[], metavar="NAME",
-        help=f"a name or FILE.py; can be repeated (default: those that the maze names, or "
-        f"{', '.join(COMPARED)})")  # fmt: skip
+        help='a name or FILE.py, with any settings of its own, as in "sarsa alpha=0.5"; can be '
+        f"repeated (default: those that the maze names, or {', '.join(COMPARED)})")  # fmt: skip
     add("--seeds", type=options.count, metavar="N", help="runs of each (default: 30)")
     add("--episodes", type=options.count, metavar="N", help="of each run (default: 5000)")
     add("--steps", type=options.count, metavar="N", help="of each run, in place of episodes")

@@ -29,6 +29,7 @@ from maze_tui.maze.library import load_maze, locate
 from maze_tui.maze.rules import ALL_RULES, parse_rules
 from maze_tui.observing.script import SIGNATURE
 from maze_tui.session.launch_options import LaunchOptions
+from maze_tui.study.entrants import Named
 from maze_tui.views.catalogue import VIEW_NAMES
 
 
@@ -93,7 +94,9 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
     declared = named.declared | {"algorithm": replace(ALGORITHM, words=(*NAMES, "FILE.py"))}
     declared.pop(without, None)
     declare_options(parser, declared.values(), "learning options")
-    parser.set_defaults(learning_names=list(declared))
+    if "policy" not in declared:  # The user's algorithm may have an option of that name.
+        declare_policy(parser, "follow this policy, and so learn to predict its values")
+    parser.set_defaults(learning_names=list(dict.fromkeys([*declared, "policy"])))
     several = {"dest": "algorithms", "action": "append"} if without else {"dest": "algorithm"}
     about = f"your own Gymnasium loop, {SIGNATURE}, in place of an algorithm"
     parser.add_argument("--agent", type=_loop_file, metavar="FILE.py", help=about, **several)  # type: ignore[arg-type]
@@ -104,6 +107,11 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
         metavar="FILE.py",
         help="your own h and bonus functions",
     )
+
+
+def declare_policy(parser: ArgumentParser, doing: str) -> None:
+    about = f"{doing}: a grid of ^ > v < like the maze's, with ? for all four alike"
+    parser.add_argument("--policy", action=Once, metavar="FILE", help=about)
 
 
 def _loop_file(name: str) -> str:
@@ -123,7 +131,8 @@ def _algorithms_named(typed: list[str]) -> list[str]:
     sweeps = (text.partition("=") for text in filter(None, found.sweep))
     found.algorithm += [_loop_file(name) for name in found.agent if name]
     lists = [*found.algorithm, *(values for name, _, values in sweeps if name == "algorithm")]
-    return [name for text in filter(None, lists) for name in text.split(",")]
+    names = (name for text in filter(None, lists) for name in text.split(","))
+    return [str(Named.parse(name).algorithm) for name in names]
 
 
 def declare_breakpoints(parser: ArgumentParser) -> None:

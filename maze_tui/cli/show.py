@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from maze_tui.cli import options
 from maze_tui.cli.output import print_facts, print_json
 from maze_tui.engine.settings import Settings
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.study.describe import facts_about
 
 

@@ -9,9 +9,10 @@ from maze_tui.base.text import amount, counted, number
 from maze_tui.cli import options
 from maze_tui.cli.output import print_facts, print_json, progress_bar
 from maze_tui.engine.settings import COMMON_OPTIONS, Settings
+from maze_tui.maze.fixed_policy import ANY_MOVE, ARROWS
 from maze_tui.maze.grid import ACTIONS
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.solver import SWEEPS, Solution
-from maze_tui.maze.world import restarts_differ
 
 WIDEST_TABLE = 24
 
@@ -23,6 +24,7 @@ def declare(parser: ArgumentParser) -> None:
         (COMMON_OPTIONS["gamma"], COMMON_OPTIONS["epsilon"], COMMON_OPTIONS["max_steps"], SWEEPS),
         "solver options",
     )
+    options.declare_policy(parser, "give the values of this policy")
     options.declare_json(parser)
     parser.set_defaults(epsilon=0.0)
 
@@ -34,6 +36,7 @@ def run(arguments: Namespace) -> None:
             maze,
             gamma=arguments.gamma,
             epsilon=arguments.epsilon,
+            policy=arguments.policy,
             sweeps=arguments.sweeps,
             progress=show,
         )
@@ -57,7 +60,10 @@ def run(arguments: Namespace) -> None:
         return
     symbols = np.array([list(row) for row in str(maze).splitlines()])
     gap = " " if maze.cols <= 60 else ""
-    for row in np.where(acts & ~maze.exits, np.array(list("^>v<"))[policy], symbols).tolist():
+    arrows = np.array([*ARROWS])[policy]
+    if solution.fixed_policy:
+        arrows[solution.best.all(axis=-1)] = ANY_MOVE
+    for row in np.where(acts & ~maze.exits, arrows, symbols).tolist():
         print(gap.join(row))
     if maze.cols <= WIDEST_TABLE:
         print("", *_value_rows(solution, np.where(acts, "", symbols).tolist()), sep="\n")
@@ -67,6 +73,8 @@ def run(arguments: Namespace) -> None:
         if solution.epsilon
         else "the optimum"
     )
+    if solution.fixed_policy:
+        best = f"the policy in {arguments.policy}"
     if solution.sweeps is not None:
         best = f"{counted(solution.sweeps, 'sweep')} from 0 towards {best}"
     averaged = "" if len(maze.starts) == 1 else ", the mean over all starts"
@@ -74,7 +82,7 @@ def run(arguments: Namespace) -> None:
         "Solved": f"{maze.name}: {best}, γ {amount(solution.gamma)}",
         "Start value": f"{solution.start_value:.10g}{averaged}",
     }
-    if restarts_differ(maze):
+    if mdp_of(maze).depends_on_start:
         facts["Values"] = "A start's is for its own episodes; others are means over the starts."
     if maze.changes:
         facts["Changes"] = f"This is the maze before it changes at step {maze.changes[0].step:,}."

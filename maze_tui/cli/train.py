@@ -56,10 +56,10 @@ def run(arguments: Namespace) -> None:
             check_writable(path, kind)
     trained = options.run_from(arguments, arguments.episodes)
     trained.settings.method.require_code()
-    breakpoints = parse_all(arguments.breakpoints, trained.maze, trained.settings.method)
+    breakpoints = parse_all(arguments.breakpoints, trained.learner)
     probe = probe_for(breakpoints, trained.maze)
     length = Length(*(FOREVER if n is None else n for n in (arguments.steps, arguments.episodes)))
-    sweeps = trained.settings.method.sweeps
+    sweeps = not trained.settings.kind.has_agent
     if length == (FOREVER, FOREVER):
         length = Length(FOREVER, MOST_SWEEPS if sweeps else DEFAULT_EPISODES)
     ends = trained.ends_after(*length)
@@ -102,6 +102,9 @@ def run(arguments: Namespace) -> None:
 def _judge(report: TrainingReport, may_fail: bool, length: Length | None, afresh: bool) -> None:
     """Cures are tried for `length`, if one is given."""
     trained = report.run
+    if not trained.learner.has_policy:
+        report.add_no_policy()
+        return
     with progress_bar("Judging the policy") as show:
         performance = finish(evaluating(trained.learner), show)
     report.add_performance(performance)

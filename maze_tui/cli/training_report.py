@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from maze_tui.base.text import amount, counted
 from maze_tui.cli.output import print_facts, print_json
+from maze_tui.engine.estimates import NO_POLICY
 from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.history.run import Run
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.study.advice import Advice
 from maze_tui.study.performance import Performance, figure
 
@@ -34,15 +35,20 @@ class TrainingReport:
             if shortest := shortest_path(maze):
                 fact = "the nearest goal takes" if len(maze.goals) > 1 else "the shortest path has"
                 route += f" ({fact} {shortest:,})"
-        facts = performance.facts(self.run.settings.max_steps)
-        self._print({"Greedy policy": route} | {f"  {k.lower()}": v for k, v in facts.items()})
+        facts, name = performance.facts(self.run.settings.max_steps), "Greedy policy"
+        if self.run.settings.fixed_policy:
+            name, route = "Fixed policy", "followed throughout"
+        self._print({name: route} | {f"  {k.lower()}": v for k, v in facts.items()})
+
+    def add_no_policy(self) -> None:
+        self._print({"Policy": f"not judged, since {NO_POLICY}"})
 
     def close(self) -> None:
         run, stuck = self.run, self.advice and self.advice.line()
         self._print({"Advice": stuck})
         if not self._as_json:
             return
-        recent, sweeps = run.learner.recent, run.settings.method.sweeps
+        changes = [] if run.settings.kind.has_agent else run.learner.recent["reward"].tolist()
         print_json(
             {
                 "maze": run.maze.name,
@@ -52,9 +58,9 @@ class TrainingReport:
                 "steps": run.steps,
                 "total_reward": run.total_reward,
                 "break_even_episode": run.break_even_episode,
-                "goals_reached": 0 if sweeps else run.position.goals,
-                "largest_change": float(recent["reward"][-1]) if len(recent) and sweeps else None,
-                "final_return": _final_return(run),
+                "goals_reached": run.position.goals,
+                "largest_change": changes[-1] if changes else None,
+                "final_return": run.final_return,
                 **self._judged,
                 "shortest_path": shortest_path(run.maze),
                 "breakpoint": self._hit,
@@ -71,34 +77,23 @@ class TrainingReport:
             sys.stdout.flush()
 
 
-def _final_return(run: Run) -> float | None:
-    recent = run.learner.recent
-    return (
-        float(recent["reward"].mean()) if len(recent) and not run.settings.method.sweeps else None
-    )
-
-
 def _training_facts(run: Run, hit: str | None) -> dict[str, object]:
-    maze, settings, recent = run.maze, run.settings, run.learner.recent
+    maze, settings = run.maze, run.settings
+    limit = f", max steps {settings.max_steps:,}" if settings.uses("max_steps") else ""
     facts: dict[str, object] = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
         "Assumed": maze.assumptions,
-    }
-    if settings.method.sweeps:
-        done = f"{counted(run.episodes, 'sweep')}, {counted(run.steps, 'backup')}"
-        state = "have settled" if len(recent) and recent["event"][-1] else "have not yet settled"
-        return facts | {
-            "Learner": f"{settings.method.title}, {settings}",
-            "Trained": f"{done}; the values {state}",
-            "Stopped on": hit,
-        }
-    even, final = run.break_even_episode if maze.can_break_even else None, _final_return(run)
-    return facts | {
-        "Learner": f"{settings.method.title}, {settings}, max steps {settings.max_steps:,}",
-        "Trained": f"{counted(run.episodes, 'episode')}, {counted(run.steps, 'step')}",
+        "Learner": f"{settings.method.title}, {settings}{limit}",
+        "Trained": run.progress,
         "Stopped on": hit,
+    }
+    if not settings.kind.has_agent:
+        state = "have settled" if run.has_settled else "have not yet settled"
+        return facts | {"Trained": f"{run.progress}; the values {state}"}
+    even, final = run.break_even_episode if maze.can_break_even else None, run.final_return
+    return facts | {
         "Total reward": amount(run.total_reward, signed=True),
         "Break-even": f"episode {even:,}" if even else maze.can_break_even and "not yet",
         "Final return": final is not None
-        and f"{figure(final)} an episode over the last {len(recent)}",
+        and f"{figure(final)} an episode over the last {len(run.learner.recent)}",
     }

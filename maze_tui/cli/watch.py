@@ -51,5 +51,5 @@ def _bookmark(arguments: Namespace, opened: Run) -> Bookmark:
     return Bookmark(
         view,
         cursor,
-        tuple(parse_all(arguments.breakpoints, opened.maze, opened.settings.method)) or breakpoints,
+        tuple(parse_all(arguments.breakpoints, opened.learner)) or breakpoints,
     )

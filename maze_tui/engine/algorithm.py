@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,19 @@ from typing import Any
 import numpy as np
 
 from maze_tui import algorithms
-from maze_tui.base.call_graph import global_names
+from maze_tui.algorithms import fixed_policy
+from maze_tui.base.call_graph import global_names, reachable, with_globals
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option, by_name, spelled_plainly
 from maze_tui.base.text import printable
 from maze_tui.base.user_code import UserFault, blamed_on, read_source, running
-from maze_tui.engine.guards import SOURCE, guarded
-from maze_tui.engine.loop import change_q
+from maze_tui.engine.guards import SOURCE, guarded, rewritten
+from maze_tui.engine.kinds import ACTING, RECORDED, SWEEPING, Kind
 from maze_tui.kit.agent import step_size, step_size_in
+from maze_tui.kit.choosing import epsilon_greedy, expected_q, sample
 from maze_tui.kit.eligibility import LAMBDA
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.observing.script import top_level_names
 
 # The functions that a file may define, with their parameters. It must have `act` and `learn`,
@@ -45,6 +48,11 @@ HOOKS = {
     "backup": "my, S",
     "end_sweep": "my, largest_change",
 }
+# Functions by which it reports what it has learned, with the shape of their results. They are
+# called only to look, and a function of such a name that does something else is left alone.
+REPORTS = {"policy": (N_ACTIONS,), "state_value": (), "action_values": (N_ACTIONS,)}
+# What its code may use: parts of `my`, and the kit's ways of choosing.
+TRAITS = frozenset({"epsilon", "alpha", "Q", "epsilon_greedy", "sample"})
 AGENT_EPISODES = Option(
     "agent_episodes",
     "Episodes",
@@ -52,6 +60,11 @@ AGENT_EPISODES = Option(
     (1, 1e9),
     whole=True,
     default=1000,
+)
+
+
+READ_ONLY_ADVICE = (
+    "Only arrays from memory() can be changed, since nothing else is rewound or saved."
 )
 
 
@@ -73,13 +86,12 @@ class Algorithm:
     path: Path | None = None
     source: str = field(default="", repr=False)
     digest: str = ""
-    # Whether it sweeps the cells with no agent, and if it works in stages, their names.
-    sweeps: bool = False
+    kind: Kind = ACTING
+    traits: frozenset[str] = TRAITS - {"sample"}
+    # If it works in stages, their names.
     stages: tuple[str, ...] = ()
     # Whether it asks for each update's step size, and so says itself which pairs it updates.
     counts_updates: bool = False
-    # Whether it is the user's own training loop, of which only moves and values can be seen.
-    observed: bool = False
     # Whether it is a file of the game's, which like a built-in is known to compile.
     bundled: bool = False
 
@@ -87,28 +99,48 @@ class Algorithm:
     def is_users(self) -> bool:
         return bool(self.digest)
 
+    @property
+    def has_code(self) -> bool:
+        return all(name in self.hooks for name in self.kind.required_hooks)
+
+    @property
+    def may_differ_compiled(self) -> bool:
+        """Our own files are tested to give the same bits compiled and interpreted."""
+        return bool(self.hooks and self.path and not self.bundled)
+
+    @cached_property
+    def following_a_policy(self) -> "Algorithm":
+        """The same learner, with a fixed policy in place of its own choices."""
+        self.require_agent("follow a policy. `solve --policy` gives a policy's values")
+        self.require_own_steps("follow a policy")
+        if not self.has_code:
+            return self
+        own = {"act": fixed_policy.act, "policy": fixed_policy.policy}
+        swaps: dict[Any, Any] = {self.hooks["act"]: own["act"], epsilon_greedy: own["act"]}
+        swaps[expected_q] = fixed_policy.expected_q
+        hooks = rewritten(self.hooks, lambda function: with_globals(function, {}), swaps) | own
+        return replace(self, hooks=hooks, traits=_traits_of(hooks))
+
     def __reduce_ex__(self, protocol: Any) -> Any:
-        if self.observed and not self.path:
-            return observed_loop, (self.name, self.title, self.digest)
-        if not self.hooks:
+        if not (self.hooks or self.path):
             return super().__reduce_ex__(protocol)
         return (_from_source, (self.path, self.source)) if self.path else (built_in, (self.name,))
 
     def require_code(self) -> None:
-        if not self.hooks:
+        if not self.has_code:
             raise InputError(
                 f"this run was made with {self.name}, and opening a run never runs code. "
                 f"To rewind or continue it, name the file: --algorithm {self.name}"
             )
 
     def require_agent(self, doing: str) -> None:
-        if self.sweeps:
+        if not self.kind.has_agent:
             raise InputError(
                 f"{self.name} sweeps the cells and moves no agent, so it cannot {doing}"
             )
 
     def require_own_steps(self, doing: str) -> None:
-        if self.observed:
+        if not self.kind.is_live:
             raise InputError(f"{self.name} runs its own loop, so it cannot {doing}")
 
     @contextmanager
@@ -121,6 +153,8 @@ class Algorithm:
             with np.errstate(divide="raise", invalid="raise", over="ignore"):
                 yield
         except (Exception, SystemExit, UserFault) as error:
+            if "read-only" in str(error):
+                error.add_note(f"({READ_ONLY_ADVICE})")
             if "unpack" in str(error) and _raised_in(error) == "run_steps":
                 raise InputError(f"{self.path}: learn must return the next action and δ") from None
             raise blamed_on(self.path, error) from None
@@ -174,18 +208,17 @@ def defines_a_loop(source: str) -> bool:
     return "train" in names and not ({"act", "learn"} <= names and "maze_tui" in source)
 
 
-def observed_loop(name: str, title: str, digest: str, path: Path | None = None) -> Algorithm:
+def recorded_loop(name: str, title: str, digest: str, path: Path | None = None) -> Algorithm:
     """With no path, it can only show what has been recorded."""
-    hooks = {"change_q": change_q}
     options = by_name(LAMBDA, AGENT_EPISODES)
-    return Algorithm(name, title, "", options, True, hooks, path, digest=digest, observed=True)
+    return Algorithm(name, title, "", options, True, path=path, digest=digest, kind=RECORDED)
 
 
 @lru_cache(maxsize=32)
 def _from_source(path: Path, source: str) -> Algorithm:
     digest, name = hashlib.sha256(source.encode()).hexdigest()[:16], printable(str(path))
     if defines_a_loop(source):
-        return replace(observed_loop(name, printable(path.name), digest, path), source=source)
+        return replace(recorded_loop(name, printable(path.name), digest, path), source=source)
     # Standard output is for results, so the file's own prints go beside the errors.
     declared = {"__name__": path.stem, "__file__": str(path), SOURCE: source, "print": _print}
     with running(path):
@@ -206,9 +239,12 @@ def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
               for n in global_names(f.__code__)}  # fmt: skip
     for name in called & {"plan", "take_over", "backup", "end_sweep"}:
         hooks.pop(name, None)
-    sweeps = "backup" in hooks and "learn" not in hooks
+    for name in REPORTS:
+        if inspect.isfunction(report := declared.get(name)) and report.__code__.co_argcount == 2:
+            hooks[name] = report
+    kind = SWEEPING if "backup" in hooks and "learn" not in hooks else ACTING
     for name, parameters in HOOKS.items():
-        missing = name not in hooks and name in (("end_sweep",) if sweeps else ("act", "learn"))
+        missing = name not in hooks and name in kind.required_hooks
         if missing or (
             name in hooks and hooks[name].__code__.co_argcount != parameters.count(",") + 1
         ):
@@ -230,14 +266,23 @@ def _declarations(declared: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "about": printable((declared.get("__doc__") or "").strip().partition("\n")[0]),
         "options": options,
-        "off_policy": sweeps or bool(declared.get("OFF_POLICY")),
-        "sweeps": sweeps,
+        "off_policy": not kind.has_agent or bool(declared.get("OFF_POLICY")),
+        "kind": kind,
+        "traits": _traits_of(hooks),
         "stages": tuple(printable(str(each)) for each in declared.get("STAGES", ())),
         "counts_updates": any(
             each is step_size or each is step_size_in for each in declared.values()
         ),
         "hooks": hooks,
     }
+
+
+def _traits_of(hooks: Mapping[str, Callable[..., Any]]) -> frozenset[str]:
+    reached = reachable(hooks.values())
+    codes = [function.__code__ for function in reached]
+    named = {name for code in codes for name in (*global_names(code), *code.co_consts)}
+    choosers = {each.__name__ for each in (epsilon_greedy, sample) if each in reached}
+    return frozenset(named & {"epsilon", "alpha", "Q"} | choosers)
 
 
 def field_name(option: str) -> str:

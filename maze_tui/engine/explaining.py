@@ -14,22 +14,31 @@ import numpy as np
 from maze_tui.base.call_graph import with_globals
 from maze_tui.base.jit import Kernel
 from maze_tui.engine import guards
-from maze_tui.engine.algorithm import Algorithm
+from maze_tui.engine.algorithm import REPORTS, Algorithm
+from maze_tui.engine.binding import Additions, Hooks, bound
 from maze_tui.engine.formulas import RESULT, Statement, is_update, key_of
 from maze_tui.engine.journal import WatchedArray, WatchedTraces, Writes
 from maze_tui.engine.memory import watched_parts
 from maze_tui.engine.probe import noting_overrule
-from maze_tui.engine.program import bound, engine_hooks
 from maze_tui.engine.records import BellmanSum, Decision, Phase, Term
 from maze_tui.kit.agent import Agent, Memory
-from maze_tui.kit.choosing import MEMBERS, best_actions, chance, epsilon_greedy
+from maze_tui.kit.choosing import (
+    MEMBERS,
+    best_actions,
+    epsilon_greedy,
+    epsilon_greedy_chance,
+    largest_among,
+)
 from maze_tui.kit.eligibility import NEGLIGIBLE, Traces, trace_of
 from maze_tui.kit.random_streams import uniform
-from maze_tui.kit.sweeps import bellman_sum, value_for
-from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.kit.sweeps import IN_PLACE, bellman_sum
+from maze_tui.maze.bellman import value_of
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell, Maze
 
 # A step with long loops lists this many phases, and then one for all the rest.
 MOST_PHASES = 600
+# Of these functions, only the lines that change something are told.
+_BOOKKEEPING = ("see", "start_episode", "update_h", "action_values", "state_value")
 _SIMPLE = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
 _NUMBERS = {int, float, bool, np.float64, np.int64, np.bool_}
 _recorder: ContextVar["Recorder"] = ContextVar("recorder")
@@ -39,7 +48,13 @@ class Recorder:
     """The account of one step, or of one call of a hook."""
 
     def __init__(
-        self, algorithm: Algorithm, my: Any, memory: Memory, maze: Maze, noisy: bool
+        self,
+        algorithm: Algorithm,
+        loop: Callable[..., None],
+        additions: Additions,
+        my: Any,
+        memory: Memory,
+        maze: Maze,
     ) -> None:
         self.phases: list[Phase] = []
         self.decisions: list[tuple[Decision, bool]] = []
@@ -49,18 +64,17 @@ class Recorder:
         self._watched: list[WatchedArray | WatchedTraces] = []
         watched = {name: self._watch(name, each) for name, each in {"Q": my.Q, **memory}.items()}
         self.my = my._replace(**watched)
-        own = tuple(engine_hooks(algorithm, my, noisy).items())
-        self.hooks, self.run_steps = _instrumented(algorithm, own)
+        self.hooks, self.loop = _instrumented(algorithm, loop, additions)
+        self._policy = {**algorithm.hooks, **dict(additions)}["policy"]
         self._open: list[dict[object, Any]] = []
         self._decision: Decision | None = None
         self._sum: BellmanSum | None = None
-        self._recalled: tuple[Cell, str] | None = None
-        self._rest = "the loop changes Q" if algorithm.observed else "and the rest of the step"
+        self._rest = "and the rest of the step" if algorithm.hooks else "the loop changes Q"
         self.planning = False
 
     def _watch(self, name: str, value: Any) -> Any:
         if isinstance(value, Traces):
-            self._watched.append(WatchedTraces(value))
+            self._watched.append(WatchedTraces(name, value))
             return value
         if isinstance(value, np.ndarray):
             self._watched.append(array := WatchedArray(name, value))
@@ -87,7 +101,8 @@ class Recorder:
     def _as_number(self, value: Any) -> Any:
         """A whole table stands for its value at the pair just taken."""
         if isinstance(value, Traces):
-            return trace_of(value, *self._pair)
+            is_by_state = id(value) == id(getattr(self._plain, "e", None))
+            return trace_of(value, *self._pair) if is_by_state else None
         value = value.plain if isinstance(value, WatchedArray) else value
         if isinstance(value, np.ndarray) and value.shape == self._plain.Q.shape:
             return value[self._pair]
@@ -97,27 +112,49 @@ class Recorder:
             return tuple(value.tolist()) if value.dtype.kind in "biuf" else None
         return value if isinstance(value, int | float | np.number | np.bool_) else None
 
-    def end(self, statement: Statement, result: Any = None) -> Any:
-        values = self._open.pop()
+    def end(self, statement: Statement, result: Any, variables: dict[str, Any]) -> Any:
+        values, function = self._open.pop(), statement.function
+        is_return = isinstance(statement.node, ast.Return)
+        if is_return and function == "act" and self._policy:
+            self._note_reported_choice(
+                int(variables[statement.parameters[1]]),
+                int(result),
+                variables[statement.parameters[0]],
+            )
         if len(self.phases) >= MOST_PHASES:
             return result
         values[RESULT], writes = self._as_number(result), self._take_writes()
-        returning, function = isinstance(statement.node, ast.Return), statement.function
-        if statement.sets.startswith("s,a") and isinstance(values[RESULT], tuple):
-            state, action = map(int, values[RESULT][:2])
-            self._recalled = self._maze.cell(state), ACTIONS[action % 4]
-        # Of other functions than these, only the lines that do something are told.
-        if function in ("learn", "plan", "backup"):
-            told = not returning or self._decision is not None
+        if function == "bonus":
+            told = not self._plain.given_bonus.flags.writeable
+        elif is_return:  # The line that called the function has its result.
+            told = function == "policy" or (function == "learn" and self._decision is not None)
         else:
-            told = function == "bonus" and not self._plain.given_bonus.flags.writeable
+            told = function not in _BOOKKEEPING
         if told or writes:
             decision = self._decision if function == "learn" else None
-            facts = self._opens_episode, self.planning, self._sum, self._recalled
+            facts = self._opens_episode, self.planning, self._sum, *self._place(variables, writes)
             self.phases.append(Phase(statement, values, writes, decision, *facts))
             self._sum = None
             self._decision = None if decision else self._decision
         return result
+
+    def _place(
+        self, variables: dict[str, Any], writes: tuple[Writes, ...]
+    ) -> tuple[Cell | None, str | None]:
+        """The cell and action that a line is about, where those are not the step's own."""
+        state, action = (
+            next((variables[name] for name in names if name in variables), None)
+            for names in (("s", "S", "state"), ("a", "A", "action"))
+        )
+        for each in writes:
+            if each.name == "Q" and len(each.places) == 1:
+                state, action = divmod(int(each.places[0]), N_ACTIONS)
+        if not (isinstance(state, int | np.integer) and 0 <= state < self._maze.cells.size):
+            return None, None
+        if not (isinstance(action, int | np.integer) and 0 <= action < N_ACTIONS):
+            return (None if state == self._pair[0] else self._maze.cell(int(state))), None
+        is_own = (state, action) == self._pair
+        return (None, None) if is_own else (self._maze.cell(int(state)), ACTIONS[action])
 
     def add_engine_phase(self, text: str) -> None:
         if writes := self._take_writes():
@@ -129,13 +166,16 @@ class Recorder:
             self._decision = None
 
     def sum_outcomes(self, my: Agent, state: int, action: int) -> float:
-        total, end = bellman_sum(my, state, action), self._maze.cells.size
-        known, terms = self._plain, []
-        for direction in (action, (action + 3) % 4, (action + 1) % 4):
-            if chance := float(known.chances[action, direction]):
-                there, reward = int(known.leads_to[state, direction]), known.pays[state, direction]
-                cell = None if there == end else self._maze.cell(there)
-                terms.append(Term(chance, float(reward), cell, value_for(known, state, there)))
+        total, known, terms = bellman_sum(my, state, action), self._plain, []
+        chances = known.chances[action].tolist()
+        swept = known.V if known.backups == IN_PLACE else known.V_old
+        for direction in sorted(
+            np.flatnonzero(chances).tolist(), key=lambda d: (action - d) % N_ACTIONS
+        ):
+            there, reward = int(known.leads_to[state, direction]), known.pays[state, direction]
+            cell = self._maze.cell(there) if there < self._maze.cells.size else None
+            value = value_of(there, swept, known.V, state)
+            terms.append(Term(chances[direction], float(reward), cell, value))
         self._sum = BellmanSum(self._maze.cell(state), ACTIONS[action], tuple(terms), total)
         return total
 
@@ -147,33 +187,50 @@ class Recorder:
         return tuple(filter(None, [each.take_writes() for each in self._watched]))
 
     def choose(self, my: Agent, state: int) -> int:
-        plain, at = self._plain._replace(epsilon=my.epsilon), my.position[0]
+        plain = self._plain._replace(epsilon=my.epsilon)
         best, action = best_actions(plain, state), noting_overrule(plain, state)
-        draw = uniform(~int(at["choice_word"]))
+        ties = max(1, best.bit_count())
+        chances = [epsilon_greedy_chance(best >> a & 1, ties, my.epsilon) for a in range(N_ACTIONS)]
+        self._note_choice(state, action, chances, my.epsilon, best)
+        return action
+
+    def _note_reported_choice(self, state: int, action: int, my: Any) -> None:
+        if 0 <= action < N_ACTIONS:
+            plain = self._plain._make((*my[:4], *self._plain[4:]))
+            chances = [float(each) for each in self._policy(plain, state)]
+            self._note_choice(state, action, chances, None, largest_among(chances))
+
+    def _note_choice(
+        self, state: int, action: int, chances: list[float], epsilon: float | None, best: int
+    ) -> None:
+        at, plain = self._at, self._plain
         self._decision = Decision(
             self._maze.cell(state),
             ACTIONS[action],
-            draw,
-            my.epsilon,
+            uniform(~int(at["choice_word"])) if at["choice_word"] < 0 else None,
+            epsilon,
             bool(at["explored"]),
             tuple(ACTIONS[each] for each in MEMBERS[best]),
             bool(at["overruled"]),
             tuple(plain.Q[state].tolist()),
             tuple(plain.guide[state].tolist()),
-            tuple(chance(each, best, my.epsilon) for each in range(4)),
+            tuple(chances),
         )
         self.decisions.append((self._decision, self._opens_episode))
-        return action
 
     def decision_on(self, state: int, action: int, opening: bool = False) -> Decision | None:
-        """The latest ε-greedy choice that gave this action, if the algorithm made one."""
+        """The latest choice that gave this action, if its chances are known."""
+        if action < 0:
+            return None
         wanted = self._maze.cell(state), ACTIONS[action], opening
         made = (d for d, opens in reversed(self.decisions) if (d.state, d.action, opens) == wanted)
         return next(made, None)
 
 
 @lru_cache(maxsize=64)
-def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Callable[..., None]]:
+def _instrumented(
+    algorithm: Algorithm, loop: Callable[..., None], additions: Additions
+) -> tuple[Hooks, Callable[..., None]]:
     def choose(my: Agent, state: int) -> int:
         return _recorder.get().choose(my, state)
 
@@ -196,16 +253,13 @@ def _instrumented(algorithm: Algorithm, own: Any) -> tuple[guards.Functions, Cal
     vars(choose).update(vars(epsilon_greedy))
     vars(sum_outcomes).update(vars(bellman_sum))
     noting = {epsilon_greedy: choose, bellman_sum: sum_outcomes}
-    told = (
-        algorithm.hooks
-        if algorithm.observed
-        else guards.rewritten(algorithm.hooks, rewrite, noting)
-    )
-    hooks = {**told, **dict(own)}
-    return hooks, bound(_with_engine_phases(hooks), probed=True)
+    # The probe asks for reports too, and those calls are no lines of the step.
+    reports = {name: algorithm.hooks.get(name) for name in REPORTS}
+    hooks = {**guards.rewritten(algorithm.hooks, rewrite, noting), **reports, **dict(additions)}
+    return hooks, bound(loop, _with_engine_phases(hooks), probed=True)
 
 
-def _with_engine_phases(given: guards.Functions) -> guards.Functions:
+def _with_engine_phases(given: Hooks) -> Hooks:
     """What the loop does for the algorithm is told too."""
     hooks = dict(given)
 
@@ -268,9 +322,12 @@ class _Noting(ast.NodeTransformer):
         rest = self._source_lines[(node.end_lineno or 1) - 1].encode()[node.end_col_offset :]
         comment = re.sub(r"^[^#]*#?:?", "", rest.decode()).strip()
         function = self._function
-        statement = Statement(copy.deepcopy(node), function.__name__, comment, function.__globals__)
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        statement = Statement(
+            copy.deepcopy(node), function.__name__, parameters, comment, function.__globals__
+        )
         self._found.append(statement)
-        end = f"_recorder().end(_lines[{len(self._found) - 1}], {{}})"
+        end = f"_recorder().end(_lines[{len(self._found) - 1}], {{}}, locals())"
         before, result = "_recorder().begin()", _readable(statement.target)
         if isinstance(node, ast.AugAssign):
             before += f"; _recorder().note({key_of(node.target)}, {result})"

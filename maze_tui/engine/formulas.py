@@ -2,6 +2,8 @@
 
 import ast
 import inspect
+import math
+import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,17 +17,20 @@ from maze_tui.engine.guards import looked_up
 
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η"}
 _GREEK |= {"theta": "θ", "kappa": "κ", "lam": "λ", "tau": "τ", "rho": "ρ", "sigma": "σ", "pi": "π"}
+_GREEK |= {"policy": "π", "actor_alpha": "αθ", "temperature": "τ"}
 _NAMES = _GREEK | {"S": "s", "A": "a", "S2": "s′", "A2": "a′", "NO_ACTION": "none"}
 _SUM, _PRODUCT, _POWER = range(1, 4)
 _OPERATORS = {
-    ast.Add: (" + ", _SUM),
-    ast.Sub: (" − ", _SUM),
-    ast.Mult: ("·", _PRODUCT),
-    ast.Div: (" / ", _PRODUCT),
-    ast.Pow: ("^", _POWER),
+    ast.Add: (" + ", _SUM, operator.add),
+    ast.Sub: (" − ", _SUM, operator.sub),
+    ast.Mult: ("·", _PRODUCT, operator.mul),
+    ast.Div: (" / ", _PRODUCT, operator.truediv),
+    ast.Pow: ("^", _POWER, operator.pow),
 }
 # Calls that only change a number's type are left out, and these are written with their numbers.
-_CASTS, _ARITHMETIC = ("float",), ("min", "max", "abs", "sqrt", "exp", "log")
+_CASTS = ("float",)
+_ARITHMETIC: dict[str, Any] = {"min": min, "max": max, "abs": abs}
+_ARITHMETIC |= {"sqrt": math.sqrt, "exp": math.exp, "log": math.log}
 
 # What each part of a line came to when it ran, by the part's place in the file.
 Values = Mapping[object, Any]
@@ -33,7 +38,7 @@ RESULT = "result"
 
 
 def symbol_for(name: str) -> str:
-    return _GREEK.get(name, name)
+    return "V" if name == "state_value" else _GREEK.get(name, name)
 
 
 def key_of(node: ast.expr) -> tuple[int, int, int | None, int | None]:
@@ -44,6 +49,7 @@ def key_of(node: ast.expr) -> tuple[int, int, int | None, int | None]:
 class Statement:
     node: ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return
     function: str
+    parameters: tuple[str, ...]
     comment: str
     # The names that the function sees, which is where the kit's formulas are found.
     names: Mapping[str, Any] = field(repr=False)
@@ -73,6 +79,13 @@ class Statement:
         """The name of the variable or table that it gives a value to."""
         return self.sides({})[0].partition("(")[0]
 
+    @cached_property
+    def sets_a_table(self) -> bool:
+        """Of learned values, and so not of traces or a single number."""
+        target = self.target
+        is_entry = isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Constant)
+        return (is_entry or is_update(self.value, self.names)) and self.sets not in ("e", "z")
+
     def sides(self, values: Values) -> tuple[str, str]:
         """What is given a value, if anything is, and the formula."""
         right = _Writer(self, values, with_numbers=False).write(self.value)
@@ -83,9 +96,11 @@ class Statement:
             return "a′", right
         if arrow:
             return left, rest
-        return self.function if isinstance(self.node, ast.Return) else "", right
+        return symbol_for(self.function) if isinstance(self.node, ast.Return) else "", right
 
     def with_numbers(self, values: Values) -> str:
+        if isinstance(self.node, ast.AugAssign):
+            values = {**values, key_of(self.value): values.get(RESULT)}
         text = _Writer(self, values, with_numbers=True).write(self.value).rpartition(" ← ")[2]
         return text.replace("·", " × ").replace("+ −", "− ").replace("− −", "+ ")
 
@@ -102,21 +117,44 @@ class _Writer:
         self.terms: dict[str, Any] = {}
 
     def write(self, node: ast.expr, within: int = 0) -> str:
+        text = self._write(node, within)
+        # Only the base of a power binds more tightly than its own minus sign.
+        return f"({text})" if within > _POWER and text.startswith("−") else text
+
+    def _works_out(self, node: ast.expr, operation: Any, operands: list[ast.expr]) -> bool:
+        """Whether the numbers, as a reader would combine them, give what the code got.
+
+        They may not, as where a small integer wraps round or a name stands for a whole table.
+        """
+        result, given = self._value_of(node), [self._value_of(each) for each in operands]
+        if not self.with_numbers or result is None:
+            return True
+        try:
+            numbers = [np.array(each, float) if each is not None else None for each in given]
+            with np.errstate(all="ignore"):
+                return bool(np.allclose(operation(*numbers), result, rtol=1e-6, atol=0))
+        except (ArithmeticError, TypeError, ValueError):
+            return False
+
+    def _value_of(self, node: ast.expr) -> Any:
+        return node.value if isinstance(node, ast.Constant) else self.values.get(key_of(node))
+
+    def _write(self, node: ast.expr, within: int) -> str:
         if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
-            sign, rank = _OPERATORS[type(node.op)]
-            left, right = (
-                self.write(node.left, rank + (rank == _POWER)),
-                self.write(node.right, rank + 1),
-            )
-            return f"({left}{sign}{right})" if rank < within else f"{left}{sign}{right}"
-        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-            return f"−{self.write(node.operand, _POWER)}".replace("−−", "")
+            sign, rank, operation = _OPERATORS[type(node.op)]
+            if self._works_out(node, operation, [node.left, node.right]):
+                left = self.write(node.left, rank + (rank == _POWER))
+                text = f"{left}{sign}{self.write(node.right, rank + 1)}"
+                return f"({text})" if rank < within else text
+        is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
+        if is_negation and self._works_out(node, operator.neg, [operand := vars(node)["operand"]]):
+            return f"−{self.write(operand, _POWER)}".replace("−−", "")
         if isinstance(node, ast.IfExp) and key_of(node.test) in self.values:
             return self.write(node.body if self.values[key_of(node.test)] else node.orelse, within)
         if isinstance(node, ast.Tuple) and self.with_numbers:
             return ", ".join(map(self.write, node.elts))
-        if isinstance(node, ast.Call) and (text := self._call(node, within)):
-            return text
+        if isinstance(node, ast.Call) and (called := self._call(node, within)):
+            return called
         symbol = self._symbol(node)
         value = self.values.get(key_of(node))
         if not self.with_numbers or value is None:
@@ -130,7 +168,8 @@ class _Writer:
         name = ast.unparse(node.func).rpartition(".")[2]
         if name in _CASTS and len(node.args) == 1:
             return self.write(node.args[0], within)
-        if name in _ARITHMETIC and node.args:
+        is_plain = name in _ARITHMETIC and node.args and not node.keywords
+        if is_plain and self._works_out(node, _ARITHMETIC[name], node.args):
             return f"{name}({', '.join(map(self.write, node.args))})"
         if not is_update(node, self.statement.names):
             return None

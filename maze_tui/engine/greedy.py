@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints
+from maze_tui.base.arrays import Ints
+from maze_tui.base.errors import InputError
 from maze_tui.base.jit import Kernel
+from maze_tui.engine.estimates import NO_POLICY
 from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import GOAL, START
+from maze_tui.maze.mdp import SENT_BACK
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import SENT_BACK, World
 
 
 class GreedyOutcome(NamedTuple):
@@ -18,16 +20,24 @@ class GreedyOutcome(NamedTuple):
     success: float
 
 
+def _first_best(learner: Learner) -> Ints:
+    """Among tied actions the first is taken."""
+    estimates = learner.estimates()
+    if estimates.scores is None:
+        raise InputError(f"{learner.settings.algorithm}: {NO_POLICY}.")
+    first: Ints = estimates.scores.argmax(axis=1)
+    return first
+
+
 def greedy_moves(learner: Learner) -> Ints:
-    """Moves to a goal from each state, or −1. Among tied actions the first is taken."""
-    maze = learner.maze
-    best = (learner.q + learner.h).reshape(-1, 4).argmax(axis=1)
-    onward = learner.world.lands.reshape(-1, 4)[np.arange(best.size), best]
+    """Moves to a goal from each state, or −1."""
+    maze, best = learner.maze, _first_best(learner)
+    onward = learner.mdp.lands[np.arange(best.size), best]
     return moves_to(maze.kinds == GOAL, onward[:, None], maze.standable)
 
 
 def greedy_outcome(learner: Learner) -> GreedyOutcome:
-    moves = greedy_moves(learner)[learner.world.starts]
+    moves = greedy_moves(learner)[learner.mdp.starts]
     marked = (learner.maze.kinds == START).any()
     path = int(moves[0]) if marked and moves[0] > 0 else None
     return GreedyOutcome(path, float((moves > 0).mean()))
@@ -35,25 +45,20 @@ def greedy_outcome(learner: Learner) -> GreedyOutcome:
 
 def greedy_route(learner: Learner, start: int) -> tuple[Ints, Ints, int]:
     """The states and actions on the way from one start, and where it ends or begins to loop."""
-    world, size = learner.world, learner.maze.cells.size
-    pairs, seen = np.empty(size, np.int64), np.zeros(size, np.uint8)
-    q, h = learner.q.reshape(-1, 4), learner.h.reshape(-1, 4)
-    follow = _follow.suited_to(world.to_goal[start] * 1e-5)
-    pairs = pairs[: follow(world, q, np.ascontiguousarray(h), start, seen, pairs)]
-    return pairs // 4, pairs % 4, int(world.lands[pairs[-1]])
+    mdp, size = learner.mdp, learner.maze.cells.size
+    states, seen, best = np.empty(size, np.int64), np.zeros(size, np.uint8), _first_best(learner)
+    follow = _follow.suited_to(mdp.to_goal[start] * 1e-5)
+    states = states[: follow(mdp.lands, mdp.events, best, start, seen, states)]
+    return states, best[states], int(mdp.lands[states[-1], best[states[-1]]])
 
 
 @Kernel
-def _follow(world: World, q: Floats, h: Floats, state: int, seen: Ints, pairs: Ints) -> int:
+def _follow(lands: Ints, events: Ints, best: Ints, state: int, seen: Ints, states: Ints) -> int:
     length = 0
     while not seen[state]:
-        seen[state], best = 1, 0
-        for action in range(1, 4):
-            if q[state, action] + h[state, action] > q[state, best] + h[state, best]:
-                best = action
-        pairs[length] = pair = 4 * state + best
+        seen[state], states[length] = 1, state
         length += 1
-        if world.events[pair] >= SENT_BACK:
+        if events[state, best[state]] >= SENT_BACK:
             break
-        state = int(world.lands[pair])
+        state = int(lands[state, best[state]])
     return length

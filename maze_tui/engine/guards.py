@@ -6,16 +6,18 @@ import linecache
 import random
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
-from maze_tui.base.call_graph import convert_callees, is_library, with_globals
+from maze_tui.base.call_graph import convert_callees, global_names, is_library, with_globals
 from maze_tui.base.errors import InputError
 from maze_tui.base.syntax import parse_python
 from maze_tui.base.user_code import PATIENCE, EndlessLoop, line_in
+from maze_tui.engine.integers import CHECKED_OPERATIONS, with_exact_integers
 
 # The name under which a loaded file keeps its own text, which may since have changed on disk.
 SOURCE = "__source__"
@@ -50,15 +52,46 @@ def seconds() -> float:
 
 
 def guarded(hooks: Functions) -> dict[str, Callable[..., Any]]:
+    # These two may fill in globals, such as a table that never changes afterwards.
+    setting_up = [hooks[name] for name in ("memory", "knowledge") if name in hooks]
+    filled_in = {name for each in setting_up for name in global_names(each.__code__)}
+
     def rewrite(function: FunctionType) -> FunctionType:
         _refuse_hidden_state(function)
         tree = definition_of(function)
-        code = code_of(with_loop_checks(tree), function) if tree else None
-        copy = with_globals(function, {"_seconds": seconds, "_EndlessLoop": EndlessLoopError}, code)
-        vars(copy)["jit_options"] = {"boundscheck": True, "error_model": "python"}
+        code = code_of(with_loop_checks(with_exact_integers(tree)), function) if tree else None
+        names = {"_seconds": seconds, "_EndlessLoop": EndlessLoopError, **CHECKED_OPERATIONS}
+        if function not in setting_up:
+            used = set(global_names(function.__code__)) - filled_in
+            names |= {n: read_only(v) for n, v in function.__globals__.items() if n in used}
+        copy = with_globals(function, names, code)
+        vars(copy).update(is_users=True, jit_options={"boundscheck": True, "error_model": "python"})
         return copy
 
     return rewritten(hooks, rewrite)
+
+
+def read_only(value: Any) -> Any:
+    """An array, list, dict or set that raises if it is changed. Other values are as they were."""
+    if isinstance(value, np.ndarray):
+        view = (np.ascontiguousarray(value) if value.ndim else value).view()
+        view.flags.writeable = False
+        return view
+    if type(value) is dict:
+        return _read_only_type(dict)({key: read_only(each) for key, each in value.items()})
+    container: type = type(value)
+    return _read_only_type(container)(map(read_only, value)) if container in (list, set) else value
+
+
+@cache
+def _read_only_type(container: type) -> type:
+    def refuse(*_: object) -> None:
+        raise ValueError(f"this {container.__name__} is read-only")
+
+    names = ("__setitem__", "__delitem__", "__iadd__", *_CHANGING_METHODS)
+    return type(
+        container.__name__, (container,), {n: refuse for n in names if hasattr(container, n)}
+    )
 
 
 def rewritten(

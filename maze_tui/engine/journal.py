@@ -103,8 +103,8 @@ def _unwrapped(value: Any) -> Any:
 
 
 class WatchedTraces:
-    def __init__(self, traces: Traces) -> None:
-        self._traces, self.listed = traces, traces.listed()
+    def __init__(self, name: str, traces: Traces) -> None:
+        self._name, self._traces, self.listed = name, traces, traces.listed()
         self._bytes = self.listed[1].tobytes()
 
     def take_writes(self) -> Writes | None:
@@ -118,7 +118,7 @@ class WatchedTraces:
         else:
             pairs = np.union1d(old_pairs, pairs)
             old, new = values_at(pairs, old_pairs, old), values_at(pairs, *self.listed)
-        return _changed("e", (self._traces.place.size // 4, 4), pairs, old, new)
+        return _changed(self._name, (self._traces.place.size // 4, 4), pairs, old, new)
 
 
 def values_at(
@@ -130,6 +130,13 @@ def values_at(
     order = places.argsort()
     found = order[np.minimum(np.searchsorted(places, wanted, sorter=order), len(places) - 1)]
     return np.where(places[found] == wanted, values[found], otherwise)
+
+
+def differences(name: str, size: int, states: Ints, before: Floats, after: Floats) -> Writes | None:
+    """Between two readings of some states' rows, in a table with `size` rows."""
+    width = before[0].size
+    places = (states[:, None] * width + np.arange(width)).ravel()
+    return _changed(name, (size, *before.shape[1:]), places, before.ravel(), after.ravel())
 
 
 def _changed(

@@ -1,19 +1,22 @@
 """An agent in its maze at one moment. It knows nothing of its past: `Run` keeps that."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError
+from maze_tui.base.jit import warn_interpreted
 from maze_tui.base.jobs import T
-from maze_tui.engine.algorithm import CompiledCodeError
+from maze_tui.engine.algorithm import REPORTS, CompiledCodeError
+from maze_tui.engine.binding import additions_for
+from maze_tui.engine.estimates import Estimates, read_reports
 from maze_tui.engine.explaining import Recorder
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.journal import values_at
-from maze_tui.engine.loop import Arguments, Task, as_action, at_step
+from maze_tui.engine.loop import Arguments, Task, at_step
 from maze_tui.engine.memory import (
     UPDATE_COUNTS,
     new_agent,
@@ -22,9 +25,10 @@ from maze_tui.engine.memory import (
     saved_arrays,
 )
 from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
-from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
-from maze_tui.engine.program import Program, program_for
-from maze_tui.engine.records import Decision, Step, read_step
+from maze_tui.engine.probe import Probe, new_probe
+from maze_tui.engine.program import SLOWER, Program, program_for
+from maze_tui.engine.records import Decision
+from maze_tui.engine.reports import check_chances, reports_of
 from maze_tui.engine.settings import Settings
 from maze_tui.engine.snapshot import Snapshot
 from maze_tui.engine.tables import ValueTables
@@ -32,14 +36,21 @@ from maze_tui.kit import random_streams as streams
 from maze_tui.kit.agent import Memory
 from maze_tui.kit.eligibility import Traces
 from maze_tui.kit.map_model import LearnedMap
-from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import World, world_of
+from maze_tui.maze.grid import N_ACTIONS, Maze
+from maze_tui.maze.mdp import MDP, mdp_of
+from maze_tui.maze.solver import Objective
 
 RECENT_EPISODES = 100
 RANDOM_Q_SIZE = 0.01
+# For one state, interpreted.
+READING_SECONDS = 2e-5
 
 
 class Learner:
+    """Each kind of run has a subclass, with its own loop and its own way to begin an episode."""
+
+    loop: ClassVar[Callable[..., None]]
+
     def __init__(self, maze: Maze, settings: Settings, heuristic: Heuristic | None) -> None:
         """Blank tables: call `start` or `restore` next."""
         self.heuristic = heuristic or Heuristic("")
@@ -50,17 +61,21 @@ class Learner:
         self.recent = np.zeros(0, EPISODE_ROW)
         # How the waiting action was chosen, when that is on record.
         self.decision: Decision | None = None
-        # The record of the last step, if the latest work was asked to explain one.
-        self.explained: Step | None = None
         self._tables, self._position = ValueTables(maze), np.zeros(1, POSITION_ROW)
         self._at = self._position[0]
         self._step_stream = streams.Stream(settings.seed, streams.STEPS)
         self._episode_stream = streams.Stream(settings.seed, streams.EPISODES)
+        # The reports of a saved run whose file has not been named.
+        self._saved_reports: Mapping[str, Floats] = {}
         self._assemble(maze, settings, {})
 
     def __reduce__(self) -> tuple[object, ...]:
         # Several attributes are views of one array, and would be copied apart.
-        return Learner, (self.maze, self.settings, self.heuristic), (self.snapshot(), self.decision)
+        return (
+            type(self),
+            (self.maze, self.settings, self.heuristic),
+            (self.snapshot(), self.decision),
+        )
 
     def __setstate__(self, state: tuple[Snapshot, Decision | None]) -> None:
         self.restore(state[0])
@@ -79,19 +94,32 @@ class Learner:
         return int(self._at["episodes"])
 
     @property
-    def world(self) -> World:
-        return self._task.world
+    def mdp(self) -> MDP:
+        return mdp_of(self.maze)
 
     @property
     def q(self) -> Floats:
-        """Not a copy."""
-        return self._tables.q.reshape(self.maze.rows, self.maze.cols, 4)
+        """The table `my.Q`, and not a copy. `estimates` has the values that it reports."""
+        return self._tables.q.reshape(self.maze.rows, self.maze.cols, N_ACTIONS)
 
     @property
-    def h(self) -> Floats:
-        """What is added to Q when choosing. Not a copy, and only good until the next step."""
-        self._refresh_h(np.flatnonzero(self.maze.standable))
-        return self._my.guide.reshape(self.q.shape)
+    def has_q(self) -> bool:
+        return "Q" in self.settings.code.traits or "action_values" in self.reports
+
+    @property
+    def has_policy(self) -> bool:
+        return self.estimates(np.zeros(0, np.int64)).scores is not None
+
+    @property
+    def objective(self) -> Objective:
+        """What it is judged against: the optimum, unless it learns the values of how it acts."""
+        maze, settings = self.maze, self.settings
+        if settings.method.off_policy:
+            return Objective(maze, settings.gamma)
+        epsilon = self.estimates(np.zeros(0, np.int64)).epsilon or 0.0
+        # A decaying ε is rounded, so that the answer need not be found anew for every episode.
+        epsilon = epsilon if settings.epsilon_decay == 1 else round(epsilon, 2)
+        return Objective(maze, settings.gamma, epsilon, settings.fixed_policy)
 
     @property
     def has_h(self) -> bool:
@@ -121,14 +149,6 @@ class Learner:
         return None
 
     @property
-    def own_policy(self) -> Floats | None:
-        """The chance of each action, where dynamic programming keeps that as `pi`. Not a copy."""
-        pi = self.arrays.get("pi")
-        if pi is None or pi.shape != self._tables.q.shape or not self.settings.method.sweeps:
-            return None
-        return pi.reshape(self.q.shape)
-
-    @property
     def stage(self) -> str:
         """Of an algorithm that works in stages, the one that its next step belongs to."""
         stages, now = self.settings.method.stages, self.arrays.get("stage")
@@ -139,11 +159,20 @@ class Learner:
         """Roughly, in updates."""
         return 1 + (int(self._my.planning_steps) if "planning_steps" in self._my._fields else 0)
 
-    def values_at(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
-        """Q and H of a few states, at a cost that does not grow with the maze."""
-        if with_h:
-            self._refresh_h(states[self.maze.standable.ravel()[states]])
-        return self._tables.q[states], self._my.guide[states]
+    def estimates(self, states: Ints | None = None, with_h: bool = True) -> Estimates:
+        """Of all the cells, good only until the next step, or of a few, at a cost to match."""
+        rows, traits = slice(None) if states is None else states, self.settings.code.traits
+        reported = self.read_reports(states, with_h)
+        is_epsilon_greedy = "epsilon_greedy" in traits and "policy" not in reported
+        return Estimates(
+            q=reported.get("action_values", self._tables.q[rows]),
+            h=self._my.guide[rows],
+            has_q=self.has_q,
+            is_greedy=is_epsilon_greedy,
+            epsilon=float(self._at["epsilon"]) if is_epsilon_greedy else None,
+            reported_chances=reported.get("policy"),
+            reported_v=reported.get("state_value"),
+        )
 
     def traces_at(self, pairs: Ints) -> Floats:
         e = self._memory["e"] if self.has_traces else None
@@ -155,15 +184,15 @@ class Learner:
         """For one move. An algorithm's own is sought near the goals and where it has been most."""
         if self.heuristic.bonus is not None:
             return float(self.heuristic.bonus[self.maze.standable].max())
-        method, world = self.settings.method, self.world
+        method, mdp = self.settings.code, self.mdp
         if "bonus" not in method.hooks:
             return 0.0
-        states = [*np.flatnonzero(world.to_goal == 1)[:16], *np.argsort(self.visits)[-16:]]
+        states = [*np.flatnonzero(mdp.to_goal == 1)[:16], *np.argsort(self.visits)[-16:]]
         moves = [(int(s), a) for s in states for a in range(4) if self.maze.standable.flat[s]]
         my = copy(self)._my_now()  # The user's function may keep counts.
         with method.blamed():
             return float(
-                max(method.hooks["bonus"](my, s, a, int(world.lands[4 * s + a])) for s, a in moves)
+                max(method.hooks["bonus"](my, s, a, int(mdp.lands[s, a])) for s, a in moves)
             )
 
     def start(self) -> None:
@@ -178,7 +207,7 @@ class Learner:
         self._at["epsilon"], self._at["alpha"] = self.settings.epsilon, self.settings.first_alpha
         self._at["own_key"] = own_key(self.settings.seed)
         self._call("take_over")
-        self._go_to_start()
+        self._begin_episode()
 
     def require_next_step(self) -> None:
         self.settings.method.require_code()
@@ -188,77 +217,77 @@ class Learner:
 
         `seconds` is how long the whole job would take interpreted.
         """
-        arguments = self._arguments(steps, episodes, probe)
-        before = int(self._at["episodes"])
+        program, arguments = self.program(probe.is_on), self._arguments(steps, episodes, probe)
+        before = self.episodes
         with self.settings.method.blamed():
-            self.program(probe.is_on).run(self._my, self._tables, arguments, seconds)
-        return self._note_finished(arguments.finished[: self._at["episodes"] - before])
+            if self._at["interpreted"]:
+                program.interpreted(self._my, *arguments)
+                warn_interpreted(self.obstacle)
+            else:
+                if self.settings.method.may_differ_compiled:
+                    program.compile(self._my, self._tables, arguments)
+                program.run(self._my, self._tables, arguments, seconds)
+        return self._note_finished(arguments.finished[: self.episodes - before])
 
-    def explain_step(self, probe: Probe) -> Records:
-        """Like `work` for one step, and leaves its record in `explained`."""
-        probe = probe._replace(steps=np.zeros(1, STEP_ROW))
-        arguments, before = self._arguments(1, 1, probe), int(self._at["episodes"])
+    def record_step(self, probe: Probe) -> tuple[Recorder, Records]:
+        """Like `work` for one step, but interpreted, with each line noting its numbers."""
+        arguments, before = self._arguments(1, 1, probe), self.episodes
         recorder = self._recorder(self._memory)
         with self.settings.method.blamed():
-            recorder.call(recorder.run_steps, *arguments)
-        finished = self._note_finished(arguments.finished[: self._at["episodes"] - before])
-        row, at = probe.steps[0], self.position
-        decision = None
-        if row["next_action"] >= 0:
-            decision = recorder.decision_on(row["next_state"], row["next_action"])
-        opening = recorder.decision_on(at.state, at.action, True) if len(finished) else None
-        pairs, values = self._reached(recorder, 4 * int(row["state"]) + int(row["action"]))
-        self.explained = read_step(
-            row,
-            self.maze,
-            decision=decision,
-            opening=opening,
-            settings=self.settings,
-            phases=tuple(recorder.phases),
-            _pairs=pairs,
-            _values=values,
-        )
-        self.decision = opening if len(finished) else decision
-        return finished
-
-    def _recorder(self, watched: Memory) -> Recorder:
-        noisy = bool(self.world.noise.size)
-        return Recorder(self.settings.method, self._my_now(), watched, self.maze, noisy)
-
-    def _reached(self, recorder: Recorder, taken: int) -> tuple[Ints, Floats]:
-        """The pairs that a step wrote to, some more than once, with their e, Q and H now."""
-        written = [w.places for p in recorder.phases for w in p.writes if w.name in ("Q", "e")]
-        pairs = np.concatenate([[taken], *written])
-        e = self.traces_at(pairs) if self.has_traces else pairs == taken
-        h = self._memory.get("H", self._my.guide)[pairs >> 2, pairs & 3]
-        return pairs, np.array([e, self._tables.q.ravel()[pairs], h])
+            recorder.call(recorder.loop, *arguments)
+        return recorder, self._note_finished(arguments.finished[: self.episodes - before])
 
     def program(self, probed: bool = False) -> Program:
-        if probed not in self._programs:
-            method, noisy = self.settings.method, bool(self.world.noise.size)
-            self._programs[probed] = program_for(method, self._my, self._tables, probed, noisy)
-        return self._programs[probed]
+        return self._program_of(type(self).loop, probed)
 
-    def compile(self, probed: bool = False) -> None:
-        self.program(probed).prepare(self._my, self._tables, self._arguments(0, 0, new_probe()))
+    def compile(self, probed: bool = False, wait: bool = False) -> None:
+        program = self.program(probed)
+        prepare = program.compile if wait else program.prepare
+        prepare(self._my, self._tables, self._arguments(0, 0, new_probe()))
 
-    def snapshot(self) -> Snapshot:
-        memory = {name: array.copy() for name, array in saved_arrays(self._memory).items()}
-        q, visits = self.q.copy(), self.visits.copy()
+    @property
+    def obstacle(self) -> str:
+        """Why it runs interpreted for good, if it does."""
+        if not self._at["interpreted"]:
+            return self.program().obstacle
+        cause = "a step fails when compiled, as with a whole number past 64 bits or 2 ** -1"
+        return f"{self.settings.algorithm}: {cause}. {SLOWER}"
+
+    def needs_compiled_steps(self) -> bool:
+        """Whether only compiled code may take its steps, since Python might take other ones."""
+        if not self.settings.method.may_differ_compiled or self._at["interpreted"]:
+            return False
+        self.compile(wait=True)
+        return not self.program().obstacle
+
+    def fall_back(self, probed: bool = False) -> None:
+        """For when a step fails in this compiled form, though Python can take it."""
+        program = self.program(probed)
+        if program.use_plain_tables(self._my, self._arguments(0, 0, new_probe())):
+            return
+        if probed:
+            program.obstacle = f"{self.settings.algorithm}: it fails when compiled with a probe."
+        else:
+            self._at["interpreted"] = True
+
+    def snapshot(self, copies: bool = True) -> Snapshot:
+        """Without `copies`, it is good only until the next step."""
+        kept = np.copy if copies else np.asarray
+        memory = {name: kept(array) for name, array in saved_arrays(self._memory).items()}
+        tables = kept(self.q), kept(self.visits), self.recent, memory
         return Snapshot(
             self.maze,
             self.settings,
             self.position,
-            q,
-            visits,
-            self.recent,
-            memory,
+            *tables,
             self._h_is_as_saved,
+            self._saved_reports,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         same_task = self.maze is snapshot.maze and self.settings is snapshot.settings
-        if not (same_task and snapshot.settings.method.hooks):
+        if not (same_task and snapshot.settings.method.has_code):
+            self._saved_reports = snapshot.reports
             self._assemble(snapshot.maze, snapshot.settings, snapshot.memory)
         else:
             restore_memory(self._memory, snapshot.memory)
@@ -269,10 +298,6 @@ class Learner:
         )
         self.recent, self.decision = snapshot.recent, None
         self._h_is_as_saved = snapshot.h_is_as_saved
-        if self.settings.method.sweeps and not 0 <= self._at["episode_steps"] < len(
-            self._task.swept
-        ):
-            raise ValueError("bad place in the sweep")  # Compiled code takes it on trust.
 
     def change(self, options: Mapping[str, object]) -> None:
         """New settings. Another algorithm takes over Q and the traces, and nothing else."""
@@ -280,12 +305,14 @@ class Learner:
         is_another = settings.method is not self.settings.method
         if is_another:
             kept = {k: v for k, v in kept.items() if k.startswith("e.") or k == UPDATE_COUNTS}
+        q = self.estimates(with_h=False).q if is_another else None
         self._assemble(self.maze, settings, kept)
         if "epsilon" in options:
             self._at["epsilon"] = settings.epsilon
         if "alpha" in options:
             self._at["alpha"] = settings.first_alpha
-        if is_another:
+        if q is not None:
+            self._tables.q[:], self._at["interpreted"] = q, False
             self._call("take_over")
 
     def force(self, action: int) -> None:
@@ -297,53 +324,50 @@ class Learner:
         self.q[self.maze.standable] = table[self.maze.standable]
         self._call("take_over")
         if not self._at["episode_steps"]:
-            self._go_to_start()
+            self._begin_episode()
 
     def edit(self, maze: Maze) -> None:
         """A changed maze. What the agent remembers stays as it was until it finds out."""
         self._assemble(maze, self.settings, saved_arrays(self._memory))
-        at, standable = self.position, maze.standable.ravel()
-        if (
-            self.settings.method.sweeps
-            or not standable[at.state]
-            or self.world.to_goal[at.state] < 0
-        ):
-            self._go_to_start()
-        elif not standable[at.start]:
-            self._at["start"] = self.world.starts[0]
+        self._resume_in_new_maze()
 
-    def _go_to_start(self) -> None:
-        at = self._at
-        if self.settings.method.sweeps:
-            at["state"], at["start"] = self._task.swept[0], self.world.starts[0]
-            at["episode_steps"], at["episode_reward"] = 0, 0.0
-            return
-        choice_word, start_word = self._episode_stream.words(int(at["episodes"]), 1)[0].tolist()
-        start = streams.pick(self.world.starts, start_word)
-        at["state"], at["start"], at["choice_word"] = start, start, choice_word
-        at["explored"] = at["forced"] = False
-        self._call("start_episode")
-        # Only the decision is wanted, so the memory need not be watched.
-        recorder = self._recorder({})
-        with self.settings.method.blamed():
-            at["action"] = action = as_action(recorder.call(recorder.hooks["act"], start))
-        at["choice_word"], at["overruled"] = 0, False
-        self.decision = recorder.decision_on(start, action)
+    def _begin_episode(self) -> None:
+        raise NotImplementedError
+
+    def _resume_in_new_maze(self) -> None:
+        raise NotImplementedError
+
+    def _swept_states(self) -> Ints:
+        return np.zeros(0, np.int64)
+
+    def _recorded(self) -> Memory:
+        return {}
 
     def _call(self, hook: str, *arguments: object) -> None:
-        method = self.settings.method
-        method.require_code()
-        if hook in method.hooks:
-            with method.blamed():
-                method.hooks[hook](self._my_now(), *arguments)
+        code = self.settings.code
+        code.require_code()
+        if hook in code.hooks:
+            with code.blamed():
+                code.hooks[hook](self._my_now(), *arguments)
 
     def _my_now(self) -> Any:
-        at = self._at
-        return at_step(self._my, float(at["epsilon"]), int(at["steps"]), float(at["alpha"]))
+        at = self.position
+        return at_step(self._my, at.epsilon, at.steps, at.alpha, at.episodes + 1)
+
+    def _recorder(self, watched: Memory) -> Recorder:
+        code, loop = self.settings.code, type(self).loop
+        return Recorder(code, loop, self._additions, self._my_now(), watched, self.maze)
+
+    def _program_of(self, loop: Callable[..., None], probed: bool = False) -> Program:
+        if (loop, probed) not in self._programs:
+            parts = self.settings.code, loop, self._additions, self._my, self._tables
+            self._programs[loop, probed] = program_for(*parts, probed)
+        return self._programs[loop, probed]
 
     def _assemble(self, maze: Maze, settings: Settings, kept: Mapping[str, Records]) -> None:
         """If the algorithm's file fails here, nothing has changed."""
-        memory: Memory = new_memory(maze, settings) if settings.method.hooks else _as_data(kept)
+        code, mdp = settings.code, mdp_of(maze)
+        memory: Memory = new_memory(maze, settings) if code.has_code else _as_data(kept)
         restore_memory(memory, kept)
         own_h = memory.get("H")
         if own_h is not None:
@@ -351,24 +375,28 @@ class Learner:
         my = new_agent(
             maze, settings, self.heuristic, self._tables, memory, self._position, self._recorded()
         )
+        reports = (
+            reports_of(code, my, mdp.start) if code.has_code else frozenset(self._saved_reports)
+        )
         if own_h is not None and (own_h.any() or self._tables.h.any()):
             self._tables.h[:] = own_h
         self.maze, self.settings, self._memory, self._my = maze, settings, memory, my
+        self.reports, self._additions = (
+            reports,
+            additions_for(code, my, reports, bool(mdp.noise.size)),
+        )
         self._task = Task(
-            world_of(maze),
+            mdp.flat,
             self.visits,
             settings.max_steps,
             float(settings.epsilon_decay),
             float(settings.min_epsilon),
             float(settings.alpha_decay),
-            streams.key_for(settings.seed, streams.NOISE) if world_of(maze).noise.size else 0,
-            np.flatnonzero(maze.standable if settings.method.sweeps else []),
+            streams.key_for(settings.seed, streams.NOISE) if mdp.noise.size else 0,
+            self._swept_states(),
         )
-        self._programs: dict[bool, Program] = {}
+        self._programs: dict[tuple[Callable[..., None], bool], Program] = {}
         self._h_is_as_saved = False
-
-    def _recorded(self) -> Memory:
-        return {}
 
     def _arguments(self, steps: int, episodes: int, probe: Probe) -> Arguments:
         step_stream = self._step_stream.generator(int(self._at["steps"]))
@@ -380,21 +408,43 @@ class Learner:
         if len(finished):
             latest = self.recent.tobytes() + finished[-RECENT_EPISODES:].tobytes()
             self.recent = np.frombuffer(latest, EPISODE_ROW)[-RECENT_EPISODES:]
-        self.decision, self.explained, self._h_is_as_saved = None, None, False
+        self.decision, self._h_is_as_saved = None, False
         return finished
 
-    def _refresh_h(self, states: Ints) -> None:
-        method = self.settings.method
-        if "update_h" in method.hooks and self.heuristic.h is None and not self._h_is_as_saved:
-            arguments = self._arguments(0, 0, new_probe())._replace(
-                looked_at=states.astype(np.int64)
-            )
-            program, seconds = self.program(), 5e-5 * len(states)
-            with method.blamed():
-                try:
-                    program.run(self._my_now(), self._tables, arguments, seconds)
-                except CompiledCodeError:
-                    program.interpreted(self._my_now(), *arguments)
+    def read_reports(self, states: Ints | None, with_h: bool) -> dict[str, Floats]:
+        """What its reporting functions say of the states. H is brought up to date there too."""
+        code = self.settings.code
+        if not code.has_code:
+            return {
+                k: v[slice(None) if states is None else states]
+                for k, v in self._saved_reports.items()
+            }
+        derives_h = (
+            "update_h" in code.hooks and self.heuristic.h is None and not self._h_is_as_saved
+        )
+        if not (self.reports or (with_h and derives_h)):
+            return {}
+        states = np.arange(self.maze.cells.size) if states is None else states
+        has_moves = self.mdp.has_moves[states]
+        asked = states[has_moves].astype(np.int64)
+        found = {
+            name: np.zeros((len(asked) * (name in self.reports), *REPORTS[name]))
+            for name in ("action_values", "policy", "state_value")
+        }
+        program, arguments = self._program_of(read_reports), (asked, *found.values())
+        with code.blamed():
+            try:
+                if len(asked):
+                    program.run(
+                        self._my_now(), self._tables, arguments, READING_SECONDS * len(asked)
+                    )
+            except CompiledCodeError:
+                program.interpreted(self._my_now(), *arguments)
+        check_chances(found["policy"], code.name)
+        tables = {name: np.zeros((*states.shape, *REPORTS[name])) for name in self.reports}
+        for name, table in tables.items():
+            table[has_moves] = found[name]
+        return tables
 
 
 def own_key(seed: int) -> int:

@@ -11,17 +11,18 @@ from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.compile_cache import fingerprint
 from maze_tui.base.errors import InputError
 from maze_tui.engine.algorithm import Algorithm, field_name
+from maze_tui.engine.guards import read_only
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import AVERAGE, Settings
 from maze_tui.engine.tables import FlatTable, PackedTable, ValueTables, ZeroTable
-from maze_tui.kit.agent import Agent, Memory
+from maze_tui.kit.agent import Agent, Memory, table
 from maze_tui.kit.eligibility import Traces
 from maze_tui.maze.grid import Maze
 
 UPDATE_COUNTS = "pair_updates"
 _HIDDEN = ("guide", "given_bonus", "position", UPDATE_COUNTS)
-# `at_step` counts on the first three coming first.
-_COMMON = ("epsilon", "step", "alpha", "gamma", "Q", *_HIDDEN)
+# `at_step` counts on the first four coming first.
+_COMMON = ("epsilon", "step", "alpha", "episode", "gamma", "Q", *_HIDDEN)
 _NUMBER_KINDS = "biuf"
 
 
@@ -31,15 +32,17 @@ def new_memory(maze: Maze, settings: Settings) -> Memory:
     for name, value in memory.items():
         if not (_is_array(value) or hasattr(value, "restore")):
             _refuse(settings.method, f"memory's {name} must be a NumPy array, such as np.zeros(1)")
-        if isinstance(value, Traces) and name != "e":
-            _refuse(settings.method, f"traces must be named e, not {name}")
+        if isinstance(value, Traces) and name not in ("e", "z"):
+            _refuse(settings.method, f"traces must be named e, or z for features, not {name}")
+        if isinstance(value, Traces) and name == "e" and value.place.size != table(maze).size:
+            _refuse(settings.method, "e must be traces(maze)")
         if name == "H" and np.shape(value) != (maze.cells.size, 4):
             _refuse(settings.method, "H must be a table(maze)")
     # Two names for one array would come apart when saved.
     memory = {
         k: v.copy() if _is_array(v) and v.any() else _zeros_like(v) for k, v in memory.items()
     }
-    if settings.alpha == AVERAGE and not settings.method.sweeps:
+    if settings.alpha == AVERAGE and settings.uses("alpha"):
         # There is room for a second table.
         memory[UPDATE_COUNTS] = counts = np.zeros(2 * 4 * maze.cells.size)
         if isinstance(memory.get("e"), Traces) and not settings.method.counts_updates:
@@ -113,16 +116,18 @@ def new_agent(
     guide = memory.get("H", zeros) if heuristic.h is None else _by_state(heuristic.h)
     bonus = zeros if heuristic.bonus is None else _by_state(heuristic.bonus)
     counts, values = memory.get(UPDATE_COUNTS, np.zeros(0)), settings.resolved()
-    common = 0.0, 0, 0.0, float(settings.gamma), tables.q, guide, bonus, position, counts
-    fields: list[tuple[str, Any]] = [
-        *zip(_COMMON, common, strict=True),
+    common = 0.0, 0, 0.0, 0, float(settings.gamma), tables.q, guide, bonus, position, counts
+    known = _declared("knowledge", maze, settings) | recorded
+    if settings.fixed_policy:
+        known["fixed_policy"] = settings.fixed_policy.chances(maze)
+    own: list[tuple[str, Any]] = [
         *((field_name(name), _number(o.words, values[name])) for name, o in method.options.items()),
-        *((name, each) for name, each in memory.items() if method.hooks and each is not counts),
-        *(
-            (name, _read_only(each))
-            for name, each in (_declared("knowledge", maze, settings) | recorded).items()
-        ),
+        *((name, each) for name, each in memory.items() if method.has_code and each is not counts),
+        *((name, read_only(v) if isinstance(v, np.ndarray) else v) for name, v in known.items()),
     ]
+    fields = [*zip(_COMMON, common, strict=True), *own]
+    if "episode" in dict(own):  # A name this common is the file's own, if it has one.
+        fields[_COMMON.index("episode")] = "episode_number", 0
     names = tuple(name for name, _ in fields)
     for name in names:
         if names.count(name) > 1 or not str(name).isidentifier() or name.startswith("_"):
@@ -138,13 +143,6 @@ def _by_state(table: Floats) -> Floats:
 def _number(words: tuple[str, ...], value: Any) -> Any:
     """Compiled code is slow with text, so it gets a word's place among the option's words."""
     return words.index(value) if isinstance(value, str) else value
-
-
-def _read_only(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        value = np.ascontiguousarray(value).view()
-        value.flags.writeable = False
-    return value
 
 
 @cache

@@ -9,15 +9,16 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed, lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 from maze_tui.base.jit import NATIVE, NATIVE_WITHOUT_ALLOCATING
 from maze_tui.base.light_arrays import address_in
-from maze_tui.engine import guards, loop
+from maze_tui.engine import guards, integers, loop
 from maze_tui.engine.tables import FlatTable, PackedTable, ZeroTable
 from maze_tui.kit import eligibility, random_streams
 
 _WORD, _WIDE = ir.IntType(64), ir.IntType(128)
+_INTEGER_LIMIT = 2.0**63
 
 
 def _is(kind: Any, *classes: type) -> bool:
@@ -89,14 +90,14 @@ def _nothing_to_put_back(_: Any, table: Any, e: Any, values: Any) -> Any:
 
 
 @intrinsic
-def _at_step(_: Any, my: Any, epsilon: Any, step: Any, alpha: Any) -> Any:
+def _at_step(_: Any, my: Any, epsilon: Any, step: Any, alpha: Any, episode: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         changed = arguments[0]
         for place, value in enumerate(arguments[1:]):
             changed = builder.insert_value(changed, value, place)
         return impl_ret_borrowed(context, builder, my, changed) if context.enable_nrt else changed
 
-    return my(my, types.float64, types.int64, types.float64), generate
+    return my(my, types.float64, types.int64, types.float64, types.int64), generate
 
 
 @intrinsic
@@ -134,6 +135,49 @@ def _seconds(_: Any) -> Any:
     return types.float64(), generate
 
 
+def _are_integers(*kinds: Any) -> bool:
+    return all(isinstance(kind, types.Integer) for kind in kinds)
+
+
+@overload(integers.multiply)
+def _multiply(a: Any, b: Any) -> Any:
+    def exactly(a: Any, b: Any) -> Any:
+        if abs(float(a) * float(b)) >= _INTEGER_LIMIT:
+            raise OverflowError
+        return a * b
+
+    return exactly if _are_integers(a, b) else integers.multiply
+
+
+@overload(integers.power)
+def _power(a: Any, b: Any) -> Any:
+    def exactly(a: Any, b: Any) -> Any:
+        if b < 0 or abs(float(a)) ** float(b) >= _INTEGER_LIMIT:
+            raise OverflowError
+        return a**b
+
+    return exactly if _are_integers(a, b) else integers.power
+
+
+@overload(integers.shift_left)
+def _shift_left(a: Any, b: Any) -> Any:
+    def exactly(a: Any, b: Any) -> Any:
+        if b < 0 or abs(float(a)) * 2.0 ** float(b) >= _INTEGER_LIMIT:
+            raise OverflowError
+        return a << b
+
+    return exactly if _are_integers(a, b) else integers.shift_left
+
+
+@overload(integers.flat_view)
+def _flat_view(array: Any) -> Any:
+    def reshaped(array: Any) -> Any:
+        return array.reshape(-1)
+
+    return reshaped
+
+
+NATIVE.update({each: each for each in integers.CHECKED_OPERATIONS.values()})
 NATIVE.update({loop.at_step: _at_step, random_streams.draw: _draw, guards.seconds: _seconds})
 NATIVE_WITHOUT_ALLOCATING.update(
     {eligibility.traced_values: _packed_values, eligibility.put_back: _nothing_to_put_back}

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from maze_tui.base.arrays import record_type
+from maze_tui.maze.mdp import EVENTS
 
 
 class Position(NamedTuple):
@@ -10,6 +11,8 @@ class Position(NamedTuple):
     episodes: int
     episode_steps: int
     goals: int
+    # The sweeps after which dynamic programming had finished.
+    settled: int
     # The latest episode after which the total was not above 0.
     last_loss: int
     # The agent's state, where this episode began, and the action that it is about to take.
@@ -27,12 +30,16 @@ class Position(NamedTuple):
     # These two count finished episodes only.
     total: float
     lowest: float
+    # In the sweep under way.
+    largest_change: float
     # How the waiting action was chosen.
     explored: bool
     forced: bool
     diverged: bool
     # Whether H has overruled Q in the step under way. Only a probe notes this.
     overruled: bool
+    # Whether Python has taken over, since a step of the user's file failed in its compiled form.
+    interpreted: bool
 
 
 def _named(kind: type) -> str:
@@ -40,4 +47,7 @@ def _named(kind: type) -> str:
 
 
 POSITION_ROW = record_type(i8=_named(int), f8=_named(float), bool=_named(bool))
+# How a sweep ended. An episode ends with an event of the MDP.
+SWEPT, SETTLED = len(EVENTS), len(EVENTS) + 1
+# A sweep's row has its largest change under `reward`, which is no part of `total`.
 EPISODE_ROW = record_type(i8="episode end_step", f8="reward total", i4="steps", i1="event")

@@ -6,8 +6,9 @@ import numpy as np
 
 from maze_tui.base.arrays import Ints, Records, record_type
 from maze_tui.kit.agent import Agent
-from maze_tui.kit.choosing import best_actions, epsilon_greedy, is_greedy
-from maze_tui.maze.world import ARRIVED, BUMPED, CROSSED_TRAP, Move, ends_episode
+from maze_tui.kit.choosing import epsilon_greedy, is_greedy
+from maze_tui.maze.grid import N_ACTIONS
+from maze_tui.maze.mdp import ARRIVED, BUMPED, CROSSED_TRAP, Move, ends_episode
 
 # The conditions, one bit each.
 CONDITIONS = (
@@ -38,8 +39,10 @@ WATCH_ROW = np.dtype(
 # The latest hit, the rows of `watch` that are filled, and notes on the step under way.
 FINDINGS = record_type(i8="hit_step hit_conditions watch_rows state action policy")
 
-# As in the loop, each copy of these functions sees its own algorithm's.
-update_h: Any = None
+# As in the loop, each copy of these functions sees its own algorithm's. `watched_values` is its
+# Q-values or, if it has none, its chances.
+_UNBOUND: Any = None
+action_values = watched_values = likeliest = _UNBOUND
 
 
 class Probe(NamedTuple):
@@ -90,7 +93,11 @@ def before_step(probe: Probe, index: int, my: Agent, state: int, action: int) ->
     if probe.steps.size:
         row = probe.steps[index]
         row["step"], row["episode"] = my.step, at["episodes"] + 1
-        row["state"], row["action"], row["q_before"] = state, action, my.Q[state, action]
+        row["state"], row["action"], row["q_before"] = (
+            state,
+            action,
+            action_values(my, state)[action],
+        )
         row["explored"], row["forced"] = at["explored"], at["forced"]
 
 
@@ -111,7 +118,7 @@ def after_step(
         row["next_state"], row["reward"], row["event"], row["direction"], row["landed"] = went
         row["bonus"], row["truncated"], row["delta"] = bonus, truncated, delta
         row["next_action"] = -1 if terminated else chosen
-        row["q_after"] = my.Q[int(found["state"]), int(found["action"])]
+        row["q_after"] = action_values(my, int(found["state"]))[int(found["action"])]
     if not probe.conditions:
         return False
     met = ON_GOAL if went.event == ARRIVED else ON_TRAP if went.event >= CROSSED_TRAP else 0
@@ -137,8 +144,9 @@ def note_watched(probe: Probe, my: Agent, delta: float, planned: bool) -> None:
         return
     found = probe.found[0]
     latest, moved = probe.watch[found["watch_rows"]]["q"], False
+    values = watched_values(my, probe.watched)
     for action in range(4):
-        moved |= my.Q[probe.watched, action] != latest[action]
+        moved |= values[action] != latest[action]
     if moved:
         found["watch_rows"] += 1
         row = probe.watch[found["watch_rows"]]
@@ -149,7 +157,7 @@ def note_watched(probe: Probe, my: Agent, delta: float, planned: bool) -> None:
         )
         row["planned"] = planned
         for action in range(4):
-            row["q"][action] = my.Q[probe.watched, action]
+            row["q"][action] = values[action]
 
 
 def policy_digest(probe: Probe, my: Agent, state: int) -> int:
@@ -157,8 +165,7 @@ def policy_digest(probe: Probe, my: Agent, state: int) -> int:
     combined = 0
     for index in range(max(1, probe.policy_states.size)):
         watched = int(probe.policy_states[index]) if probe.policy_states.size else state
-        update_h(my, watched)
-        combined = combined << 4 | best_actions(my, watched)
+        combined = combined << N_ACTIONS | likeliest(my, watched)
     return combined
 
 

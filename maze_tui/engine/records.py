@@ -9,19 +9,21 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, Row
 from maze_tui.engine.formulas import RESULT, Statement, Values
 from maze_tui.engine.journal import Writes, values_at
+from maze_tui.engine.kinds import Kind
 from maze_tui.engine.settings import Settings
-from maze_tui.maze.grid import ACTIONS, Cell, Maze
-from maze_tui.maze.world import EVENTS, ends_episode
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell, Maze
+from maze_tui.maze.mdp import EVENTS, ends_episode
 
 
 @dataclass(frozen=True)
 class Decision:
-    """One ε-greedy choice. `q`, `h` and `chances` run up, right, down, left."""
+    """One choice of an action. `q`, `h` and `chances` run up, right, down, left."""
 
     state: Cell
     action: str
-    draw: float
-    epsilon: float
+    # The random number, if the kit drew it, and ε if the choice was ε-greedy.
+    draw: float | None
+    epsilon: float | None
     explored: bool
     best: tuple[str, ...]
     # H led to an action that Q alone would not take.
@@ -53,14 +55,15 @@ class Phase(NamedTuple):
     statement: Statement | str
     values: Values
     writes: tuple[Writes, ...]
-    decision: Decision | None
+    decision: Decision | None = None
     # Whether the episode had ended, so that this prepares the next.
-    opens_episode: bool
+    opens_episode: bool = False
     # Whether it is part of planning, and so learns from a model and not from a real move.
     planned: bool = False
     bellman_sum: BellmanSum | None = None
-    # The cell and action that s and a stand for, once a line has given them new values.
-    pair: tuple[Cell, str] | None = None
+    # The cell and action that s and a stand for, where those are not the step's own.
+    cell: Cell | None = None
+    action: str | None = None
 
     def __repr__(self) -> str:
         return f"<Phase {self.formula}>"
@@ -106,6 +109,14 @@ class Phase(NamedTuple):
         """The name of the variable or table that the line gives a value to, if any."""
         return "" if isinstance(self.statement, str) else self.statement.sets
 
+    @property
+    def sets_a_table(self) -> bool:
+        return not isinstance(self.statement, str) and self.statement.sets_a_table
+
+    @property
+    def is_choosing(self) -> bool:
+        return self.function in ("act", "update_h") or self.opens_episode
+
     def updates(self, table: str) -> bool:
         """Whether the line is one that sets values of the table, even if they stayed the same."""
         return self.sets == table
@@ -137,6 +148,16 @@ class Change(NamedTuple):
     planned: bool = False
 
 
+class Update(NamedTuple):
+    """One δ, and the lines that it led to, for one pair."""
+
+    state: Cell
+    action: str
+    delta: Phase | None
+    tables: tuple[Phase, ...]
+    planned: bool
+
+
 @dataclass(frozen=True)
 class Step:
     """Steps and episodes count from 1. `explored` and `forced` tell how `action` was chosen."""
@@ -162,7 +183,9 @@ class Step:
     delta: float
     q_before: float
     q_after: float
-    # The choice of a′, and that of the next episode's first action if this step ended one.
+    # The choice of `action`, if it is on record; that of a′; and that of the next episode's first
+    # action if this step ended one.
+    choice: Decision | None = field(compare=False)
     decision: Decision | None
     opening: Decision | None
     settings: Settings = field(repr=False)
@@ -215,12 +238,67 @@ class Step:
                 values = values_at(pairs, writes.places, writes.before, otherwise=values)
         return values
 
+    @cached_property
+    def updates(self) -> tuple[Update, ...]:
+        """In order. A new one begins at each δ that is worked out, and at each other pair."""
+        found: list[Update] = []
+        for phase in self.phases:
+            if phase.is_choosing:
+                continue
+            pair = phase.cell or self.state, phase.action or self.action
+            if phase.updates("δ") and phase.terms:
+                found.append(Update(*pair, phase, (), phase.planned))
+            elif phase.sets_a_table:
+                is_new_q = phase.updates("Q") and found and found[-1][:2] != pair
+                if (
+                    not found
+                    or (is_new_q and found[-1].tables)
+                    or found[-1].planned != phase.planned
+                ):
+                    found.append(Update(*pair, None, (), phase.planned))
+                elif is_new_q:
+                    found[-1] = found[-1]._replace(state=pair[0], action=pair[1])
+                found[-1] = found[-1]._replace(tables=(*found[-1].tables, phase))
+        return tuple(found)
+
+    @cached_property
+    def main_update(self) -> Update | None:
+        """The one whose δ is the step's."""
+        lived = [each for each in self.updates if not each.planned]
+        with_delta = [each for each in lived if each.delta]
+        exact = (each for each in with_delta if each.delta and each.delta.result == self.delta)
+        return next(exact, [*with_delta, *lived, None][0])
+
     @property
     def delta_phase(self) -> Phase | None:
         """The line that worked out the step's δ, unless there was nothing to work out."""
-        lines = [each for each in self.phases if each.updates("δ") and not each.planned]
-        worked = [each for each in lines if each.terms]
-        return next((each for each in worked if each.result == self.delta), [*worked, None][0])
+        return self.main_update and self.main_update.delta
+
+    @cached_property
+    def changes_in_turn(self) -> tuple[Change, ...]:
+        """Like `changes`, but where several updates each set one Q-value, a row for each."""
+        rows = []
+        for update in self.updates:
+            writes = [each for phase in update.tables if (each := phase.writes_to("Q"))]
+            if any(len(each.places) > 1 for each in writes):
+                return self.changes
+            if writes:
+                values = float(writes[0].before[0]), float(writes[-1].after[0]), 0.0, 0.0
+                rows.append(Change(update.state, update.action, 0.0, *values, update.planned))
+        is_whole = not any(each.writes_to("Q") for each in self.phases if not each.sets_a_table)
+        return tuple(rows) if is_whole and len(rows) > 1 and not self.has_traces else self.changes
+
+    def change_in(self, name: str) -> tuple[float, float] | None:
+        """Before and after, of a table's value at the pair taken, or at its cell, if it changed."""
+        state = self.state[0] * self._cols + self.state[1]
+        pair = N_ACTIONS * state + ACTIONS.index(self.action)
+        found = [
+            (float(writes.before[index]), float(writes.after[index]))
+            for phase in self.phases
+            if (writes := phase.writes_to(name))
+            for index in np.flatnonzero(writes.places == (pair if writes.shape[1:] else state))
+        ]
+        return (found[0][0], found[-1][1]) if found else None
 
     @property
     def slipped(self) -> bool:
@@ -231,9 +309,8 @@ class Step:
         return any(phase.updates("e") or phase.writes_to("e") for phase in self.phases)
 
     @property
-    def is_backup(self) -> bool:
-        """Whether it is one of dynamic programming, in which no agent moves."""
-        return self.settings.method.sweeps
+    def kind(self) -> Kind:
+        return self.settings.kind
 
     @property
     def bellman_sums(self) -> list[BellmanSum]:

@@ -20,11 +20,13 @@ from maze_tui.engine.algorithm import (
     loaded,
     names_a_file,
 )
+from maze_tui.engine.kinds import Kind
+from maze_tui.maze.fixed_policy import FixedPolicy
 from maze_tui.maze.generate import SEED
 from maze_tui.maze.grid import GOAL, Maze
+from maze_tui.maze.mdp import mdp_of, shortest_path
 from maze_tui.maze.rules import REWARD_BOUNDS
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import shortest_path, world_of
 
 ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
 AVERAGE = "average"
@@ -57,14 +59,15 @@ COMMON_OPTIONS = by_name(
         "The value that Q starts at; random gives small seeded values.",
         REWARD_BOUNDS,
         words=("random",),
+        fixed_at_start=True,
     ),
     SEED,
 )
-# These two shape the start of a run, so they cannot change in the middle of one.
-FIXED_AT_START = ("initial_q", "seed")
-# Dynamic programming has no use for the others.
-_USED_IN_SWEEPS = ("algorithm", "gamma", "initial_q")
-_GIVEN_TO_LOOPS = ("algorithm", "epsilon", "alpha", "gamma", "max_steps", "seed")
+# Each of these matters only to code that has this trait.
+_NEEDED_TRAITS = dict.fromkeys(("epsilon", "epsilon_decay", "min_epsilon"), "epsilon")
+_NEEDED_TRAITS |= {"alpha": "alpha", "alpha_decay": "alpha", "initial_q": "Q"}
+# Its value is a grid, so it is in no form and has a flag of its own.
+FIXED_POLICY = Option("policy", "Policy", "Follow this fixed policy, a grid of ^ > v < and ?.")
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ class Settings:
     users_algorithms: tuple[Algorithm, ...] = field(default=(), repr=False)
     min_epsilon: float = 0.0
     alpha_decay: float = 1.0
+    # One that the agent follows in place of its own.
+    fixed_policy: FixedPolicy | None = None
 
     @classmethod
     def for_maze(cls, maze: Maze, options: Mapping[str, object] | None = None) -> "Settings":
@@ -118,7 +123,9 @@ class Settings:
             if value is None:
                 continue
             changes: dict[str, Any]
-            if option.name == "algorithm":
+            if option is FIXED_POLICY:
+                changes = {"fixed_policy": FixedPolicy.parse(value)}
+            elif option.name == "algorithm":
                 changes = {"algorithm": settings._algorithm_name(value)}
             elif option.name in COMMON_OPTIONS:
                 changes = {option.name: option.parse(value)}
@@ -137,9 +144,10 @@ class Settings:
 
     def lasting(self, episodes: int | None) -> "Settings":
         """The user's own loop is told how long to run, unless an option has said."""
-        if not (episodes and self.method.observed) or AGENT_EPISODES.name in self.given:
+        name = AGENT_EPISODES.name
+        if not (episodes and self.method.options.get(name) is AGENT_EPISODES) or name in self.given:
             return self
-        return self.changed({AGENT_EPISODES.name: min(episodes, 10**9)})
+        return self.changed({name: min(episodes, 10**9)})
 
     def with_later_seed(self, offset: int) -> "Settings":
         return replace(self, seed=(self.seed + offset) % 2**32)
@@ -154,21 +162,29 @@ class Settings:
         return next(own, None) or built_in(self.algorithm)
 
     @property
+    def code(self) -> Algorithm:
+        """The algorithm as it is run."""
+        return self.method.following_a_policy if self.fixed_policy else self.method
+
+    @property
+    def kind(self) -> Kind:
+        return self.method.kind
+
+    @property
     def declared(self) -> dict[str, Option]:
         """Every option that can be given, whether or not the present algorithm uses it."""
         return _declared(self.users_algorithms, self.method)
 
     def option(self, name: str) -> Option:
-        return find_option(self.declared, "lambda" if name == "lam" else name)
+        known = {FIXED_POLICY.name: FIXED_POLICY} | self.declared
+        return find_option(known, "lambda" if name == "lam" else name)
 
     def uses(self, name: str) -> bool:
-        method = self.method
-        if method.sweeps or method.observed:
-            return name in (
-                *(_USED_IN_SWEEPS if method.sweeps else _GIVEN_TO_LOOPS),
-                *method.options,
-            )
-        return name in COMMON_OPTIONS or name in method.options
+        code = self.code
+        if name not in COMMON_OPTIONS:
+            return name in code.options
+        has_trait = name not in _NEEDED_TRAITS or _NEEDED_TRAITS[name] in code.traits
+        return has_trait and name not in code.kind.unused_options
 
     @property
     def first_alpha(self) -> float:
@@ -177,19 +193,21 @@ class Settings:
     def needs_new_run(self, options: Mapping[str, object]) -> bool:
         """Whether these cannot take effect in the middle of a run."""
         after = self.changed(options)
-        if self.method.observed or after.method.observed:
+        if not (self.kind.is_live and after.kind.is_live):
             return after != self
-        fixed = any(getattr(self, name) != getattr(after, name) for name in FIXED_AT_START)
-        return fixed or self.method.sweeps != after.method.sweeps
+        before, asked = self.options(), after.options()
+        fixed = (name for name, option in self.declared.items() if option.fixed_at_start)
+        return self.kind is not after.kind or any(before[name] != asked[name] for name in fixed)
 
     def options(self) -> dict[str, Any]:
         """The inverse of `changed`."""
-        return {
+        options = {
             name: getattr(self, name)
             if name in COMMON_OPTIONS
             else option.parse(self.given.get(name, option.default))
             for name, option in self.declared.items()
         }
+        return options | ({FIXED_POLICY.name: self.fixed_policy} if self.fixed_policy else {})
 
     def with_code(self) -> dict[str, Any]:
         """The options, with the user's algorithm itself in place of its name."""
@@ -218,7 +236,7 @@ class Settings:
         values = self.resolved()
         used = [option for option in self.declared.values() if self.uses(option.name)]
         labels = {option.name: option.symbol for option in used if option.symbol}
-        if self.method.is_users and not self.method.observed:
+        if self.method.is_users and self.kind.is_live:
             labels |= {o.name: o.symbol or o.name for o in self.method.options.values() if o.bounds}
         return " ".join(f"{label} {spelled(values[name])}" for name, label in labels.items())
 
@@ -234,31 +252,38 @@ def _declared(users_algorithms: tuple[Algorithm, ...], chosen: Algorithm) -> dic
 def spelled(value: object) -> str:
     if isinstance(value, Algorithm):
         return value.name
+    if isinstance(value, FixedPolicy):
+        return value.path.name if value.path else "fixed"
     return amount(value) if isinstance(value, float | int) else str(value)
 
 
 def with_code_loaded(options: Mapping[str, object]) -> dict[str, object]:
-    """Options that the user gave, which may name an algorithm's file."""
+    """Options that the user gave, which may name the file of an algorithm or of a policy."""
     named = {"algorithm" if name == "agent" else name: v for name, v in options.items()}
-    return {name: loaded(v) if name == "algorithm" else v for name, v in named.items()}
+    if "algorithm" in named:
+        named["algorithm"] = loaded(named["algorithm"])
+    is_taken = FIXED_POLICY.name in getattr(named.get("algorithm"), "options", ())
+    if named.get(FIXED_POLICY.name) and not is_taken:
+        named[FIXED_POLICY.name] = FixedPolicy.given(named[FIXED_POLICY.name])
+    return named
 
 
 def derived_options(maze: Maze) -> dict[str, float]:
     """A γ under which the best prize is worth going for from any start, and time to find it."""
-    world, moves = world_of(maze), _farthest_start(maze)
+    mdp, moves = mdp_of(maze), _farthest_start(maze)
     loss = _loss_over(moves)
     # Costs on the way come before the prize, which has to outweigh them.
     mud = any(tile.kind != "goal" and tile.reward < maze.rules.step for tile in maze.tiles)
     crosses_traps = maze.rules.on_trap == "pass" and maze.starts and not shortest_path(maze)
-    if world.slip or mud or crosses_traps:
+    if mdp.slip or mud or crosses_traps:
         loss = min(loss, 0.1 / moves)
     prizes = np.unique(maze.entry_rewards[maze.kinds == GOAL])
     if len(prizes) > 1 and prizes[-2] > 0:
         richest = (maze.kinds == GOAL) & (maze.entry_rewards == prizes[-1])
-        to_richest = moves_to(richest, world.lands.reshape(-1, 4), maze.standable)[world.starts]
+        to_richest = moves_to(richest, mdp.lands, maze.standable)[mdp.starts]
         margin = math.log(prizes[-1] / prizes[-2]) / 2
         loss = min(loss, max(1e-6, margin / max(moves, to_richest.max(initial=1))))
-    return {"gamma": _rounded(loss), "max_steps": max(100, 10 * int((world.to_goal > 0).sum()))}
+    return {"gamma": _rounded(loss), "max_steps": max(100, 10 * int((mdp.to_goal > 0).sum()))}
 
 
 def gamma_by_distance(maze: Maze) -> float:
@@ -267,8 +292,8 @@ def gamma_by_distance(maze: Maze) -> float:
 
 
 def _farthest_start(maze: Maze) -> int:
-    world = world_of(maze)
-    return max(1, int(world.to_goal[world.starts].max(initial=1)))
+    mdp = mdp_of(maze)
+    return max(1, int(mdp.to_goal[mdp.starts].max(initial=1)))
 
 
 def _loss_over(moves: int) -> float:

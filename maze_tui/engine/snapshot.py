@@ -1,6 +1,7 @@
 """A learner at one moment, as plain data."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.engine.position import Position
@@ -21,6 +22,8 @@ class Snapshot:
     memory: dict[str, Records]
     # A saved run shows the H that its file holds, until it goes on.
     h_is_as_saved: bool = False
+    # What the algorithm reported when it was saved, for when its file is not named.
+    reports: Mapping[str, Floats] = field(default_factory=dict)
 
     @property
     def nbytes(self) -> int:

@@ -30,7 +30,7 @@ class ZeroTable(NamedTuple):
 
 class ValueTables:
     def __init__(self, maze: Maze) -> None:
-        slots, pairs = slot_count(maze), 4 * maze.cells.size
+        slots, pairs = slot_count(maze.cells.size), 4 * maze.cells.size
         # Memory that is never written to costs nothing, so every learner has room for both.
         self.rows = aligned_zeros(2 * 2 * slots).reshape(2, -1)
         self._slots = slots

@@ -9,7 +9,7 @@ import numpy as np
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
 from maze_tui.base.options import Option
-from maze_tui.engine.learner import Learner
+from maze_tui.engine.learners import new_learner
 from maze_tui.engine.probe import new_probe
 from maze_tui.engine.settings import Settings
 from maze_tui.game.bugs import faulty_learner
@@ -94,13 +94,13 @@ def finding_difference(suspect: Run, settings: Settings, step: int) -> Job[Diffe
     It keeps traces of its own, or one that the suspect never cleared would pass for right.
     """
     yield from suspect.navigator.seeking(step - 1)
-    twin = Learner(suspect.maze, settings, None)
+    twin = new_learner(suspect.maze, settings)
     if twin.has_traces:  # Without any, the earlier steps leave it nothing to remember.
         yield from suspect.navigator.seeking(step - 1 - suspect.position.episode_steps)
     while suspect.steps < step:
         own_memory = twin.snapshot().memory
         twin.restore(replace(suspect.learner.snapshot(), settings=settings, memory=own_memory))
-        twin.explain_step(new_probe())
+        twin.record_step(new_probe())
         suspect.step()
         yield suspect.steps / step
     pairs = np.arange(twin.q.size)

@@ -23,10 +23,10 @@ from maze_tui.game.prize_maze import PRIZES, RULES, as_believed, fresh_prize_maz
 from maze_tui.history.run import Run
 from maze_tui.kit import random_streams as streams
 from maze_tui.maze.grid import GOAL, KINDS, OFFSETS, WALL, Maze
+from maze_tui.maze.mdp import BUMPED, Move, ends_episode, mdp_of, move, with_noise
 from maze_tui.maze.rules import Tile
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.solver import solving
-from maze_tui.maze.world import BUMPED, Move, ends_episode, move, with_noise, world_of
+from maze_tui.maze.solver import Objective, solving
 
 EPISODES, EPISODES_FOR_PRIZES = 5, 7
 
@@ -110,7 +110,7 @@ class Match:
         run = Run(self.maze, self._settings, self._heuristic)
         if self.has_prizes:
             hope = self._settings.options().get("hope", min(PRIZES))
-            run.q = finish(solving(as_believed(self.maze, hope), self._settings.gamma)).q
+            run.q = finish(solving(Objective(as_believed(self.maze, hope), self._settings.gamma))).q
         return run
 
     @property
@@ -162,9 +162,9 @@ class Match:
 
     def play(self, action: int) -> Move:
         noise, slip = map(streams.uniform, self._slips.words(self._moves, 1)[0].tolist())
-        world = world_of(self.maze)
-        went = move(world, self.state, action, slip, self.starts[-1])
-        went = with_noise(world, went, self.state, noise) if world.noise.size else went
+        mdp = mdp_of(self.maze).flat
+        went = move(mdp, self.state, action, slip, self.starts[-1])
+        went = with_noise(mdp, went, self.state, noise) if mdp.noise.size else went
         self._reveal(went)
         self.state, self.score = went.next_state, self.score + float(went.reward)
         self.route.append(went.landed)
@@ -191,14 +191,14 @@ class Match:
 
     def way_to(self, state: int, start: int) -> list[int]:
         """The fewest actions over known cells, through no gate that is not known to be free."""
-        maze, world = self.maze, world_of(self.maze)
+        maze, mdp = self.maze, mdp_of(self.maze)
         usable = maze.standable & self.known & (maze.entry_rewards >= maze.rules.step)
         for code, tile in enumerate(maze.tiles, len(KINDS)):
             usable &= (maze.cells != code) | (tile.symbol in self.found)
         if not self.known.flat[state]:  # Whether there is a way would tell what the cell is.
             return []
         usable.flat[start] = True
-        lands = world.lands.reshape(-1, 4)
+        lands = mdp.lands
         moves = moves_to(np.arange(maze.cells.size) == state, lands, usable)
         here, actions = start, []
         for left in reversed(range(moves[here])):

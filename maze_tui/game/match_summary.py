@@ -6,8 +6,8 @@ from typing import NamedTuple
 from maze_tui.base.jobs import Job
 from maze_tui.game.match import Match
 from maze_tui.history.replay import DivergedError
-from maze_tui.maze.solver import solving
-from maze_tui.maze.value_iteration import UnsolvableError
+from maze_tui.maze.bellman import UnsolvableError
+from maze_tui.maze.solver import Objective, solving
 
 # How long the learner is given to match the player's best episode.
 MOST_STEPS_TO_MATCH, MOST_EPISODES_TO_MATCH = 3_000_000, 10_000
@@ -23,7 +23,7 @@ class Summary(NamedTuple):
 def summing_up(match: Match) -> Job[Summary]:
     best_possible = None
     with suppress(UnsolvableError):
-        solution = yield from solving(match.maze, 1.0)
+        solution = yield from solving(Objective(match.maze, 1.0))
         best_possible = float(solution.values.ravel()[match.starts].sum())
     # The margin is for sums of the same rewards in another order.
     again, best = match.new_rival(), max(each.score for each in match.yours) - 1e-9

@@ -37,11 +37,11 @@ def least_lit(maze: Maze) -> float:
 
 def _route_lit(run: Run) -> float:
     lit = run.learner.q.max(axis=-1).ravel() >= least_lit(run.maze)
-    return float(lit[run.learner.world.to_goal > 0].mean())
+    return float(lit[run.learner.mdp.to_goal > 0].mean())
 
 
 def _greedy_path(run: Run) -> float:
-    moves = greedy_moves(run.learner)[run.learner.world.starts]
+    moves = greedy_moves(run.learner)[run.learner.mdp.starts]
     return float(np.median(np.where(moves > 0, moves, np.inf)))
 
 

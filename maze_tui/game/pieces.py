@@ -11,7 +11,7 @@ from maze_tui.base.text import counted
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.game.level import Stage
 from maze_tui.maze.grid import FLOOR, KINDS, Cell, Maze
-from maze_tui.maze.world import BUMPED, flaw, world_of
+from maze_tui.maze.mdp import BUMPED, flaw, mdp_of
 
 SIGNPOST, CRUMB = "signpost", "crumb"
 # The last two are kinds of cell.
@@ -35,7 +35,7 @@ def fits(maze: Maze, cell: Cell, kind: str) -> bool:
 
 def ways_out(maze: Maze, cell: Cell) -> list[int]:
     """The actions that meet no wall."""
-    events = world_of(maze).events.reshape(-1, 4)[maze.state(cell)]
+    events = mdp_of(maze).events[maze.state(cell)]
     return [action for action in range(4) if events[action] != BUMPED]
 
 
@@ -74,8 +74,8 @@ def heuristic_of(maze: Maze, stage: Stage, placement: Placement) -> Heuristic | 
             h[cell][piece.action] = stage.signpost
         elif piece.kind == CRUMB:
             crumbs[cell] = stage.crumb
-    world = world_of(maze)
-    bonus = np.where(world.events == BUMPED, 0.0, crumbs.ravel()[world.lands]).reshape(h.shape)
+    mdp = mdp_of(maze)
+    bonus = np.where(mdp.events == BUMPED, 0.0, crumbs.ravel()[mdp.lands]).reshape(h.shape)
     has_h, has_bonus = SIGNPOST in stage.pieces, CRUMB in stage.pieces
     if not (has_h or has_bonus):
         return None

@@ -11,9 +11,9 @@ from maze_tui.base.arrays import Ints
 from maze_tui.kit.random_streams import keyed_word
 from maze_tui.maze.generate import LAYOUTS, SEED, seeded_draws
 from maze_tui.maze.grid import FLOOR, KINDS, START, WALL, Cell, Cells, Maze, cells_where
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.rules import Rules, Tile
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import world_of
 
 SIZE = (9, 11)
 RULES = Rules(step=-1, wall=-1)
@@ -81,7 +81,7 @@ def _apart(one: Cell, other: Cell) -> int:
 def _moves_from(cells: Cells, start: Cell) -> Ints:
     here = np.zeros(SIZE, bool)
     here[start] = True
-    lands = world_of(Maze(cells.copy())).lands.reshape(-1, 4)
+    lands = mdp_of(Maze(cells.copy())).lands
     return moves_to(here, lands, cells != WALL).reshape(SIZE)
 
 

@@ -62,6 +62,8 @@ def _has_one_best(path: EpisodeSoFar) -> bool:
     if not (decision := path[-1].decision) or path[-1].truncated:
         return False
     *_, second, best = sorted(np.add(decision.q, decision.h))
+    if decision.draw is None or decision.epsilon is None:
+        return False
     return bool(best - second >= CLEAR and abs(decision.draw - decision.epsilon) >= 0.01)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option
-from maze_tui.engine.algorithm import Algorithm
+from maze_tui.engine.estimates import NO_POLICY
+from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import CONDITIONS, Probe, new_probe
 from maze_tui.maze.grid import WALL, Cell, Maze, parse_cell
 
@@ -94,20 +95,31 @@ def probe_for(breakpoints: Iterable[Breakpoint], maze: Maze) -> Probe:
     return probe._replace(policy_states=np.array(policy_states, np.int64))
 
 
-def parse_all(texts: Iterable[str], maze: Maze, method: Algorithm) -> list[Breakpoint]:
-    return check_breakpoints([Breakpoint.parse(text) for text in texts], maze, method)
+def parse_all(texts: Iterable[str], learner: Learner) -> list[Breakpoint]:
+    return check_breakpoints([Breakpoint.parse(text) for text in texts], learner.maze, learner)
 
 
 def check_breakpoints(
-    breakpoints: list[Breakpoint], maze: Maze, method: Algorithm | None = None
+    breakpoints: list[Breakpoint], maze: Maze, learner: Learner | None = None
 ) -> list[Breakpoint]:
     probe_for(breakpoints, maze)
     for each in breakpoints:
-        if method and each.kind in ("explore", "overrule", "delta"):
-            method.require_own_steps(f"show {MEANINGS[each.kind]}")
+        if learner:
+            _check_can_fire(each.kind, learner)
         if each.cell and maze.kinds[each.cell] == WALL:
             raise InputError(f"cell {each.cell} is a wall, so its breakpoint could never fire")
     return breakpoints
+
+
+def _check_can_fire(kind: str, learner: Learner) -> None:
+    code, showing = learner.settings.code, f"show {MEANINGS[kind]}"
+    if kind in ("explore", "overrule", "delta"):
+        code.require_own_steps(showing)
+    needed = {"explore": ("epsilon_greedy", "sample"), "overrule": ("epsilon_greedy",)}.get(kind)
+    if needed and code.traits.isdisjoint(needed):
+        raise InputError(f"{code.name} does not call {' or '.join(needed)}, so it cannot {showing}")
+    if kind == "policy" and not learner.has_policy:
+        raise InputError(f"{code.name}: {NO_POLICY}.")
 
 
 def fired(breakpoints: Iterable[Breakpoint], conditions: int, landed: Cell) -> str:

@@ -5,8 +5,8 @@ from bisect import bisect_right
 import numpy as np
 
 from maze_tui.base.arrays import Records
-from maze_tui.engine.position import EPISODE_ROW
-from maze_tui.maze.world import ARRIVED, TRAPPED
+from maze_tui.engine.position import EPISODE_ROW, SETTLED, SWEPT
+from maze_tui.maze.mdp import ARRIVED, TRAPPED
 
 # Past this many rows, only every second, fourth, eighth... episode is kept, and the early ones.
 MAX_ROWS = 2**20
@@ -68,17 +68,16 @@ def _as_words(rows: Records) -> Records:
     return rows.view(np.int64).reshape(-1, EPISODE_ROW.itemsize // 8)
 
 
-def event_names(events: Records, of_sweeps: bool = False) -> Records:
-    """How each episode ended."""
-    if of_sweeps:
-        return np.where(events == ARRIVED, "settled", "sweep")
-    return np.select([events == ARRIVED, events == TRAPPED], ["goal", "trap"], "truncated")
+def event_names(events: Records) -> Records:
+    """How each episode or sweep ended."""
+    names = {ARRIVED: "goal", TRAPPED: "trap", SWEPT: "sweep", SETTLED: "settled"}
+    return np.select([events == event for event in names], list(names.values()), "truncated")
 
 
-def with_named_events(rows: Records, of_sweeps: bool) -> Records:
+def with_named_events(rows: Records) -> Records:
     numbers = [(name, rows.dtype[name]) for name in rows.dtype.names or () if name != "event"]
     named = np.empty(len(rows), [*numbers, ("event", "U9")])
     for name, _ in numbers:
         named[name] = rows[name]
-    named["event"] = event_names(rows["event"], of_sweeps)
+    named["event"] = event_names(rows["event"])
     return named

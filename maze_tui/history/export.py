@@ -6,15 +6,15 @@ from typing import IO, Any
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Records
+from maze_tui.base.arrays import Records
 from maze_tui.base.files import FileKind, atomic_write, begins_with
 from maze_tui.base.jobs import Job
 from maze_tui.engine.probe import new_probe
 from maze_tui.history.episodes import event_names
 from maze_tui.history.replay import FOREVER, Replay
 from maze_tui.history.run import Run
-from maze_tui.maze.grid import ACTIONS, Maze
-from maze_tui.maze.world import TRAPPED
+from maze_tui.maze.grid import ACTIONS
+from maze_tui.maze.mdp import TRAPPED
 
 LOG_FIELDS = [
     "step",
@@ -36,7 +36,7 @@ _EPISODE_HEADER = "episode,steps,reward,total_reward,end_step,outcome"
 STEP_LOG = FileKind(
     "a log of steps", begins_with("step,episode,state,", '{"step": '), (".csv", ".jsonl")
 )
-Q_TABLE = FileKind("a Q-table", begins_with("row,col,q_up,"), (".csv",))
+Q_TABLE = FileKind("a Q-table", begins_with("row,col,q_up,", "row,col,h_up,"), (".csv",))
 EPISODE_TABLE = FileKind("a table of episodes", begins_with(_EPISODE_HEADER), (".csv",))
 _BOOLEANS: Records = np.array(["false", "true"], object)
 _BATCH = 2**13
@@ -61,7 +61,8 @@ class StepWriter:
 
     def _column(self, rows: Records, name: str) -> Records:
         column: Records = rows["event"] >= TRAPPED if name == "terminated" else rows[name]
-        if name == "delta" and np.isnan(column).all():  # It cannot be seen in the user's own loop.
+        # δ cannot be seen in the user's own loop, and some learners have no Q.
+        if column.dtype == float and np.isnan(column).all():
             return self._actions.take(np.full(len(column), -1))
         if column.dtype == bool:
             return _BOOLEANS.take(column.astype(int))
@@ -86,15 +87,23 @@ def writing_steps(path: Path, batches: Iterable[tuple[float, Records]], cols: in
             yield share
 
 
-def writing_q(path: Path, maze: Maze, q: Floats, h: Floats) -> Job[None]:
-    """A row for each cell in which the agent can stand."""
-    header = ["row", "col", *(f"{table}_{action}" for table in "qh" for action in ACTIONS)]
-    cells = np.argwhere(maze.standable)
+def writing_q(path: Path, run: Run) -> Job[None]:
+    """A row for each cell in which the agent can stand. What is not known has no column."""
+    tables = {"q": run.q if run.learner.has_q else None, "h": run.h, "chance": run.policy}
+    known = {name: table for name, table in tables.items() if table is not None}
+    columns = {
+        f"{name}_{action}": table[..., index]
+        for name, table in known.items()
+        for index, action in enumerate(ACTIONS)
+    }
+    if (v := run.v) is not None:
+        columns["v"] = v
+    cells = np.argwhere(run.maze.standable)
     with atomic_write(path, Q_TABLE) as file:
-        file.write(",".join(header) + "\n")
+        file.write(",".join(["row", "col", *columns]) + "\n")
         for first in range(0, len(cells), _BATCH):
             rows, cols = cells[first : first + _BATCH].T
-            _write_columns(file, rows, cols, *q[rows, cols].T, *h[rows, cols].T)
+            _write_columns(file, rows, cols, *(each[rows, cols] for each in columns.values()))
             yield first / len(cells)
 
 

@@ -13,20 +13,21 @@ from maze_tui.base.arrays import Records
 from maze_tui.base.errors import InputError
 from maze_tui.base.options import Option
 from maze_tui.base.text import printable
-from maze_tui.engine.algorithm import Algorithm, observed_loop
+from maze_tui.engine.algorithm import REPORTS, TRAITS, Algorithm, recorded_loop
 from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.kinds import KINDS_OF_RUN, RECORDED, SWEEPING
 from maze_tui.engine.learner import RECENT_EPISODES, own_key
-from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, Position
+from maze_tui.engine.position import EPISODE_ROW, POSITION_ROW, SETTLED, SWEPT, Position
 from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.engine.snapshot import Snapshot
 from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.episodes import MAX_ROWS
 from maze_tui.history.run import Run
-from maze_tui.history.saving import FORMAT_VERSION, MEMORY
+from maze_tui.history.saving import FORMAT_VERSION, MEMORY, REPORT
 from maze_tui.history.timeline import Checkpoint, Event
-from maze_tui.maze.grid import ACTIONS, MAX_SIDE, Maze, MazeChange, checked_action_order
+from maze_tui.maze.grid import ACTIONS, MAX_SIDE, N_ACTIONS, Maze, MazeChange, checked_action_order
+from maze_tui.maze.mdp import ARRIVED, EVENTS, flaw
 from maze_tui.maze.rules import Rules, Tile, checked_rules
-from maze_tui.maze.world import EVENTS, flaw
 from maze_tui.observing.tape import (
     MOST_CHANGES,
     MOST_MOVES,
@@ -87,6 +88,8 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     mazes = [_maze(archive, index, described) for index, described in enumerate(meta["mazes"])]
     shape, states = mazes[0].cells.shape, mazes[0].cells.size
     _require(all(maze.cells.shape == shape for maze in mazes), "its mazes differ in size")
+    if version < 4:
+        _upgrade_algorithms(meta)
     described = meta.get("algorithms", {})
     algorithms = {name: _algorithm(name, each, code) for name, each in described.items()}
 
@@ -100,6 +103,10 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
         return known.changed(kept | {"algorithm": algorithms.get(name, name or None)})
 
     settings = checked(meta["settings"])
+    recent = _array(archive, "recent", EPISODE_ROW, RECENT_EPISODES).ravel()
+    episodes = _array(archive, "episodes", EPISODE_ROW, MAX_ROWS)
+    if settings.kind is SWEEPING and version < 4:
+        _upgrade_sweeps(meta["position"], recent, episodes)
     position = _position(meta["position"], settings, states)
 
     def table(name: str) -> Records:
@@ -116,18 +123,23 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
         memory["H"] = table("h").reshape(-1, 4)
     _require(memory.get("H", np.zeros((states, 4))).shape == (states, 4), "bad H")
     visits = _array(archive, "visits", np.int64, states)
-    recent = _array(archive, "recent", EPISODE_ROW, RECENT_EPISODES).ravel()
+    q = table("q_table" if "q_table.npy" in archive.namelist() else "q")
+    reports = {
+        name: _array(archive, REPORT + name, np.float64, N_ACTIONS * states).reshape(states, *shape)
+        for name, shape in REPORTS.items()
+        if f"{REPORT}{name}.npy" in archive.namelist()
+    }
     snapshot = Snapshot(
-        mazes[meta["maze"]], settings, position, table("q"), visits, recent, memory, True
+        mazes[meta["maze"]], settings, position, q, visits, recent, memory, True, reports
     )
     saved = Checkpoint(position.steps, int(meta["events_applied"]), snapshot)
     first = checked(meta["first_settings"])
-    from_the_start = not saved.step and bool(first.method.hooks and settings.method.hooks)
+    from_the_start = not saved.step and first.method.has_code and settings.method.has_code
     tape = None
-    if first.method.observed:
+    if first.kind is RECORDED:
         tape = _tape(archive, Opening(table("loop_first_q").reshape(-1, 4), meta["loop_shows_q"]))
         _require(position.steps <= tape.steps and not meta["events"], "bad record of the loop")
-    _require(settings.method.observed == first.method.observed, "bad algorithm")
+    _require(settings.kind is first.kind, "bad algorithm")
     run = Run(mazes[0], first, heuristic, None if from_the_start else saved, tape)
 
     events = run.timeline.events = []
@@ -136,13 +148,13 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
         values = checked(entry["options"]).with_code()
         options = {name: values[name] for name in entry["options"] if name in values}
         maze = None if entry["maze"] is None else mazes[entry["maze"]]
-        q = table(f"q_{index}") if entry.get("q") else None
+        assigned = table(f"q_{index}") if entry.get("q") else None
         when = int(entry["step"]), int(entry["episodes"])
-        events.append(Event(*when, options, entry["action"], maze, q))
+        events.append(Event(*when, options, entry["action"], maze, assigned))
     steps = [event.step for event in events]
     _require(steps == sorted(steps) and 0 <= saved.events_applied <= len(steps), "bad events")
     run.navigator.apply_due_events()
-    run.log.extend(_array(archive, "episodes", EPISODE_ROW, MAX_ROWS))
+    run.log.extend(episodes)
     run.log.stride = max(1, min(2**40, int(meta["episode_stride"])))
     run.bookmark = Bookmark.read(meta.get("bookmark", {}), mazes[0])
     return run
@@ -151,16 +163,15 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
 def _algorithm(name: str, described: dict[str, Any], code: object) -> Algorithm:
     """The named file if it has the text or the name of the saved one; else one with no code."""
     title = printable(PurePath(name.replace("\\", "/")).name)
-    digest, observed = str(described["digest"]) or "?", bool(described.get("observed"))
-    is_same_kind = isinstance(code, Algorithm) and code.observed == observed
+    digest, kind = str(described["digest"]) or "?", KINDS_OF_RUN[described["kind"]]
     if (
         isinstance(code, Algorithm)
-        and is_same_kind
+        and code.kind is kind
         and (code.digest == digest or code.title == title)
     ):
         return code
-    if observed:
-        return observed_loop(printable(name), title, digest)
+    if kind is RECORDED:
+        return recorded_loop(printable(name), title, digest)
     options = {}
     for each in described["options"]:
         texts = {key: printable(each[key]) for key in ("name", "label", "help", "symbol")}
@@ -168,8 +179,25 @@ def _algorithm(name: str, described: dict[str, Any], code: object) -> Algorithm:
         words, whole = tuple(map(printable, each["words"])), bool(each["whole"])
         option = Option(**texts, bounds=bounds, words=words, whole=whole, default=each["default"])  # type: ignore[arg-type]
         options[option.name] = option
-    off_policy, sweeps = bool(described["off_policy"]), bool(described.get("sweeps"))
-    return Algorithm(printable(name), title, "", options, off_policy, digest=digest, sweeps=sweeps)
+    parts = printable(name), title, "", options, bool(described["off_policy"])
+    return Algorithm(*parts, digest=digest, kind=kind, traits=TRAITS & set(described["traits"]))
+
+
+def _upgrade_algorithms(meta: dict[str, Any]) -> None:
+    """Before format 4, two flags gave the kind, and every learner was taken to be ε-greedy."""
+    for each in meta.get("algorithms", {}).values():
+        kind = (
+            "recorded" if each.get("observed") else "sweeping" if each.get("sweeps") else "acting"
+        )
+        each.update(kind=kind, traits=TRAITS - {"sample"})
+
+
+def _upgrade_sweeps(position: dict[str, Any], *logs: Records) -> None:
+    """Before format 4, a sweep was stored as an episode, and finishing as reaching a goal."""
+    position.update(settled=position["goals"], largest_change=position["episode_reward"])
+    position.update(goals=0, episode_reward=0.0)
+    for rows in logs:
+        rows["event"] = np.where(rows["event"] == ARRIVED, SETTLED, SWEPT)
 
 
 def _tape(archive: zipfile.ZipFile, opening: Opening) -> Tape:
@@ -190,6 +218,7 @@ def _tape(archive: zipfile.ZipFile, opening: Opening) -> Tape:
 def _position(saved: dict[str, Any], settings: Settings, states: int) -> Position:
     """Compiled code takes these on trust."""
     unused = {"own_draws": 0, "choice_word": 0, "overruled": False, "alpha": settings.first_alpha}
+    unused |= {"settled": 0, "largest_change": 0.0, "interpreted": False}
     fields = unused | saved | {"own_key": own_key(settings.seed)}
     at = Position(*np.array(tuple(fields[name] for name in Position._fields), POSITION_ROW).item())
     _require(

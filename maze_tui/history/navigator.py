@@ -6,9 +6,11 @@ import numpy as np
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
-from maze_tui.engine.observed import new_learner
+from maze_tui.engine.learner import Learner
+from maze_tui.engine.learners import new_learner
 from maze_tui.engine.probe import Probe, new_probe
 from maze_tui.engine.records import Step
+from maze_tui.engine.snapshot import Snapshot
 from maze_tui.history.episodes import EpisodeLog
 from maze_tui.history.replay import Replay
 from maze_tui.history.timeline import Checkpoint, Origin, Timeline
@@ -64,18 +66,21 @@ class Navigator(Replay):
         self._furthest, step = self.furthest, max(0, step)
         if step < self.earliest:
             yield from self.recovering()
-        nearest = self.timeline.at_or_before(max(self.earliest, step - 1))
-        if not nearest.step <= self.steps < step:
+        # The step before is explained too, since that is where this one's action was chosen.
+        nearest = self.timeline.at_or_before(max(self.earliest, step - 2))
+        is_next = self.steps == step - 1 and (self.record or self.steps == self.earliest)
+        if not (is_next or nearest.step <= self.steps < step - 1):
             self.restore(nearest)
             nearby = max(2, min(NEARBY_STEPS, 32 * NEARBY_STEPS // self.learner.work_in_a_step))
             if step - nearest.step > 8 * nearby:
                 yield from self.forward(step - nearby)
                 self.timeline.nearby = self.checkpoint()
-        yield from self.forward(step - 1)
-        if self.steps < step:
-            self.step()
-        elif step == 0:
+        yield from self.forward(step - 2)
+        if not self.steps:
             self.learner.decision = self.learner.decision or self._first_decision
+        while self.steps < step:
+            yield from self.preparing()
+            self.step()
 
     def seeking_episode(self, episode: int) -> Job[None]:
         """Go to the moment when an episode, counted from 1, is about to begin."""
@@ -94,7 +99,7 @@ class Navigator(Replay):
         again.timeline.events = self.timeline.events[: saved.events_applied]
         again.apply_due_events()
         yield from again.forward(saved.step)
-        if not np.array_equal(again.learner.q, saved.snapshot.q, equal_nan=True):
+        if not _has_learned_the_same(again.learner, saved.snapshot):
             raise InputError(
                 f"the algorithm, as it is now, does not replay the steps before {saved.step:,} as "
                 "they were saved, so they cannot be shown. The run can still go forwards."
@@ -123,3 +128,10 @@ class Navigator(Replay):
         }
         vars(other).update(vars(self) | own)
         return other
+
+
+def _has_learned_the_same(learner: Learner, saved: Snapshot) -> bool:
+    """H is left out, since looking at a run may bring it up to date."""
+    arrays = learner.arrays
+    tables = [(arrays[n], saved.memory[n]) for n in arrays.keys() & saved.memory.keys() - {"H"}]
+    return all(np.array_equal(*pair, equal_nan=True) for pair in [(learner.q, saved.q), *tables])

@@ -1,6 +1,5 @@
 """A learner moving along a timeline, forwards by learning and backwards by replaying."""
 
-import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +8,14 @@ import numpy as np
 
 from maze_tui.base.arrays import Records
 from maze_tui.base.errors import InputError
-from maze_tui.base.jobs import Job, finish
+from maze_tui.base.jit import Kernel
+from maze_tui.base.jobs import Job, T, finish
 from maze_tui.engine.algorithm import CompiledCodeError
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
 from maze_tui.engine.records import Step
 from maze_tui.engine.settings import Settings, spelled
+from maze_tui.engine.stepping import explained_step
 from maze_tui.history.episodes import EpisodeLog
 from maze_tui.history.timeline import Checkpoint, Timeline
 from maze_tui.kit.eligibility import LAMBDA, TRACE
@@ -31,6 +32,8 @@ class DivergedError(InputError):
 
     def __init__(self, step: int, settings: Settings) -> None:
         advice = f"Lower alpha (now {spelled(settings.alpha)})"
+        if not settings.uses("alpha"):
+            advice = "Lower its step size"
         if settings.uses(LAMBDA.name):
             advice += f" or lambda (now {settings.lam:g})"
         if settings.uses(TRACE.name) and settings.trace != "replacing":
@@ -72,6 +75,18 @@ class Replay:
             events[self.events_applied].apply(self.learner)
             self.events_applied += 1
 
+    def preparing(self) -> Job[None]:
+        """In the app, wait for the compiler in slices, if the next step has to wait for it."""
+        learner = self.learner
+        while (
+            Kernel.in_background
+            and learner.settings.method.may_differ_compiled
+            and not learner.program().settled
+        ):
+            learner.compile()
+            time.sleep(SLICE_SECONDS)
+            yield 0.0
+
     def forward(
         self, step: int = FOREVER, episode: int = FOREVER, probe: Probe | None = None
     ) -> Job[None]:
@@ -79,6 +94,7 @@ class Replay:
         probe = probe or new_probe()
         first_step, first_episode = self.steps, self.episodes
         while self.steps < step and self.episodes < episode:
+            yield from self.preparing()
             self.take_slice(step, episode, probe)
             if probe.halts and probe.hit_step:
                 return
@@ -119,22 +135,27 @@ class Replay:
         count = min(stops) - at.steps
         ahead = min(step - at.steps, 20 * (episode - at.episodes))
         outlook = ahead * INTERPRETED_STEP_SECONDS * learner.work_in_a_step
-        method = learner.settings.method
-        if method.is_users and not (method.observed or method.bundled):
-            outlook = math.inf  # Its author should hear if it cannot compile.
+        if probe.is_on and learner.needs_compiled_steps():
+            learner.compile(probed=True, wait=True)
+            if program.obstacle:  # Then only a copy can be probed.
+                return self._explain(probe)[1]
 
-        began = time.perf_counter()
+        began, found = time.perf_counter(), probe.found.copy()
         try:
             finished = self._working(
                 lambda: learner.work(count, episode - at.episodes, probe, outlook)
             )
         except CompiledCodeError:
-            # Compiled code does not say where it failed, so that step is taken again in Python.
-            self.explain_step(new_probe())
-            # Python can take it, so only the compiled form was at fault. Start the slice again.
-            program.fall_back()
+            # Compiled code does not say why it failed, so Python takes that step to find out.
+            failed_after, probe.found[:] = self.steps, found
             self._redo_up_to(at.steps)
-            return self.take_slice(step, episode, probe)
+            if failed_after > at.steps:
+                return self.take_slice(failed_after, episode, probe)
+            finished = self._explain(probe)[1]
+            if probe.is_on and not learner.position.interpreted:
+                learner.fall_back(probed=True)
+            return finished
+        self._note(finished)
         seconds = time.perf_counter() - began
         if seconds > 2 * SLICE_SECONDS:
             self._slice = max(1, min(self._slice, count) // 2)
@@ -146,27 +167,37 @@ class Replay:
 
     def explain_step(self, probe: Probe) -> Step:
         """One step, with its full record."""
-        self._working(lambda: self.learner.explain_step(probe))
-        assert self.learner.explained
-        return self.learner.explained
+        return self._explain(probe)[0]
 
-    def _working(self, work: Callable[[], Records]) -> Records:
+    def _explain(self, probe: Probe) -> tuple[Step, Records]:
+        found = probe.found.copy()
+        try:
+            step, finished = self._working(lambda: explained_step(self.learner, probe))
+        except CompiledCodeError:
+            probe.found[:] = found
+            self.learner.fall_back()
+            return self._explain(probe)
+        self._note(finished)
+        return step, finished
+
+    def _working(self, work: Callable[[], T]) -> T:
         """A step that fails or is interrupted leaves the run whole, at the step before it."""
-        learner = self.learner
+        learner, first = self.learner, self.steps
         learner.require_next_step()
         if learner.position.diverged:
             raise DivergedError(self.steps, learner.settings)
         try:
-            finished = work()
+            return work()
         except (InputError, CompiledCodeError, KeyboardInterrupt):
-            self._redo_up_to(self.steps - 1)
+            self._redo_up_to(max(first, self.steps - 1))
             raise
+
+    def _note(self, finished: Records) -> None:
         if self.log:
             self.log.extend(finished)
             if self.steps == self.timeline.next_due:
                 self.timeline.add(self.checkpoint())
         self.apply_due_events()
-        return finished
 
     def _redo_up_to(self, step: int) -> None:
         step = max(step, self.timeline.checkpoints[0].step)

@@ -13,20 +13,21 @@ from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.jobs import finish
 from maze_tui.base.notebook import ShownAsPicture
+from maze_tui.base.text import counted
 from maze_tui.engine.heuristic import Heuristic, HeuristicLike, heuristic_for
 from maze_tui.engine.learner import Learner
-from maze_tui.engine.observed import start_loop
-from maze_tui.engine.position import Position
+from maze_tui.engine.position import SETTLED, Position
+from maze_tui.engine.recorded import start_loop
 from maze_tui.engine.records import Step
-from maze_tui.engine.settings import FIXED_AT_START, Settings, with_code_loaded
+from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.episodes import EpisodeLog, with_named_events
 from maze_tui.history.navigator import Navigator
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.timeline import Checkpoint, Event, Origin, Timeline
 from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.mdp import flaw
 from maze_tui.maze.rules import REWARD_BOUNDS
-from maze_tui.maze.world import flaw
 from maze_tui.observing.tape import Tape
 
 
@@ -43,6 +44,8 @@ class Run(ShownAsPicture):
     ) -> None:
         check_learnable(maze)
         settings = settings or Settings.for_maze(maze)
+        if settings.fixed_policy and not saved:
+            settings.fixed_policy.check_covers(maze)
         self.origin = Origin(
             maze, settings, heuristic, tape or start_loop(maze, settings, heuristic)
         )
@@ -125,7 +128,7 @@ class Run(ShownAsPicture):
     @property
     def q(self) -> Floats:
         """A copy that cannot be written to. Assign a whole table to replace it."""
-        table = self.learner.q.copy()
+        table = self.learner.estimates(with_h=False).q.reshape(self.learner.q.shape).copy()
         table.flags.writeable = False
         return table
 
@@ -136,7 +139,24 @@ class Run(ShownAsPicture):
 
     @property
     def h(self) -> Floats:
-        return np.where(self.maze.standable[..., None], self.learner.h, 0.0)
+        return self._by_cell(self.learner.estimates().h)
+
+    @property
+    def policy(self) -> Floats | None:
+        """The chance of each action in each cell. None if the algorithm does not say."""
+        chances = self.learner.estimates().chances
+        return None if chances is None else self._by_cell(chances)
+
+    @property
+    def v(self) -> Floats | None:
+        """Its estimate of each cell's value. None if the algorithm has none."""
+        values = self.learner.estimates().v
+        return None if values is None else self._by_cell(values[:, None])[..., 0]
+
+    def _by_cell(self, table: Floats) -> Floats:
+        """With zeros where no move is made."""
+        standable = self.maze.standable
+        return np.where(standable[..., None], table.reshape(*standable.shape, -1), 0.0)
 
     @property
     def memory(self) -> dict[str, Records]:
@@ -146,7 +166,7 @@ class Run(ShownAsPicture):
     @property
     def results(self) -> Records:
         """A row for each finished episode, thinned past a million, with its event in words."""
-        return with_named_events(self.episode_rows, self.settings.method.sweeps)
+        return with_named_events(self.episode_rows)
 
     @property
     def episode_rows(self) -> Records:
@@ -155,8 +175,26 @@ class Run(ShownAsPicture):
 
     @property
     def total_reward(self) -> float:
-        at = self.position
-        return 0.0 if self.settings.method.sweeps else at.total + at.episode_reward
+        return self.position.total + self.position.episode_reward
+
+    @property
+    def final_return(self) -> float | None:
+        """The mean over the latest episodes, if there have been any."""
+        recent = self.learner.recent
+        return (
+            float(recent["reward"].mean()) if len(recent) and self.settings.kind.has_agent else None
+        )
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether dynamic programming had finished after its latest sweep."""
+        return bool((self.learner.recent["event"][-1:] == SETTLED).any())
+
+    @property
+    def progress(self) -> str:
+        """In words, such as `3 episodes, 120 steps`."""
+        kind = self.settings.kind
+        return f"{counted(self.episodes, kind.episode)}, {counted(self.steps, kind.step)}"
 
     @property
     def break_even_episode(self) -> int | None:
@@ -213,9 +251,12 @@ class Run(ShownAsPicture):
         }
         if asked.method is not now.method or "algorithm" in changed:
             changed["algorithm"] = asked.with_code()["algorithm"]
-        for name in changed.keys() & FIXED_AT_START:
-            raise InputError(f"{name} cannot change in the middle of a run")
-        if changed and (now.method.observed or asked.method.observed):
+        for name in changed:
+            if asked.option(name).fixed_at_start:
+                raise InputError(f"{name} cannot change in the middle of a run")
+        if asked.fixed_policy and asked.fixed_policy is not now.fixed_policy:
+            asked.fixed_policy.check_covers(self.maze)
+        if changed and not (now.kind.is_live and asked.kind.is_live):
             raise InputError("your own loop is given its settings once, so start a new run")
         if now.needs_new_run(changed):
             raise InputError("a run cannot switch between moving an agent and sweeping the cells")

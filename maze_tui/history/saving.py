@@ -20,7 +20,7 @@ from maze_tui.history.timeline import Event
 from maze_tui.maze.grid import Maze
 
 FORMAT_VERSION = 4
-MEMORY = "memory_"
+MEMORY, REPORT = "memory_", "report_"
 
 
 def _holds_a_run(path: Path) -> bool:
@@ -55,7 +55,11 @@ def writer_of(run: Run, path: Path) -> Callable[[], None]:
 
 def _arrays_of(run: Run) -> dict[str, Records]:
     h, now, events = run.h, run.learner.snapshot(), run.timeline.events
-    arrays = {"q": now.q, "h": h, "visits": now.visits, "recent": now.recent}
+    arrays = {"q": run.q, "h": h, "visits": now.visits, "recent": now.recent}
+    if "action_values" in run.learner.reports:
+        arrays["q_table"] = now.q
+    if run.settings.method.is_users:  # So that it can be shown without its file.
+        arrays |= {REPORT + k: v for k, v in run.learner.read_reports(None, False).items()}
     arrays |= {"episodes": run.episode_rows.copy()}
     arrays |= {MEMORY + name: array for name, array in now.memory.items()}
     mazes = [run.origin.maze, *(event.maze for event in events if event.maze)]
@@ -109,8 +113,8 @@ def _describe_algorithm(algorithm: Algorithm) -> dict[str, object]:
     return {
         "digest": algorithm.digest,
         "off_policy": algorithm.off_policy,
-        "sweeps": algorithm.sweeps,
-        "observed": algorithm.observed,
+        "kind": algorithm.kind.name,
+        "traits": sorted(algorithm.traits),
         "options": [vars(option) | {"auto": None} for option in algorithm.options.values()],
     }
 

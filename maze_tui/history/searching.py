@@ -26,10 +26,10 @@ def settling(run: Run, last_step: int, last_sweep: int) -> Job[None]:
     """Sweep until dynamic programming has finished with the maze as it will be in the end."""
     first, probe = run.episodes, new_probe()
     while run.steps < last_step and run.episodes < last_sweep:
-        finishes = run.position.goals
+        finishes = run.position.settled
         # The loop stops by itself at the first finish, but not at later ones.
         run.navigator.take_slice(last_step, run.episodes + 1 if finishes else last_sweep, probe)
-        if run.position.goals > finishes and not run.maze.changes:
+        if run.position.settled > finishes and not run.maze.changes:
             return
         yield 1 - 1 / (1 + (run.episodes - first) / 100)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.jobs import Job
+from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import WATCH_ROW, new_probe
 from maze_tui.history.replay import FOREVER, Replay
 from maze_tui.maze.grid import ACTIONS, Cell
@@ -42,7 +43,7 @@ def tracing(past: Replay, cell: Cell, until: int) -> Job[ValueHistory]:
     past.restore(past.timeline.checkpoints[0])
     maze = past.learner.maze
     watch = np.zeros(2**16, WATCH_ROW)
-    watch["q"][0], watch["step"][0] = past.learner.q[cell], past.steps
+    watch["q"][0], watch["step"][0] = _watched_at(past.learner, cell), past.steps
     probe = new_probe()._replace(watched=maze.state(cell), watch=watch)
     points, stride, seen, total = [watch[:1].copy()], 1, 0, 0
     largest: list[Update] = []
@@ -79,6 +80,13 @@ def tracing(past: Replay, cell: Cell, until: int) -> Job[ValueHistory]:
     watch["step"][0] = until
     curve = np.concatenate([*points, watch[:1]])
     return ValueHistory(cell, curve["step"], curve["q"], total, largest, latest[::-1])
+
+
+def _watched_at(learner: Learner, cell: Cell) -> Floats:
+    """Its Q-values or, if it has none, its chances."""
+    found = learner.estimates(np.array([learner.maze.state(cell)]))
+    values: Floats = (found.q if found.has_q or found.chances is None else found.chances)[0]
+    return values
 
 
 def _size(update: Update) -> float:

@@ -5,7 +5,17 @@ See docs/your-algorithm.md.
 
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import NO_ACTION, Agent, Memory, Options, step_size, step_size_in, table
-from maze_tui.kit.choosing import epsilon_greedy, expected_q, is_greedy, max_q, value_of_best
+from maze_tui.kit.choosing import (
+    ACTOR_ALPHA,
+    epsilon_greedy,
+    expected_q,
+    is_greedy,
+    max_q,
+    row_of,
+    sample,
+    softmax,
+    value_of_best,
+)
 from maze_tui.kit.eligibility import (
     LAMBDA,
     REPLACING,
@@ -18,19 +28,31 @@ from maze_tui.kit.eligibility import (
     set_trace,
     trace_of,
     traces,
+    traces_for,
 )
 from maze_tui.kit.episode import (
     MOST_WAITING,
     add_step,
     clear_steps,
     discounted_rewards,
+    every_visit,
     first_visits,
+    is_full,
     record_step,
     take_last_visit,
     take_oldest,
     visit_count,
     waiting_count,
     waiting_steps,
+)
+from maze_tui.kit.features import (
+    TILE_SIZE,
+    TILINGS,
+    add_to_weights,
+    sum_of_weights,
+    tile_coding,
+    trace_features,
+    weights_for,
 )
 from maze_tui.kit.map_model import learned_map
 from maze_tui.kit.mapping import doubt, observe, review
@@ -59,25 +81,32 @@ from maze_tui.kit.sweeps import (
     state_values,
     transitions,
 )
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.bellman import Four
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 __all__ = [
+    "ACTOR_ALPHA",
     "BACKUPS",
     "END",
     "LAMBDA",
     "MOST_WAITING",
     "NO_ACTION",
+    "N_ACTIONS",
     "PLANNING_STEPS",
     "REPLACING",
+    "TILE_SIZE",
+    "TILINGS",
     "TOLERANCE",
     "TRACE",
     "Agent",
+    "Four",
     "Maze",
     "Memory",
     "Option",
     "Options",
     "add_along_traces",
     "add_step",
+    "add_to_weights",
     "add_trace",
     "bellman_sum",
     "clear_steps",
@@ -88,10 +117,12 @@ __all__ = [
     "doubt",
     "enqueue",
     "epsilon_greedy",
+    "every_visit",
     "expected_q",
     "fade_traces",
     "first_move_into",
     "first_visits",
+    "is_full",
     "is_greedy",
     "is_modelled",
     "last_tried",
@@ -113,18 +144,26 @@ __all__ = [
     "record_step",
     "remember",
     "review",
+    "row_of",
+    "sample",
     "set_trace",
+    "softmax",
     "state_values",
     "step_size",
     "step_size_in",
+    "sum_of_weights",
     "table",
     "take_last_visit",
     "take_oldest",
+    "tile_coding",
+    "trace_features",
     "trace_of",
     "traces",
+    "traces_for",
     "transitions",
     "value_of_best",
     "visit_count",
     "waiting_count",
     "waiting_steps",
+    "weights_for",
 ]

@@ -19,10 +19,11 @@ Memory = dict[str, Any]
 class Agent(Protocol):
     """Besides these, it has the algorithm's own options, memory and knowledge by their names."""
 
-    # ε and α as far as they have decayed, and the number of the step under way.
+    # ε and α as far as they have decayed, and the numbers of the step and episode under way.
     epsilon: float
     step: int
     alpha: float
+    episode: Any
     gamma: float
     # A row for each state and a column for each action.
     Q: Floats

@@ -12,7 +12,7 @@ from maze_tui.base.arrays import Floats, Ints, aligned_zeros
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.pair_lists import check_pair
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 LAMBDA = Option(
     "lambda",
@@ -68,13 +68,18 @@ class Traces(NamedTuple):
         self.place[pairs] = np.arange(count)
 
 
-def slot_count(maze: Maze) -> int:
-    return (4 * maze.cells.size // BLOCK + 2) * BLOCK
+def slot_count(states: int) -> int:
+    return (N_ACTIONS * states // BLOCK + 2) * BLOCK
 
 
 def traces(maze: Maze) -> Traces:
     """A trace of 0 for every pair. Name it `e` in the algorithm's memory."""
-    slots, pairs = slot_count(maze), 4 * maze.cells.size
+    return traces_for(maze.cells.size)
+
+
+def traces_for(rows: int) -> Traces:
+    """For a table that has so many rows, and a column for each action."""
+    slots, pairs = slot_count(rows), N_ACTIONS * rows
     place = np.arange(slots, slots + pairs, dtype=np.uint32)
     used = np.zeros(1, np.int64)
     listed = aligned_zeros(slots), np.zeros(slots, np.uint32), used

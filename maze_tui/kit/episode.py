@@ -1,4 +1,4 @@
-"""Steps that wait for their update: the last few, or an episode's first visits."""
+"""Steps that wait for their update: the last few, or an episode's visits."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,12 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.pair_lists import Saved, check_pair, restore_listed
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 # A power of two, so that a step's place in the ring is its number's last bits.
 MOST_WAITING = 4096
+# A list of visits has room for every pair once, and for so many more.
+MOST_REPEATS = 2**18
 
 
 class WaitingSteps(NamedTuple):
@@ -85,11 +87,11 @@ def clear_steps(waiting: WaitingSteps) -> None:
     waiting.ends[0] = waiting.ends[1]
 
 
-class FirstVisits(NamedTuple):
-    """An episode of any length, in room for each pair once.
+class Visits(NamedTuple):
+    """An episode's first visit to each pair, or every visit.
 
-    With each first visit go the discounted rewards up to the next one, and γ to the power of the
-    steps between them. That is all that the returns need.
+    With each go the discounted rewards up to the next one, and γ to the power of the steps between
+    them. That is all that the returns need, so first visits fit an episode of any length.
     """
 
     pairs: Ints
@@ -98,6 +100,7 @@ class FirstVisits(NamedTuple):
     used: Ints
     # For each pair, its place in the list, counted from 1. It is 0 if the pair is not there.
     place: Ints
+    keeps_every: bool
 
     def watched(self) -> tuple[str, ...]:
         return ("pairs", "rewards", "discounts")
@@ -109,19 +112,31 @@ class FirstVisits(NamedTuple):
         return {name: getattr(self, name)[: self.used[0]] for name in self.watched()}
 
     def restore(self, saved: Saved) -> None:
-        restore_listed(self, saved)
+        restore_listed(self, saved, may_repeat=True)
 
 
-def first_visits(maze: Maze) -> FirstVisits:
-    size = 4 * maze.cells.size
-    pairs, place = np.zeros((2, size), np.int32)
-    return FirstVisits(pairs, np.zeros(size), np.zeros(size), np.zeros(1, np.int64), place)
+def first_visits(maze: Maze) -> Visits:
+    pair_count = N_ACTIONS * maze.cells.size
+    room = pair_count + MOST_REPEATS
+    lists = np.zeros(room, np.int32), np.zeros(room), np.zeros(room)
+    return Visits(*lists, np.zeros(1, np.int64), np.zeros(pair_count, np.int32), False)
+
+
+def every_visit(maze: Maze) -> Visits:
+    return first_visits(maze)._replace(keeps_every=True)
+
+
+@shown_as("the episode's list is full")
+def is_full(episode: Visits) -> bool:
+    return bool(episode.used[0] == episode.pairs.size)
 
 
 @shown_as("add {state}, {action} and {reward} to the episode")
-def record_step(episode: FirstVisits, state: int, action: int, reward: float, gamma: float) -> None:
+def record_step(episode: Visits, state: int, action: int, reward: float, gamma: float) -> None:
     pair = check_pair(state, action, episode.place.size)
-    if not episode.place[pair]:
+    if episode.keeps_every or not episode.place[pair]:
+        if is_full(episode):
+            raise IndexError("the episode's list is full")
         new = episode.used[0]
         episode.pairs[new], episode.rewards[new], episode.discounts[new] = pair, 0.0, 1.0
         episode.place[pair] = episode.used[0] = new + 1
@@ -132,14 +147,14 @@ def record_step(episode: FirstVisits, state: int, action: int, reward: float, ga
     episode.discounts[last] = discount if discount > 1e-290 else 0.0
 
 
-@shown_as("first visits left")
-def visit_count(episode: FirstVisits) -> int:
+@shown_as("visits left")
+def visit_count(episode: Visits) -> int:
     return int(episode.used[0])
 
 
-@shown_as("the latest first visit, and what followed it")
-def take_last_visit(episode: FirstVisits) -> tuple[int, int, float, float]:
-    """Its state and action, the discounted rewards up to the next first visit, and the discount."""
+@shown_as("the latest visit, and what followed it")
+def take_last_visit(episode: Visits) -> tuple[int, int, float, float]:
+    """Its state and action, the discounted rewards up to the next one listed, and the discount."""
     if not episode.used[0]:
         raise IndexError("the episode is empty")
     last = episode.used[0] = episode.used[0] - 1

@@ -10,7 +10,8 @@ from maze_tui.base.jit import rarely_called
 from maze_tui.kit import map_model as m
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.map_model import LearnedMap, fall_of, landing
-from maze_tui.maze.world import BUMPED, MOVED, SENT_BACK
+from maze_tui.kit.pair_lists import check_pair
+from maze_tui.maze.mdp import BUMPED, MOVED, SENT_BACK
 
 # A cell is taken for a wall once slipping alone would explain its bumps this seldom.
 FALSE_WALLS = 5e-3
@@ -28,6 +29,8 @@ _BELIEFS = (m.OPEN, m.OPEN, m.CROSSABLE_TRAP, m.RESTART_TRAP, m.DEADLY_TRAP, m.P
 def observe(
     chart: LearnedMap, state: int, action: int, reward: float, landed: int, event: int
 ) -> None:
+    check_pair(state, action, chart.beside.size)
+    check_pair(landed, 0, chart.beside.size)
     chart.tried[state] |= 1 << action
     if event >= SENT_BACK and landed == state:  # An exit, which shows nothing of walls or slips.
         _note_cell(chart, state, _BELIEFS[event], reward)

@@ -10,6 +10,7 @@ from maze_tui.base.jit import Kernel, lightened, rarely_called
 from maze_tui.kit import map_model as m
 from maze_tui.kit.agent import NO_ACTION
 from maze_tui.kit.map_model import MOVE_TOLL, LearnedMap, fall_of, landing, next_cell
+from maze_tui.kit.pair_lists import check_pair
 
 NO_ROUTE = 2**60
 LARGEST_TOLL = 2.0**38
@@ -22,6 +23,7 @@ ARRIVED, TRAPPED = -1, -2
 def planned_action(learned: LearnedMap, state: int) -> int:
     """NO_ACTION if the map shows no way on."""
     chart = lightened(learned)
+    check_pair(state, 0, chart.beside.size)
     if chart.action_in[state] == chart.status[m.EDITION]:
         return int(chart.action[state])
     return _plan(chart, state)

@@ -3,12 +3,15 @@
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.base.jit import checks_bounds
 from maze_tui.base.options import Option
 from maze_tui.kit.agent import Agent, Memory, shown_as
 from maze_tui.kit.choosing import max_q
+from maze_tui.kit.pair_lists import check_pair
+from maze_tui.maze.bellman import expected_return, returns_from
 from maze_tui.maze.grid import Maze
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.solver import TIED
-from maze_tui.maze.transitions import shared_transitions
 
 BACKUPS = Option(
     "backups",
@@ -33,32 +36,24 @@ def state_values(maze: Maze) -> Memory:
 
 
 def transitions(maze: Maze) -> Memory:
-    """The solver's own tables, as knowledge for `bellman_sum`."""
-    known = shared_transitions(maze)
-    return {"leads_to": known.onward, "pays": known.rewards, "chances": known.chances}
+    """The MDP's tables, as knowledge for `bellman_sum`."""
+    mdp = mdp_of(maze).require_one_table()
+    return {"leads_to": mdp.next_states, "pays": mdp.rewards, "chances": mdp.chances}
 
 
 @shown_as("Σ p·(r + γ·V(s′)) over the outcomes of {state},{action}")
 def bellman_sum(my: Agent, state: int, action: int) -> float:
     """The expected reward of a move, and the discounted value of where it leads."""
-    if not (0 <= action < 4 and 0 <= state < len(my.pays)):
-        raise IndexError("no such state or action")
-    total = 0.0
-    for direction in range(4):
-        chance = my.chances[action, direction]
-        if chance > 0:
-            value = value_for(my, state, int(my.leads_to[state, direction]))
-            total += chance * (my.pays[state, direction] + my.gamma * value)
-    return total
-
-
-def value_for(my: Agent, state: int, next_state: int) -> float:
-    """V of the next state as the backup of `state` reads it. Earlier cells are swept already."""
-    is_too_new = next_state < state and my.backups != IN_PLACE
-    return float(my.V_old[next_state] if is_too_new else my.V[next_state])
+    check_pair(state, action, my.pays.size)
+    if not len(my.V) == len(my.V_old) == len(my.pays):
+        raise IndexError("V and V_old must be those of state_values(maze)")
+    swept = my.V if my.backups == IN_PLACE else my.V_old
+    returns = returns_from(my.leads_to, my.pays, my.gamma, swept, my.V, state)
+    return expected_return(my.chances, action, returns)
 
 
 @shown_as("Σ {policy}({state},a)·{table}({state},a) over the actions")
+@checks_bounds
 def mean_under(policy: Floats, table: Floats, state: int) -> float:
     mean = 0.0
     for action in range(4):
@@ -67,6 +62,7 @@ def mean_under(policy: Floats, table: Floats, state: int) -> float:
 
 
 @shown_as("make {policy} greedy on {table} in {state}")
+@checks_bounds
 def make_greedy(policy: Floats, table: Floats, state: int) -> bool:
     """Share the chance among the best actions. Says whether any other had had some of it."""
     top = max_q(table, state)

@@ -7,15 +7,14 @@ import gymnasium
 
 from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import (
+from maze_tui.maze.mdp import (
     EVENTS,
     Move,
     ends_episode,
+    mdp_of,
     move,
     outcomes,
-    restarts_differ,
     with_noise,
-    world_of,
 )
 
 Transition = tuple[float, int, float, bool]
@@ -31,11 +30,11 @@ class MazeEnv(gymnasium.Env[int, int]):
         self.observation_space = gymnasium.spaces.Discrete(maze.cells.size)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         self._use(maze)
-        self._state = self._start = int(self._world.starts[0])
+        self._state = self._start = int(self._mdp.starts[0])
         self._steps = self._all_steps = 0
 
     def _use(self, maze: Maze) -> None:
-        self.maze, self._world = maze, world_of(maze)
+        self.maze, self._mdp = maze, mdp_of(maze)
         vars(self).pop("P", None)
 
     def reset(
@@ -45,7 +44,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         if seed is not None and self._first_maze.changes:  # The same seed gives the same run.
             self._use(self._first_maze)
             self._all_steps = 0
-        starts = self._world.starts
+        starts = self._mdp.starts
         return self.begin_at(int(starts[self.np_random.integers(len(starts))]))
 
     def begin_at(self, state: int) -> tuple[int, dict[str, Any]]:
@@ -64,14 +63,14 @@ class MazeEnv(gymnasium.Env[int, int]):
         if self.maze.changes and self.maze.changes[0].step <= self._all_steps:
             self._use(self.maze.after_change)
             # An agent that is left with no way to the goal begins again.
-            truncated |= not terminated and bool(self._world.to_goal[self._state] <= 0)
+            truncated |= not terminated and bool(self._mdp.to_goal[self._state] <= 0)
         return self._state, float(went.reward), terminated, truncated, {"event": EVENTS[went.event]}
 
     def _move(self, action: int) -> Move:
-        draw = self.np_random.random() if self._world.slip else 0.0
-        went = move(self._world, self._state, action, draw, self._start)
-        if self._world.noise.size:
-            return with_noise(self._world, went, self._state, self.np_random.random())
+        draw = self.np_random.random() if self._mdp.slip else 0.0
+        went = move(self._mdp.flat, self._state, action, draw, self._start)
+        if self._mdp.noise.size:
+            return with_noise(self._mdp.flat, went, self._state, self.np_random.random())
         return went
 
     def render(self) -> Any:
@@ -84,7 +83,7 @@ class MazeEnv(gymnasium.Env[int, int]):
     def P(self) -> dict[int, dict[int, list[Transition]]]:
         """The transition table, as Gymnasium's toy text environments have it."""
         maze = self.maze
-        if restarts_differ(maze):
+        if self._mdp.depends_on_start:
             raise InputError(
                 "this maze has no table P: a trap leads back to whichever of several starts the "
                 "episode began at, and the observation does not tell which"

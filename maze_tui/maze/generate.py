@@ -10,8 +10,8 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.jit import Kernel
 from maze_tui.base.options import Option
 from maze_tui.maze.grid import FLOOR, GOAL, OFFSETS, START, TRAP, WALL, Cells, Maze, parse_size
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.search import route_from
-from maze_tui.maze.world import world_of
 
 WALL_SHARE = 0.15
 LOOP_SHARE = 0.15
@@ -60,15 +60,13 @@ def seeded_draws(seed: int) -> Draw:
 
 def _route(cells: Cells, draw: Draw) -> Flags:
     """One route from corner to corner, dug through the walls if there is none."""
-    world = world_of(Maze(cells.copy()))
-    if world.to_goal[0] < 0:
+    mdp = mdp_of(Maze(cells.copy()))
+    if mdp.to_goal[0] < 0:
         rows, cols = cells.shape
         goes_down = draw((rows + cols - 2,)).argsort() < rows - 1
         cells[np.cumsum(goes_down)[:-1], np.cumsum(~goes_down)[:-1]] = FLOOR
-        world = world_of(Maze(cells.copy()))
-    return route_from(0, world.lands.reshape(-1, 4), world.to_goal, draw((cells.size,))).reshape(
-        cells.shape
-    )
+        mdp = mdp_of(Maze(cells.copy()))
+    return route_from(0, mdp.lands, mdp.to_goal, draw((cells.size,))).reshape(cells.shape)
 
 
 def _scattered(rows: int, cols: int, draw: Draw) -> Cells:
@@ -142,4 +140,11 @@ KIND = Option(
     "kind", "Kind", "Scattered walls, corridors, corridors with loops, or rooms.", words=(*LAYOUTS,)
 )
 TRAPS = Option("traps", "Traps", "Share of cells that are traps. One route stays clear.", (0, 1))
-SEED = Option("seed", "Seed", "The same seed gives the same result.", (0, 2**32 - 1), whole=True)
+SEED = Option(
+    "seed",
+    "Seed",
+    "The same seed gives the same result.",
+    (0, 2**32 - 1),
+    whole=True,
+    fixed_at_start=True,
+)

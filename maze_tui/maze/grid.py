@@ -21,6 +21,7 @@ FLOOR, WALL, START, GOAL, TRAP = range(5)
 KINDS = ("floor", "wall", "start", "goal", "trap")
 SYMBOLS = ".#SGT"
 ACTIONS = ("up", "right", "down", "left")
+N_ACTIONS = len(ACTIONS)
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 MAX_SIDE = 1024
 

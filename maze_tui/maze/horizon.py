@@ -1,26 +1,19 @@
 """What a policy earns within an episode's limit of steps, and the most that any policy can."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.base.arrays import Floats, Ints, sum_of_four, unsigned
+from maze_tui.base.arrays import Floats, Ints, has_any, sum_of_four, unsigned
 from maze_tui.base.jit import Kernel
 from maze_tui.base.jobs import Job
-from maze_tui.maze.grid import TRAP, Maze
-from maze_tui.maze.transitions import has_any, transitions_of
-from maze_tui.maze.world import (
-    ARRIVED,
-    SENT_BACK,
-    World,
-    direction_chances,
-    restarts_differ,
-    world_of,
-)
+from maze_tui.maze.bellman import UPDATES_IN_A_SLICE, backups_of
+from maze_tui.maze.grid import N_ACTIONS, TRAP, Maze
+from maze_tui.maze.mdp import ARRIVED, MDP, SENT_BACK, mdp_of
 
 # A few seconds of work, in updates of one cell. An answer that needs more is not given.
 MOST_UPDATES = 4e8
-UPDATES_IN_A_SLICE = 500_000
 # Chances and changes below this are lost in rounding.
 NEGLIGIBLE = 1e-14
 # A chance that is left over matters no more below this, however many steps it might last.
@@ -38,25 +31,32 @@ class Earnings(NamedTuple):
 
 def earning(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings | None]:
     """`policy` has the chance of each action in each state."""
-    world = world_of(maze)
-    directions = policy.reshape(-1, 4) @ direction_chances(world.slip)
-    restarting = (directions.ravel() > 0) & (world.events == SENT_BACK)
-    apart = restarts_differ(maze) and restarting.reshape(-1, 4)[maze.standable.ravel()].any()
-    groups = world.starts[:, None] if apart else world.starts[None]
-    total = np.zeros(2)
-    is_certain = not (has_any((directions > 0) & (directions < 1)) & maze.standable.ravel()).any()
-    for starts in groups:
-        chain = _chain_of(world, directions, starts[0])
+    mdp = mdp_of(maze)
+    directions = policy.reshape(-1, N_ACTIONS) @ mdp.chances
+    moving = maze.standable.ravel()
+    restarting = has_any((directions > 0) & (mdp.events == SENT_BACK)) & moving
+    apart = mdp.depends_on_start and bool(restarting.any())
+    groups, total = len(mdp.starts) if apart else 1, np.zeros(2)
+    is_certain = not (has_any((directions > 0) & (directions < 1)) & moving).any()
+    for each, starts in _by_start(mdp, apart):
+        chain = _chain_of(each, directions)
         if is_certain and len(starts) * MANY_STARTS >= len(directions):
             found: Floats | None = yield from _doubling(chain, starts, max_steps)
         else:
-            farthest = int(world.to_goal[starts].max())
-            found = yield from _spreading(chain, starts, max_steps, farthest, len(groups))
+            farthest = int(mdp.to_goal[starts].max())
+            found = yield from _spreading(chain, starts, max_steps, farthest, groups)
         if found is None:
             return None
         total += found
-    chance, reward = (total / len(groups)).tolist()
+    chance, reward = (total / groups).tolist()
     return Earnings(min(1.0, chance), reward)
+
+
+def _by_start(mdp: MDP, apart: bool) -> Iterator[tuple[MDP, Ints]]:
+    """The starts together, or each with the MDP of its own episodes."""
+    if not apart:
+        return iter([(mdp, mdp.starts)])
+    return ((each, np.array([each.start])) for each in mdp.for_each_start())
 
 
 class _Chain(NamedTuple):
@@ -69,13 +69,10 @@ class _Chain(NamedTuple):
     gains: Floats
 
 
-def _chain_of(world: World, directions: Floats, start: int) -> _Chain:
-    events, onward = world.events.reshape(-1, 4), world.lands.reshape(-1, 4)
-    if (sent_back := events == SENT_BACK).any():
-        onward = np.where(sent_back, np.uint32(start), onward)
-    paid = events == ARRIVED, world.rewards.reshape(-1, 4)
+def _chain_of(mdp: MDP, directions: Floats) -> _Chain:
+    paid, goes_on = (mdp.events == ARRIVED, mdp.rewards[:-1]), mdp.events <= SENT_BACK
     gains = np.column_stack([sum_of_four(directions * each) for each in paid])
-    return _Chain(directions * (events <= SENT_BACK), onward, gains)
+    return _Chain(directions * goes_on, mdp.next_states[:-1] * goes_on, gains)
 
 
 def _doubling(chain: _Chain, starts: Ints, max_steps: int) -> Job[Floats]:
@@ -175,57 +172,35 @@ def best_earning(maze: Maze, max_steps: int) -> Job[Earnings | None]:
     """The best chance and the best return. It may take one policy for each."""
     if plain := _best_in_a_plain_maze(maze, max_steps):
         return plain
-    world = world_of(maze)
-    groups = world.starts[:, None] if restarts_differ(maze) else world.starts[None]
-    allowance = MOST_UPDATES / len(groups) / maze.standable.sum()
-    if allowance < min(max_steps, world.to_goal[world.starts].max()):
+    mdp = mdp_of(maze)
+    groups = len(mdp.starts) if mdp.depends_on_start else 1
+    allowance = MOST_UPDATES / groups / maze.standable.sum()
+    if allowance < min(max_steps, mdp.to_goal[mdp.starts].max()):
         return None
-    arriving = np.append(world.events == ARRIVED, [False] * 4).reshape(-1, 4).astype(float)
-    total = np.zeros(2)
-    for starts in groups:
-        model = transitions_of(maze, starts[0])
-        for index, rewards in enumerate((arriving, model.rewards)):
-            values, steps, change = np.zeros((2, len(rewards))), 0, np.inf
-            while steps < max_steps and change > NEGLIGIBLE * np.abs(values[0]).max():
+    arriving, total = np.vstack([mdp.events == ARRIVED, np.zeros(N_ACTIONS)]), np.zeros(2)
+    for each, starts in _by_start(mdp, mdp.depends_on_start):
+        for index, rewards in enumerate((arriving, mdp.rewards)):
+            # Backward induction: each synchronous sweep allows one more step.
+            backups = backups_of(each, 1, mdp.every_action)._replace(rewards=rewards)
+            values, steps, change = np.zeros(len(rewards)), 0, np.inf
+            while steps < max_steps and change > NEGLIGIBLE * np.abs(values).max():
                 if steps > allowance:
                     return None
                 count = min(
-                    max_steps - steps, max(1, min(steps, UPDATES_IN_A_SLICE // len(rewards)))
+                    max_steps - steps, max(1, min(steps, UPDATES_IN_A_SLICE // len(values)))
                 )
-                induce = _induce.suited_to(count * len(model.order) * 1e-5)
-                change = induce(model.onward, rewards, model.order, world.slip, values, count)
+                change = backups.sweep(values, count, in_place=False)
                 steps += count
                 yield steps / min(max_steps, allowance)
-            total[index] += values[0, starts].mean()
-    chance, reward = (total / len(groups)).tolist()
+            total[index] += values[starts].mean()
+    chance, reward = (total / groups).tolist()
     return Earnings(min(1.0, chance), reward)
-
-
-@Kernel
-def _induce(
-    onward: Ints, rewards: Floats, states: Ints, slip: float, values: Floats, steps: int
-) -> float:
-    """Allow so many more steps in row 0 of the values. Returns the largest last change."""
-    change = 0.0
-    for _ in range(steps):
-        for state in states:
-            up = rewards[state, 0] + values[0, onward[state, 0]]
-            right = rewards[state, 1] + values[0, onward[state, 1]]
-            down = rewards[state, 2] + values[0, onward[state, 2]]
-            left = rewards[state, 3] + values[0, onward[state, 3]]
-            upright = (1 - slip) * max(up, down) + slip / 2 * (right + left)
-            values[1, state] = max(upright, (1 - slip) * max(right, left) + slip / 2 * (up + down))
-        change = 0.0
-        for state in states:
-            change = max(change, abs(values[1, state] - values[0, state]))
-            values[0, state] = values[1, state]
-    return change
 
 
 def _best_in_a_plain_maze(maze: Maze, max_steps: int) -> Earnings | None:
     """At once, where nothing slips and nothing can pay better than a shortest route."""
-    world, rules = world_of(maze), maze.rules
-    moves = world.to_goal[world.starts] + rules.exit
+    mdp, rules = mdp_of(maze), maze.rules
+    moves = mdp.to_goal[mdp.starts] + rules.exit
     returns = rules.goal + rules.step * (moves - 1.0)
     has_traps = bool((maze.kinds == TRAP).any())
     # A route may have to cross a trap, or to bump into a wall for the wind to take it.

@@ -6,7 +6,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.maze.generate import seeded_draws
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import Earnings
-from maze_tui.maze.world import ARRIVED, World, ends_episode, move, world_of
+from maze_tui.maze.mdp import ARRIVED, FlatMDP, ends_episode, mdp_of, move
 
 # Episodes are added until there are the most, or there are the fewest and the steps have run out.
 FEWEST_EPISODES, MOST_EPISODES, MOST_STEPS = 5, 1000, 20_000_000
@@ -15,18 +15,18 @@ SHORTEST_SLICE, LONGEST_SLICE = 2**8, 2**17
 
 def simulating(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings]:
     """The random numbers are always the same, so a policy always gets the same estimate."""
-    world, draw = world_of(maze), seeded_draws(0)
+    mdp, draw = mdp_of(maze).flat, seeded_draws(0)
     cumulative = policy.reshape(-1, 4).cumsum(axis=1)
     max_steps = min(max_steps, MOST_STEPS)
     episodes = arrivals = steps = 0
     total = 0.0
     while episodes < FEWEST_EPISODES or (episodes < MOST_EPISODES and steps < MOST_STEPS):
-        state = start = int(world.starts[int(draw((1,))[0] * len(world.starts))])
+        state = start = int(mdp.starts[int(draw((1,))[0] * len(mdp.starts))])
         length = event = 0
         while length < max_steps and not ends_episode(event):
             count = min(max_steps - length, LONGEST_SLICE, max(SHORTEST_SLICE, length))
             walk = _walk.suited_to(count * 5e-6)
-            state, taken, earned, event = walk(world, cumulative, state, start, draw((count, 2)))
+            state, taken, earned, event = walk(mdp, cumulative, state, start, draw((count, 2)))
             length, total = length + taken, total + earned
             yield min(1.0, max(episodes / MOST_EPISODES, (steps + length) / MOST_STEPS))
         episodes, arrivals, steps = episodes + 1, arrivals + (event == ARRIVED), steps + length
@@ -35,7 +35,7 @@ def simulating(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings]:
 
 @Kernel
 def _walk(
-    world: World, cumulative: Floats, state: int, start: int, draws: Floats
+    mdp: FlatMDP, cumulative: Floats, state: int, start: int, draws: Floats
 ) -> tuple[int, int, float, int]:
     """Returns the state reached, the steps taken, their reward and the last one's event."""
     taken, earned, event = 0, 0.0, 0
@@ -43,7 +43,7 @@ def _walk(
         action = 0
         while action < 3 and draws[taken, 0] >= cumulative[state, action]:
             action += 1
-        went = move(world, state, action, draws[taken, 1], start)
+        went = move(mdp, state, action, draws[taken, 1], start)
         state, event = went.next_state, went.event
         taken, earned = taken + 1, earned + float(went.reward)
     return state, taken, earned, event

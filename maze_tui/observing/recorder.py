@@ -16,7 +16,7 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import UserFault, heartbeat
 from maze_tui.kit.random_streams import EPISODES, WORLD, Stream, pick
 from maze_tui.maze.environment import MazeEnv
-from maze_tui.maze.world import SENT_BACK, Move
+from maze_tui.maze.mdp import SENT_BACK, Move
 from maze_tui.observing.tape import Request
 
 # Calls to the environment in a trial, beyond which the loop is taken to be endless.
@@ -77,7 +77,7 @@ class RecordingEnv(MazeEnv):
             words = self._start_stream.words(len(self._start_words), STARTS_AT_ONCE)
             self._start_words += words[:, WORLD].tolist()
         self._is_over = False
-        return self.begin_at(pick(self._world.starts, self._start_words[self._episodes]))
+        return self.begin_at(pick(self._mdp.starts, self._start_words[self._episodes]))
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         self._count_call()
@@ -107,9 +107,7 @@ class RecordingEnv(MazeEnv):
         if known := self._certain_moves.get((self._state, action)):
             return known
         went, maze = super()._move(action), self.maze
-        if not (
-            self._world.slip or self._world.noise.size or maze.changes or went.event == SENT_BACK
-        ):
+        if not (self._mdp.slip or self._mdp.noise.size or maze.changes or went.event == SENT_BACK):
             self._certain_moves[self._state, action] = went._replace(reward=float(went.reward))
         return went
 

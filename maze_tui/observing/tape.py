@@ -11,7 +11,7 @@ from maze_tui.base.arrays import Floats, Ints, Records, record_type
 from maze_tui.base.errors import InputError, require_extra
 from maze_tui.base.text import counted
 from maze_tui.maze.grid import Maze
-from maze_tui.maze.world import Move
+from maze_tui.maze.mdp import Move
 from maze_tui.observing.process import Child
 
 # `changes` counts those up to and including this move's. `then_...` are about the next move.

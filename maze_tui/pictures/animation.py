@@ -40,7 +40,7 @@ def writing_gif(run: Run, view: View, palette: Palette, path: Path) -> Job[None]
     scale = None
     if scales:
         scale = scales[0]._replace(low=min(s.low for s in scales), high=max(s.high for s in scales))
-    plot = CHANGE if run.settings.method.sweeps else REWARD
+    plot = REWARD if run.settings.kind.has_agent else CHANGE
     x, y = Curves.of(run).line(plot)
     with default_style():
         drawn = SceneFigure(
@@ -73,7 +73,7 @@ def _collecting(run: Run, view: View) -> Job[list[tuple[Scene, str, int]]]:
     window = Window(maze.rows, maze.cols, ceil(max(maze.cells.shape) / MOST_CELLS_ACROSS))
     solution = yield from solving_for(run, view)
     # Dynamic programming is shown after whole sweeps.
-    unit = int(maze.standable.sum()) if run.settings.method.sweeps and run.episodes else 1
+    unit = 1 if run.settings.kind.has_agent or not run.episodes else int(maze.standable.sum())
     shares, stages = np.linspace(0, 1, FRAMES) ** 3, []
     steps = np.unique(np.minimum(run.steps, unit * np.rint(run.steps / unit * shares)))
     for index, step in enumerate(steps.tolist()):

@@ -77,7 +77,7 @@ def _reaching(run: Run, view: View, at: Moment | None) -> Job[Run]:
     run = copy(run)
     if at:
         yield from at.seeking(run)
-    elif run.settings.method.sweeps:
+    elif not run.settings.kind.has_agent:
         yield from settling(run, FOREVER, EPISODES)
     else:
         yield from run.navigator.forward(MOST_STEPS, EPISODES)

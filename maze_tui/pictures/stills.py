@@ -8,10 +8,9 @@ from maze_tui.base.jobs import Job
 from maze_tui.base.text import amount, counted, number
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.maze.solver import Solution, solving
-from maze_tui.maze.world import shortest_path
 from maze_tui.pictures.figure import SceneFigure
-from maze_tui.study.judge import fair_epsilon
 from maze_tui.views import markers
 from maze_tui.views.catalogue import View, solved
 from maze_tui.views.palette import Palette
@@ -41,6 +40,8 @@ def solution_figure(solution: Solution, palette: Palette, four_values: bool = Fa
     what = "the true values and best moves"
     if solution.epsilon:
         what += f" when exploring at ε {amount(solution.epsilon)}"
+    if solution.fixed_policy:
+        what = "the true values of a fixed policy"
     if solution.sweeps is not None:
         what = f"the values after {counted(solution.sweeps, 'sweep')}"
     return _figure(scene, f"{maze.name}: {what}", facts, palette)
@@ -67,7 +68,7 @@ def solving_for(run: Run, view: View) -> Job[Solution | None]:
         )
     if not view.needs_solution:
         return None
-    return (yield from solving(run.maze, run.settings.gamma, fair_epsilon(run.learner)))
+    return (yield from solving(run.learner.objective))
 
 
 def title_of(run: Run, view: View) -> str:
@@ -76,10 +77,8 @@ def title_of(run: Run, view: View) -> str:
 
 def progress_of(run: Run) -> str:
     learner = run.settings.method.title + (f" + {run.heuristic.name}" if run.heuristic else "")
-    done = f"{counted(run.episodes, 'episode')}, {counted(run.steps, 'step')}"
-    if run.settings.method.sweeps:
-        return f"{learner} · {run.settings} · after {counted(run.episodes, 'sweep')}"
-    return f"{learner} · {run.settings} · seed {run.settings.seed} · after {done}"
+    seed = f" · seed {run.settings.seed}" if run.settings.uses("seed") else ""
+    return f"{learner} · {run.settings}{seed} · after {run.progress}"
 
 
 @default_style()

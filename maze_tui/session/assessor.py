@@ -53,6 +53,8 @@ class Assessor:
             self._task, self.performance, self.best_return, self.advice = task, None, None, None
             self._judged_step = self._advised_step = self._seen_step = -1
             self._moved_at = None
+        if not run.learner.has_policy:
+            return
         if run.maze.cells.size > MOST_CELLS:
             self._consult_in_large_maze(run, may_advise)
             return

@@ -52,6 +52,10 @@ def _from_options(runs: Sequence[Run], options: LaunchOptions) -> list[str] | No
     if not all(_has_same_cells(run.origin.maze, as_filed) for run in runs):
         return None
     words += given.flags()
+    if policy := runs[0].origin.settings.fixed_policy:
+        if not policy.path:
+            return None
+        words += ["--policy", _as_argument(policy.path)]
     if runs[-1].heuristic and options.heuristic:
         words += ["--heuristic", _as_argument(options.heuristic)]
     return words + _settings_and_rules(runs, as_filed)

@@ -61,7 +61,7 @@ class Debugger:
     def begin(self, playing: bool, at: Moment | None = None) -> None:
         """A loaded run first replays its past."""
         navigator = self.run.navigator
-        if not self.run.settings.method.hooks:
+        if not self.run.settings.method.has_code:
             return
         if at:
             self.session.travel(
@@ -151,7 +151,7 @@ class Debugger:
         if maze.cells.shape != self.run.maze.cells.shape:
             self.adopt(self.options.run_on(maze), playing=False)
             self.session.say("The maze has a new size, so learning starts again.")
-        elif self.run.settings.method.observed and not same_maze(maze, self.run.maze):
+        elif not (self.run.settings.kind.is_live or same_maze(maze, self.run.maze)):
             self.adopt(Run(maze, self.run.settings), playing=False)
             self.session.say("Your loop starts again on the new maze.")
         elif not same_maze(maze, self.run.maze):
@@ -167,7 +167,7 @@ class Debugger:
             self.session.say("There is no advice. It appears when the policy keeps failing.")
             return
         self.session.pause()
-        if needs_restart(change):
+        if needs_restart(self.run, change):
             self.adopt(changed_run(self.run, change, afresh=True), playing=False)
         else:
             self._intervene(lambda: changed_run(self.run, change, afresh=False))

@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from maze_tui.base.jobs import Job
 from maze_tui.engine.learner import Learner
-from maze_tui.maze.grid import Maze
-from maze_tui.maze.solver import Solution, solving
-from maze_tui.maze.value_iteration import UnsolvableError
+from maze_tui.maze.bellman import UnsolvableError
+from maze_tui.maze.solver import Objective, Solution, solving
 from maze_tui.session.background_job import BackgroundJob, Dispatch
-from maze_tui.study.judge import Verdict, fair_epsilon, judge, judged_states
+from maze_tui.study.judge import Verdict, judge, judged_states
 
 # In a larger maze the verdict is an estimate from an even sample of this many cells.
 MOST_JUDGED = 4096
@@ -22,17 +21,17 @@ class ExactValues:
         self.solution: Solution | None = None
         self.verdict: Verdict | None = None
         self.estimated = False
-        self._question: tuple[Maze, float, float] | None = None
+        self._question: Objective | None = None
         self._judged_at = 0.0
 
     def consult(self, learner: Learner, may_solve: bool, hurried: bool) -> None:
-        question = (learner.maze, learner.settings.gamma, fair_epsilon(learner))
+        question = learner.objective
         if question != self._question:
             self.job.cancel()
             self.solution = self.verdict = self._question = None
             if may_solve:
                 self._question = question
-                self.job.start(self._answering(*question), "solving", self._keep)
+                self.job.start(self._answering(question), "solving", self._keep)
         elif hurried and time.perf_counter() < self._judged_at + SECONDS_BETWEEN_VERDICTS:
             return
         self._judged_at = time.perf_counter()
@@ -40,9 +39,9 @@ class ExactValues:
             self.verdict = judge(learner, self.solution, self._sample)
 
     @staticmethod
-    def _answering(maze: Maze, gamma: float, epsilon: float) -> Job[Solution | None]:
+    def _answering(objective: Objective) -> Job[Solution | None]:
         with suppress(UnsolvableError):
-            return (yield from solving(maze, gamma, epsilon))
+            return (yield from solving(objective))
         return None
 
     def _keep(self, answer: Solution | None) -> None:

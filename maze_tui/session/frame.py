@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from maze_tui.base.arrays import Floats, Records
+from maze_tui.engine.kinds import ACTING
 from maze_tui.engine.position import Position
 from maze_tui.engine.records import Decision, Step
 from maze_tui.engine.settings import Settings
@@ -24,8 +25,12 @@ class CellValues(NamedTuple):
     """For each action. A table that the learner does not have, or that is not known, is None."""
 
     cell: Cell
-    q: Floats
+    q: Floats | None
     h: Floats | None
+    # What the moves are ranked by, and the chances and V if the algorithm reports its own.
+    scores: Floats | None
+    chances: Floats | None
+    v: float | None
     e: Floats | None
     exact_q: Floats | None
     # What else the algorithm remembers of them.
@@ -39,6 +44,7 @@ class RunFrame:
     settings: Settings
     first_settings: Settings
     heuristic_name: str
+    has_q: bool
     has_h: bool
     has_traces: bool
     # Of an algorithm that works in stages, the one that it is in.
@@ -73,7 +79,8 @@ class RunFrame:
     @property
     def updates_one_pair(self) -> bool:
         method = self.settings.method
-        return not (self.has_traces or method.sweeps or method.counts_updates or method.observed)
+        is_tabular = method.kind is ACTING and self.has_q and "action_values" not in method.hooks
+        return is_tabular and not (self.has_traces or method.counts_updates)
 
     @property
     def cell(self) -> Cell:

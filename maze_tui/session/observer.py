@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,6 +55,7 @@ class Observer:
             settings=run.settings_now,
             first_settings=run.origin.settings,
             heuristic_name=run.heuristic.name if run.heuristic else "",
+            has_q=learner.has_q,
             has_h=learner.has_h,
             has_traces=learner.has_traces,
             stage=learner.stage,
@@ -108,17 +109,22 @@ def inspected_cell(reader: RunReader) -> Cell:
 
 def _values_at(reader: RunReader, cell: Cell) -> CellValues:
     learner, states = reader.run.learner, np.array([reader.run.maze.state(cell)])
-    (q,), (h,) = reader.values(states)
+    found = reader.estimates(states)
     e = reader.traces(states)[0] if learner.has_traces else None
     exact_q = reader.solution.q[cell] if reader.solution and learner.expected_q is None else None
-    return CellValues(cell, q, h if learner.has_h else None, e, exact_q, _others(reader, states))
+    q, h = found.q if found.has_q else None, found.h if learner.has_h else None
+    tables = q, h, found.scores, found.reported_chances, found.reported_v
+    rows: list[Any] = [None if table is None else table[0] for table in tables]
+    return CellValues(
+        cell, rows[0], rows[1], rows[2], rows[3], rows[4], e, exact_q, _others(reader, states)
+    )
 
 
 def _others(reader: RunReader, states: Ints) -> dict[str, list[float] | list[str]]:
     learner, others = reader.run.learner, dict[str, list[float] | list[str]]()
     if (expected := learner.expected_q) is not None:
         others["ours"] = expected[states[0]].tolist()
-    for name in sorted(learner.arrays.keys() - {"H", "e"}):
+    for name in sorted(learner.arrays.keys() - {"H", "e", "pi"}):
         if (table := reader.table(name, states)) is not None:
             others[symbol_for(name)] = table[0].tolist()
     if known := learner.structure(Model):
@@ -137,5 +143,7 @@ def _others(reader: RunReader, states: Ints) -> dict[str, list[float] | list[str
 def _is_outdated(reader: RunReader) -> bool:
     if (decision := reader.decision) is None:
         return False
-    (q,), (h,) = reader.values(np.array([reader.run.maze.state(decision.state)]))
-    return (decision.q, decision.h) != (tuple(q), tuple(h))
+    now = reader.estimates(np.array([reader.run.maze.state(decision.state)]))
+    if now.reported_chances is not None:
+        return not np.allclose(decision.chances, now.reported_chances[0])
+    return not np.allclose((decision.q, decision.h), (now.q[0], now.h[0]), atol=0)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 
 from maze_tui.history.run import Run
-from maze_tui.maze.world import ARRIVED
+from maze_tui.maze.mdp import ARRIVED
 
 SPEEDS = (1, 2, 5, 15, 50, 200, 1000, 10_000, 100_000, 1_000_000, math.inf)
 USUAL_SPEED = 15

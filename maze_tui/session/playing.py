@@ -34,16 +34,18 @@ def playing(
     """
     probe, pace.lingering = probe_for(breakpoints, runs[0].maze), False
     owed, then = 0.0 if pace.automatic and not runs[0].steps else 1.0, time.perf_counter()
-    unsettled = [run for run in runs if run.settings.method.sweeps and not run.position.goals]
+    unsettled = [run for run in runs if not (run.settings.kind.has_agent or run.position.settled)]
+    for run in runs:
+        yield from run.navigator.preparing()
     while going := [run for run in runs if run.episodes < last_episode]:
-        going.sort(key=lambda run: not run.settings.method.observed)  # The slower sets the pace.
+        going.sort(key=lambda run: run.settings.kind.is_live)  # The slower sets the pace.
         leader, now = going[0], time.perf_counter()
         pace.pass_time(now - then, leader)
         rate, before = pace.speed, leader.position
         owed = min(owed + rate * (now - then), 2 + rate * LONGEST_CATCH_UP)
         owed, then = owed if math.isfinite(rate) else FOREVER, now
-        sweeps = leader.settings.method.sweeps
-        awaits_goal = pace.automatic and not (before.goals or sweeps)
+        has_agent = leader.settings.kind.has_agent
+        awaits_goal = pace.automatic and has_agent and not before.goals
         until = before.episodes + 1 if awaits_goal else last_episode
         recorded = _take_steps(leader, owed, rate, until, probe, frame_is_due)
         taken = leader.steps - before.steps
@@ -53,7 +55,7 @@ def playing(
             if recorded and other.episodes < last_episode:
                 other.step()
         first_goal = awaits_goal and leader.position.goals > 0
-        settled = [run for run in unsettled if run.position.goals]
+        settled = [run for run in unsettled if run.position.settled]
         unsettled = [run for run in unsettled if run not in settled]
         for run in going:
             if probe.hit_step or first_goal or settled or run.episodes == last_episode:
@@ -63,7 +65,7 @@ def playing(
         if settled and not unsettled:
             return f"sweep {settled[0].episodes:,}, since the values have settled"
         step = leader.navigator.record
-        ended = taken and step and not sweeps and step.event in ("goal", "trap")
+        ended = taken and step and has_agent and step.event in ("goal", "trap")
         if step and (first_goal or (ended and rate <= USUAL_SPEED and len(runs) == 1)):
             yield from _lingering(pace, FIRST_GOAL_SECONDS if first_goal else motion_seconds(step))
             owed, then = 1.0, time.perf_counter()
@@ -77,9 +79,9 @@ def _take_steps(
     """Up to a slice of them. Says whether the last was recorded."""
     before = run.steps
     if owed >= 2 and rate > USUAL_SPEED:
-        goals = run.position.goals
+        settled = run.position.settled
         run.navigator.take_slice(before + int(owed) - 1, until, probe)
-        if run.settings.method.sweeps and run.position.goals > goals == 0:
+        if run.position.settled > settled == 0:
             return False
     goes_straight_on = owed - (run.steps - before) > max(2, min(rate / 200, 1e6))
     if owed < 1 or probe.hit_step or run.episodes >= until:

@@ -41,7 +41,7 @@ class Publisher:
             (run.learner, probed)
             for probed in (False, True)
             for run in runs
-            if run.settings.method.hooks and not run.learner.program(probed).settled
+            if run.settings.method.has_code and not run.learner.program(probed).settled
         ]
         if self.is_compiled != (not waiting):
             self.is_compiled, self._worker.has_news = not waiting, True

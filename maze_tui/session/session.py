@@ -77,7 +77,7 @@ class Session:
         self.publisher = Publisher(self.worker, len(runs), lambda: self.tell(listener.redraw))
         # Where the runs are headed, while going there takes more than a moment.
         self._heading_for: list[int] = []
-        self._told_of: set[object] = set()
+        self._told_of: set[str] = set()
         self.publisher.frame = self.frame_now()
 
     def open(self) -> None:
@@ -153,7 +153,7 @@ class Session:
 
     @command
     def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
-        check_breakpoints(list(breakpoints), self.runs[0].maze, self.runs[0].settings.method)
+        check_breakpoints(list(breakpoints), self.runs[0].maze, self.runs[0].learner)
         self.focus = self.focus._replace(breakpoints=tuple(breakpoints))
         if self.is_playing:
             self.play()
@@ -224,11 +224,10 @@ class Session:
         run, number = self.runs[0], self.runs[0].steps + change
 
         def entering() -> Job[Inside]:
-            if run.steps != number - 1:
-                yield from run.navigator.seeking(number - 1)
-            choice = None if run.position.forced else run.learner.decision
-            step = run.step()
-            return Inside(step, 0 if change > 0 else len(step.phases), choice)
+            yield from run.navigator.seeking(number)
+            step = run.navigator.record
+            assert step
+            return Inside(step, 0 if change > 0 else len(step.phases))
 
         self.work(entering(), "replaying", self._show_inside)
 
@@ -325,7 +324,7 @@ class Session:
         )
 
     def _tell_of_obstacles(self) -> None:
-        for program in (run.learner.program() for run in self.runs):
-            if program.obstacle and program not in self._told_of:
-                self._told_of.add(program)
-                self.say(program.obstacle, seconds=0)
+        for obstacle in (run.learner.obstacle for run in self.runs):
+            if obstacle and obstacle not in self._told_of:
+                self._told_of.add(obstacle)
+                self.say(obstacle, seconds=0)

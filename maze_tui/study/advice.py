@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, part_of, within
-from maze_tui.engine.settings import FIXED_AT_START
 from maze_tui.history.replay import FOREVER
 from maze_tui.history.run import Run
 from maze_tui.study.performance import Performance, evaluating, figure, percent
@@ -81,7 +80,7 @@ def advising(
 
 
 def stall_in(run: Run, performance: Performance) -> Job[Stall | None]:
-    if run.settings.method.observed or not run.settings.method.hooks:
+    if not (run.settings.kind.is_live and run.settings.method.has_code):
         return None  # Changes cannot be tried on it.
     if not has_failed(run.learner, performance):
         return None
@@ -142,7 +141,8 @@ def _trying(trial: Run, length: Length) -> Job[Performance | None]:
         trial.check_bounded()
     except InputError:
         return None
-    return (yield from evaluating(trial.learner)) if trial.position.goals > before.goals else None
+    has_arrived = trial.position.goals > before.goals or trial.position.settled > before.settled
+    return (yield from evaluating(trial.learner)) if has_arrived else None
 
 
 def _new_changes(run: Run, changes: list[Change]) -> Iterator[Change]:
@@ -160,14 +160,14 @@ def _new_changes(run: Run, changes: list[Change]) -> Iterator[Change]:
             yield real
 
 
-def needs_restart(change: Change) -> bool:
-    return bool(change.keys() & {*FIXED_AT_START, WITHOUT_HEURISTIC})
+def needs_restart(run: Run, change: Change) -> bool:
+    return WITHOUT_HEURISTIC in change or run.settings.needs_new_run(change)
 
 
 def changed_run(run: Run, change: Change, afresh: bool) -> Run:
     """The run itself with the change, or a new one."""
     options = {k: v for k, v in change.items() if k != WITHOUT_HEURISTIC}
-    if afresh or needs_restart(change):
+    if afresh or needs_restart(run, change):
         heuristic = None if WITHOUT_HEURISTIC in change else run.heuristic
         return Run(run.maze_for_restart, run.settings.changed(options), heuristic)
     run.change(**options)

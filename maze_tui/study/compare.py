@@ -17,17 +17,17 @@ from maze_tui.base.jobs import Job, finish, part_of
 from maze_tui.base.options import Option, by_name
 from maze_tui.base.process import usable_cores
 from maze_tui.engine.greedy import greedy_outcome
-from maze_tui.engine.observed import start_loop
+from maze_tui.engine.recorded import start_loop
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.run import Run
+from maze_tui.maze.bellman import UnsolvableError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.horizon import earning
-from maze_tui.maze.solver import Solution, solving
-from maze_tui.maze.value_iteration import UnsolvableError
+from maze_tui.maze.solver import Objective, Solution, solving
 from maze_tui.observing.tape import LoopEndedError
 from maze_tui.study import metrics
 from maze_tui.study.entrants import Entrant
-from maze_tui.study.judge import fair_epsilon, judge, judged_states, value_error
+from maze_tui.study.judge import judge, judged_states, value_error
 from maze_tui.study.metrics import ERROR, METRIC, METRICS, Metric
 from maze_tui.study.performance import best_possible, greedy_policy
 from maze_tui.study.results import Comparison, Result, Trial
@@ -133,13 +133,16 @@ def comparing(
 
 
 def _with_error_if_called_for(plan: Plan, learners: Sequence[Entrant]) -> Plan:
-    """Where no agent moves, or all move at random, rewards cannot tell the learners apart."""
+    """Where no agent moves, or all follow one policy, rewards cannot tell the learners apart."""
     settings = [each.settings for each in learners]
     for each in settings:
         if plan.metric not in (None, ERROR):
             each.method.require_agent(f"be charted by {plan.metric.name}. Use --metric error")
-    predicts = all(each.epsilon == 1 == each.epsilon_decay for each in settings)
-    if plan.metric is None and (predicts or any(each.method.sweeps for each in settings)):
+    predicts = all(
+        each.fixed_policy or (each.uses("epsilon") and each.epsilon == 1 == each.epsilon_decay)
+        for each in settings
+    )
+    if plan.metric is None and (predicts or not all(each.kind.has_agent for each in settings)):
         return plan._replace(metric=ERROR)
     return plan
 
@@ -151,7 +154,7 @@ class _Trials:
         self.cancelled = threading.Event()
         # In the plan's unit, over all the runs.
         self.done, self.all = 0, plan.length * plan.seeds * learners
-        self._solutions: dict[tuple[Maze, float, float], Solution | None] = {}
+        self._solutions: dict[Objective, Solution | None] = {}
         self._solving = threading.Lock()
 
     def trial(self, entrant: Entrant, offset: int) -> _Finished:
@@ -188,16 +191,18 @@ class _Trials:
 
     def _judged(self, run: Run, errors: list[float]) -> Trial:
         learner, solution, at = run.learner, self._solution(run), run.position
-        job = earning(run.maze, greedy_policy(learner), run.settings.max_steps)
-        earned, played = finish(job, self._check), at.episodes and not run.settings.method.sweeps
+        earned = success = None
+        if learner.has_policy:
+            job = earning(run.maze, greedy_policy(learner), run.settings.max_steps)
+            earned, success = finish(job, self._check), greedy_outcome(learner).success
         return Trial(
             seed=run.settings.seed,
             break_even_episode=None if at.diverged else run.break_even_episode,
             steps=at.steps,
             total_reward=run.total_reward,
             lowest_total=at.lowest,
-            final_return=float(learner.recent["reward"].mean()) if played else run.total_reward,
-            greedy_success=greedy_outcome(learner).success,
+            final_return=run.total_reward if run.final_return is None else run.final_return,
+            greedy_success=success,
             arrival_chance=earned and earned.arrival_chance,
             expected_return=earned and earned.expected_return,
             wrong_arrows=judge(learner, solution).wrong if solution else None,
@@ -207,12 +212,12 @@ class _Trials:
         )
 
     def _solution(self, run: Run) -> Solution | None:
-        question = run.maze, run.settings.gamma, fair_epsilon(run.learner)
+        question = run.learner.objective
         with self._solving:
             if question not in self._solutions:
                 self._solutions[question] = None
                 with suppress(UnsolvableError):
-                    self._solutions[question] = finish(solving(*question), self._check)
+                    self._solutions[question] = finish(solving(question), self._check)
             return self._solutions[question]
 
     def _check(self, _share: float = 0) -> None:

@@ -4,8 +4,8 @@ from maze_tui.base.options import spelled_plainly
 from maze_tui.base.text import amount, counted
 from maze_tui.engine.settings import Settings, derived_options
 from maze_tui.maze.grid import GOAL, START, TRAP, Maze, MazeChange
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.maze.rules import REWARD_RULES, spell_rule
-from maze_tui.maze.world import shortest_path
 
 _ON_TRAP = {"end": "ends the episode", "pass": "can be crossed", "restart": "sends the agent back"}
 

@@ -1,6 +1,7 @@
 """Who takes part in a comparison or a race: a label, a maze, settings and any heuristic."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, islice, product
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.options import spelled_plainly
 from maze_tui.engine.algorithm import loaded
 from maze_tui.engine.heuristic import Heuristic
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import Settings, with_code_loaded
 from maze_tui.history.run import Run, check_learnable
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.rules import ALL_RULES, Rules, spell_rule
@@ -25,11 +26,28 @@ class Entrant(NamedTuple):
     maze: Maze
     settings: Settings
     heuristic: Heuristic | None = None
-    # The options and rules that are swept, with this entrant's values.
+    # The options and rules that are swept, with this entrant's values. One that it lacks is None.
     swept: Mapping[str, object] = {}
 
     def start(self) -> Run:
         return Run(self.maze, self.settings, self.heuristic)
+
+
+class Named(NamedTuple):
+    """An algorithm, with any settings that are for this learner alone."""
+
+    algorithm: object
+    own: Mapping[str, object] = {}
+
+    @classmethod
+    def parse(cls, given: object) -> "Named":
+        """From a name or a file, which may be followed by settings, as in `sarsa alpha=0.5`."""
+        if not isinstance(given, str):
+            return cls(given)
+        found = re.fullmatch(r"(?s)(.*?)((?:\s+[\w-]+=\S+)*)\s*", given)
+        assert found
+        pairs = (word.partition("=") for word in found[2].split())
+        return cls(found[1], {_option_name(name): value for name, _, value in pairs})
 
 
 def entrants(
@@ -40,21 +58,25 @@ def entrants(
     options: Mapping[str, object] | None = None,
 ) -> list[Entrant]:
     """Every algorithm with every swept value, without and with the user's heuristic."""
-    swept = _swept_values(algorithms, sweep)
-    names = swept.pop("algorithm", [])
+    names, swept = _names_and_sweeps(algorithms, sweep)
     field = _Field(maze, names, options or {})
     # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
     if not names:
-        usual = named_by(maze) or [*COMPARED]
-        names = [BASELINE] if heuristic else [field.algorithm] if swept else usual
+        usual = named_by(maze) or [*map(Named, COMPARED)]
+        names = [Named(BASELINE)] if heuristic else [Named(field.algorithm)] if swept else usual
     if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
         raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
     found = []
-    for name, *values in product(names, *swept.values()):
-        found.append(field.entrant(name, dict(zip(swept, values, strict=True))))
+    for named, values in product(names, product(*swept.values())):
+        found.append(field.entrant(named, dict(zip(swept, values, strict=True))))
         if heuristic:
             label = f"{found[-1].label} + {heuristic.name}"
             found.append(found[-1]._replace(label=label, heuristic=heuristic))
+    for name in swept:
+        if all(each.swept[name] is None for each in found):
+            raise InputError(
+                f"no learner here takes its {name} from the sweep, so all would be alike"
+            )
     return list({each.label: each for each in found}.values())
 
 
@@ -66,8 +88,7 @@ def racers(
     options: Mapping[str, object],
 ) -> list[Entrant]:
     """The left and the right side. Each sweep gives a value to each, and the heuristic is right."""
-    swept = _swept_values(algorithms, sweep)
-    names = swept.pop("algorithm", [])
+    names, swept = _names_and_sweeps(algorithms, sweep)
     for name, values in swept.items():
         if len(values) != 2:
             raise InputError(f"a race has two sides, so give two values for {name}")
@@ -76,7 +97,7 @@ def racers(
     field = _Field(maze, names, options)
     if not (names or swept or heuristic):
         names = named_by(maze)[:2]
-    names = names or [field.algorithm]
+    names = names or [Named(field.algorithm)]
     if len(names) == 1 and not swept:
         return against_a_rival(field.entrant(names[0], {})._replace(heuristic=heuristic))
     left, right = (
@@ -88,17 +109,20 @@ def racers(
 
 
 def check_rivals(sides: Sequence[Settings]) -> None:
-    if len({each.method.sweeps for each in sides}) > 1:
+    if len({each.kind.has_agent for each in sides}) > 1:
         raise InputError("dynamic programming moves no agent, so it can race only its own kind")
 
 
-def named_by(maze: Maze) -> list[object]:
+def named_by(maze: Maze) -> list[Named]:
     """The learners that the maze's file says it is meant to compare. It cannot name code."""
     names = maze.comparison.get("algorithms", [])
     if not isinstance(names, list):
         raise InputError(f"{maze.name}: algorithms is a list of names, under [compare]")
     try:
-        return [Settings().changed({"algorithm": str(name)}).algorithm for name in names]
+        named = [Named.parse(str(name)) for name in names]
+        return [
+            Named(Settings().changed({"algorithm": name}).algorithm, own) for name, own in named
+        ]
     except InputError as error:
         raise InputError(f"{maze.name}, under [compare]: {error}") from None
 
@@ -108,42 +132,72 @@ def against_a_rival(own: Entrant) -> list[Entrant]:
     if own.heuristic:
         return [own._replace(heuristic=None), own]
     algorithm = own.settings.algorithm
-    pairs = [*combinations(named_by(own.maze), 2), *RIVALS]
-    baseline = SWEEPING_BASELINE if own.settings.method.sweeps else BASELINE
+    pairs = [
+        *combinations(dict.fromkeys(each.algorithm for each in named_by(own.maze)), 2),
+        *RIVALS,
+    ]
+    baseline = BASELINE if own.settings.kind.has_agent else SWEEPING_BASELINE
     pair = next((pair for pair in pairs if algorithm in pair), (baseline, algorithm))
     return [
         Entrant(str(name), own.maze, own.settings.changed({"algorithm": name})) for name in pair
     ]
 
 
-def _swept_values(algorithms: Sequence[object], sweep: Sweep | None) -> dict[str, list[object]]:
+def _option_name(name: str) -> str:
+    return "lambda" if name == "lam" else spelled_plainly(name)
+
+
+def _names_and_sweeps(
+    algorithms: Sequence[object], sweep: Sweep | None
+) -> tuple[list[Named], dict[str, list[object]]]:
     swept: dict[str, list[object]] = {}
     for name, values in (sweep or {}).items():
         given = [values] if isinstance(values, str) else islice(values, MOST_ENTRANTS + 1)
-        swept.setdefault("lambda" if name == "lam" else spelled_plainly(name), []).extend(given)
+        swept.setdefault(_option_name(name), []).extend(given)
     if not all(swept.values()):
         raise InputError("a sweep needs at least one value")
-    names = [*algorithms, *swept.get("algorithm", ())]
-    return swept | {"algorithm": [loaded(each) for each in names]}
+    named = map(Named.parse, [*algorithms, *swept.pop("algorithm", ())])
+    return [Named(loaded(name), own) for name, own in named], swept
 
 
 class _Field:
     """What the entrants have in common. Those with the same rules share one maze."""
 
-    def __init__(self, maze: Maze, names: Sequence[object], options: Mapping[str, object]) -> None:
-        self._maze, self._options, self._blank = maze, options, Settings().knowing(*names)
+    def __init__(self, maze: Maze, names: Sequence[Named], options: Mapping[str, object]) -> None:
+        self._maze, self._options = maze, with_code_loaded(options)
+        self._blank = Settings().knowing(*(each.algorithm for each in names))
         self._tasks: dict[Rules, tuple[Maze, Settings]] = {}
         self.algorithm = self._task({})[1].algorithm
+        for name in options:
+            self._check_has_one_meaning(_option_name(name), names)
 
-    def entrant(self, algorithm: object, values: Mapping[str, object]) -> Entrant:
+    def _check_has_one_meaning(self, name: str, names: Sequence[Named]) -> None:
+        """Two algorithms may each have an option of their own under one name."""
+        methods = (
+            self._blank.changed({"algorithm": n}).method for n, own in names if name not in own
+        )
+        meanings = {each.options[name].help: each.name for each in methods if name in each.options}
+        if len(meanings) > 1:
+            first, second, *_ = meanings.values()
+            raise InputError(
+                f"{name} means one thing to {first} and another to {second}. Give it to one "
+                f'learner, as in --algorithm "{first} {name}={self._options.get(name, "X")}"'
+            )
+
+    def entrant(self, named: Named, sweep: Mapping[str, object]) -> Entrant:
+        """Its own settings outrank a sweep, which outranks the options for all."""
+        values = {**named.own, **sweep, **named.own}
         # An option of the user's algorithm keeps its name, even if a rule has it too.
         rules = {n: v for n, v in values.items() if n in ALL_RULES.keys() - self._blank.declared}
         options = {name: value for name, value in values.items() if name not in rules}
         maze, settings = self._task(rules)
-        settings = settings.changed({"algorithm": algorithm, **options})
+        settings = settings.changed({"algorithm": named.algorithm, **options})
         known = vars(maze.rules) | settings.options()
-        swept = {name: known[name] for name in values}
-        varied = [f"{name}={spell_rule(value)}" for name, value in swept.items()]
+        used = {name: known[name] for name in values if name in rules or settings.uses(name)}
+        for name in named.own.keys() - used.keys():
+            raise InputError(f"{settings.algorithm} has no use for {name}")
+        swept = {name: None if name in named.own else used.get(name) for name in sweep}
+        varied = [f"{name}={spell_rule(value)}" for name, value in used.items()]
         return Entrant(" ".join([settings.algorithm, *varied]), maze, settings, None, swept)
 
     def _task(self, rules: Mapping[str, object]) -> tuple[Maze, Settings]:

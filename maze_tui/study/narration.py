@@ -1,18 +1,34 @@
 """What the agent did and learned, in plain words. Each comes in versions from the longest down."""
 
+import math
+
 from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, counted, number
+from maze_tui.engine.kinds import ACTING, RECORDED, SWEEPING
 from maze_tui.engine.records import Step
 from maze_tui.maze.grid import ACTIONS, OFFSETS
-from maze_tui.maze.world import ARRIVED
+from maze_tui.maze.mdp import ARRIVED
 
 SUMMED_EPISODES = 20
 _OUTCOMES = {"wall": "hit a wall", "trap": "fell into a trap", "goal": "reached the goal"}
 
 
 def sentences_about(step: Step) -> list[str]:
-    if step.is_backup:
-        return _about_a_backup(step)
+    return _NARRATORS[step.kind](step)
+
+
+def _about_a_recorded_move(step: Step) -> list[str]:
+    changed = [each for each in step.changes if each.q_after != each.q_before]
+    learned = f"Its loop then changed {counted(len(changed), 'value')} of Q."
+    if not changed:
+        learned = "No change to its Q was seen."
+    elif len(changed) == 1 and step.q_after != step.q_before:
+        learned = f"It now rates that move {'higher' if step.q_after > step.q_before else 'lower'}."
+    did = _what_it_did(step)
+    return [f"The agent {did} {learned}", f"It {did} {learned}", f"It {did}"]
+
+
+def _about_a_move(step: Step) -> list[str]:
     did, learned = _what_it_did(step), _what_it_learned(step)
     spread, brief_spread = _how_it_spread(step), _how_it_spread(step, brief=True)
     versions = [
@@ -42,7 +58,9 @@ def sentences_about_lately(recent: Records, episode_steps: int) -> list[str]:
 
 
 def _what_it_did(step: Step) -> str:
-    how = " as you told it to" if step.forced else " at random" if step.explored else ""
+    how = " as you told it to" if step.forced else ""
+    if step.explored:
+        how = " at random" if step.settings.uses("epsilon") else " against the odds"
     clauses = [f"{'tried' if step.event == 'wall' else 'went'} {step.action}{how}"]
     if step.slipped:
         clauses = [f"tried {step.action}", f"slipped {step.direction}"]
@@ -81,13 +99,8 @@ def sentences_about_sweeps(recent: Records, stage: str) -> list[str]:
 
 def _what_it_learned(step: Step) -> tuple[str, str, str]:
     lived = [each for each in step.changes if each.q_after != each.q_before and not each.planned]
-    if step.settings.method.observed:
-        said = f"Its loop then changed {counted(len(lived), 'value')} of Q."
-        if len(lived) == 1 and step.q_after != step.q_before:
-            said = (
-                f"It now rates that move {'higher' if step.q_after > step.q_before else 'lower'}."
-            )
-        return (said if lived else "No change to its Q was seen.",) * 3
+    if math.isnan(step.q_before) and step.delta_phase:  # It has no Q.
+        return (_what_its_policy_learned(step),) * 3
     if not (step.delta_phase or lived):
         waiting = "It waits to see what follows before it rates that move."
         return waiting, waiting, "It waits to see what follows."
@@ -108,12 +121,25 @@ def _what_it_learned(step: Step) -> tuple[str, str, str]:
     )
 
 
+def _what_its_policy_learned(step: Step) -> str:
+    if len(step.updates) > 1:
+        return f"It looks back over {counted(len(step.updates), 'move')}, and learns from each."
+    if chance := step.change_in("policy"):
+        return f"It is now {'more' if chance[1] > chance[0] else 'less'} likely to make that move."
+    if value := step.change_in("state_value"):
+        return f"It now rates the cell that it left {'higher' if value[1] > value[0] else 'lower'}."
+    return f"Its error δ was {number(step.delta, True)}."
+
+
 def _how_it_spread(step: Step, brief: bool = False) -> str:
     """By planning, or after a goal or a trap, which is when it is worth watching."""
     if planned := sum(each.planned for each in step.changes):
         doing = "Planning" if brief else "Practising remembered moves then"
         return f"{doing} changed {counted(planned, 'value')}."
-    if step.event not in ("goal", "trap") or step.settings.method.observed:
+    if "action_values" in step.settings.method.hooks:
+        cells = {each.state for each in step.changes if each.q_after != each.q_before}
+        return f"Shared weights changed Q in {counted(len(cells), 'cell')}." if cells else ""
+    if step.event not in ("goal", "trap"):
         return ""
     others = [each for each in step.changes[1:] if each.q_after != each.q_before]
     if not others:
@@ -121,3 +147,6 @@ def _how_it_spread(step: Step, brief: bool = False) -> str:
     share = "credit" if others[0].q_after > others[0].q_before else "blame"
     moves = counted(len(others), "move" if brief else "earlier move")
     return f"The {share} runs back to {moves}."
+
+
+_NARRATORS = {ACTING: _about_a_move, SWEEPING: _about_a_backup, RECORDED: _about_a_recorded_move}

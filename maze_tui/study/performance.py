@@ -5,11 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from maze_tui.base.arrays import Flags, Floats, largest_of_four, sum_of_four
+from maze_tui.base.arrays import Floats
 from maze_tui.base.jobs import Job, part_of
 from maze_tui.base.text import amount, number
 from maze_tui.engine.learner import Learner
-from maze_tui.maze.grid import GOAL, Maze
+from maze_tui.kit.choosing import epsilon_greedy_chance
+from maze_tui.maze.grid import GOAL, N_ACTIONS, Maze
 from maze_tui.maze.horizon import Earnings, best_earning, earning
 from maze_tui.maze.simulation import simulating
 from maze_tui.maze.solver import Solution
@@ -67,24 +68,16 @@ def figure(reward: float) -> str:
     return amount(round(reward) if abs(reward) >= 100 else float(f"{reward:.3g}"))
 
 
-def greedy_actions(q: Floats, h: Floats) -> Flags:
-    scores = q + h
-    greedy: Flags = scores == largest_of_four(scores)[..., None]
-    return greedy
-
-
 def greedy_policy(learner: Learner) -> Floats:
-    """The chance of each action with no exploring. Ties are broken at random, as in training."""
-    if (own := learner.own_policy) is not None:
-        return own.copy()
-    greedy = greedy_actions(learner.q, learner.h)
-    policy: Floats = greedy / np.maximum(1, sum_of_four(greedy)[..., None])
-    return policy
+    """The chance of each action in each state with no exploring, and with ties shared."""
+    return learner.estimates().require_greedy_policy(learner.settings.algorithm)
 
 
 def printed_policy(solution: Solution) -> Floats:
-    chosen = np.eye(4)[np.maximum(solution.policy, 0)]
-    policy: Floats = (1 - solution.epsilon) * chosen + solution.epsilon / 4
+    if solution.fixed_policy:
+        return solution.fixed_policy.chances(solution.maze).reshape(solution.q.shape)
+    chosen = np.eye(N_ACTIONS)[np.maximum(solution.policy, 0)]
+    policy: Floats = epsilon_greedy_chance(chosen, 1, solution.epsilon)
     return policy
 
 

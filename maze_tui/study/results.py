@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from statistics import NormalDist, fmean, median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from maze_tui.maze.rules import spell_rule
 from maze_tui.study.metrics import ERROR, METRIC, METRICS, REWARD, STEPS, TOTAL, Metric
 from maze_tui.study.plot import ChartData, Curve, figure_of_chart
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 COMPARISON_TABLE = FileKind(
     "the table of a comparison", begins_with("maze,algorithm,label,seed,break_even")
 )
@@ -37,7 +40,7 @@ class Trial:
     total_reward: float
     lowest_total: float
     final_return: float
-    greedy_success: float
+    greedy_success: float | None
     arrival_chance: float | None
     expected_return: float | None
     wrong_arrows: float | None
@@ -166,7 +169,7 @@ class Comparison(ShownAsPicture):
                 writer.writerows([*names, *t.figures().values(), *swept] for t in result.trials)
 
     def chart(self) -> ChartData:
-        """The metric over time or, in a sweep of two settings, against one of them."""
+        """The metric over time or, where a sweep gives several lines, against the swept setting."""
         name, across = printable(self.maze.name), self._setting_across()
         title = f"{name}: mean of {counted(self.seeds, 'seed')}, with 95% bands"
         if across:
@@ -181,14 +184,13 @@ class Comparison(ShownAsPicture):
             lines.append(Curve(printable(result.label), self.marks[shown], mean, low, high, even))
         return ChartData(
             title,
-            "Step" if self.steps else "Sweep" if self._sweeps_cells() else "Episode",
+            "Step"
+            if self.steps
+            else min(each.settings.kind.episode for each in self.results).title(),
             self.metric.title,
             lines,
             self.metric is TOTAL,
         )
-
-    def _sweeps_cells(self) -> bool:
-        return all(result.settings.method.sweeps for result in self.results)
 
     def _marks_break_even(self, result: Result) -> bool:
         return result.can_break_even and self.metric is TOTAL and not self.steps
@@ -206,27 +208,40 @@ class Comparison(ShownAsPicture):
         return slice(first, int(np.searchsorted(self.marks, max(10, last), "right")))
 
     def _setting_across(self) -> str | None:
-        """Of two swept settings, the one with more values that are all numbers."""
+        """A swept setting of numbers, if the learners differ in one other way too.
+
+        Of two such settings it is the one with more values.
+        """
         swept = self.results[0].swept
-        values = {name: {result.swept[name] for result in self.results} for name in swept}
-        numeric = [n for n, each in values.items() if all(isinstance(v, int | float) for v in each)]
-        if len(swept) != 2 or not numeric:
+        values = {name: {result.swept[name] for result in self.results} - {None} for name in swept}
+        numeric = [n for n, each in values.items() if all(type(v) in (int, float) for v in each)]
+        if len(swept) > 2 or not numeric:
             return None
         across = max(reversed(numeric), key=lambda name: len(values[name]))
-        return across if len(values[across]) > 1 else None
+        has_lines = len({_label_without(across, result) for result in self.results}) > 1
+        return across if len(values[across]) > 1 and has_lines else None
 
     def _lines_across(self, across: str) -> list[Curve]:
+        """A learner that lacks the setting is a level line."""
+        values = [each.swept[across] for each in self.results]
+        places = sorted({float(str(value)) for value in values if value is not None})
         lines: dict[str, list[list[float]]] = {}
-        for result in self.results:
-            value = result.swept[across]
-            label = result.label.replace(f" {across}={spell_rule(value)}", "")
-            figures = (float(each[0]) for each in result.overall[self.metric].band())
-            lines.setdefault(printable(label), []).append([float(str(value)), *figures])
+        for result, value in zip(self.results, values, strict=True):
+            figures = [float(each[0]) for each in result.overall[self.metric].band()]
+            points = [[x, *figures] for x in (places if value is None else [float(str(value))])]
+            lines.setdefault(printable(_label_without(across, result)), []).extend(points)
         return [Curve(label, *np.array(sorted(points)).T) for label, points in lines.items()]
 
-    def plot(self, path: str | Path) -> None:
-        """The chart as PNG, SVG or PDF."""
-        save_figure(figure_of_chart(self.chart()), Path(path), PLOT)
+    def plot(self, path: str | Path | None = None) -> "Figure":
+        """The chart as a matplotlib figure, which is also written to any PNG, SVG or PDF named."""
+        figure = figure_of_chart(self.chart())
+        if path is not None:
+            save_figure(figure, Path(path), PLOT)
+        return figure
+
+
+def _label_without(setting: str, result: Result) -> str:
+    return result.label.replace(f" {setting}={spell_rule(result.swept[setting])}", "")
 
 
 def names_of(maze: Maze, result: Result) -> tuple[str, str, str]:
@@ -239,5 +254,6 @@ def swept_columns(result: Result, taken: Sequence[str]) -> list[str]:
 
 def swept_cells(result: Result) -> list[object]:
     return [
-        v if isinstance(v, int | float) else inert(spell_rule(v)) for v in result.swept.values()
+        v if isinstance(v, int | float | None) else inert(spell_rule(v))
+        for v in result.swept.values()
     ]

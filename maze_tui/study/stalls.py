@@ -1,5 +1,6 @@
 """Whether learning has stalled and why, with the changes that are worth trying."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,10 @@ from maze_tui.base.jobs import Job, within
 from maze_tui.base.text import amount
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.settings import Settings, derived_options
+from maze_tui.maze.bellman import UnsolvableError
 from maze_tui.maze.grid import GOAL, Maze
+from maze_tui.maze.mdp import TRAPPED
 from maze_tui.maze.solver import UNDISCOUNTED, Solution, best_of, solving
-from maze_tui.maze.value_iteration import UnsolvableError
-from maze_tui.maze.world import TRAPPED
-from maze_tui.study.judge import fair_epsilon
 from maze_tui.study.performance import (
     Performance,
     figure,
@@ -50,19 +50,22 @@ def is_timing_out(learner: Learner) -> bool:
     recent, at = learner.recent[-EPISODES_WEIGHED:], learner.position
     cut = recent["event"] < TRAPPED
     mostly_cut = cut.sum() >= 5 and recent["steps"][cut].sum() > 0.6 * recent["steps"].sum()
-    return bool(mostly_cut or (not at.goals and at.steps > max(3000, 10 * learner.maze.cells.size)))
+    is_lost = not at.goals and at.steps > max(3000, 10 * learner.maze.cells.size)
+    return bool(mostly_cut or is_lost) and learner.settings.kind.has_agent
 
 
 def is_cut_short(learner: Learner) -> bool:
     """Whether episodes leave too little time for the way from some start."""
-    max_steps, world = learner.settings.max_steps, learner.world
-    return bool(max_steps < 2 * world.to_goal[world.starts].max()) and max_steps < int(
+    max_steps, mdp = learner.settings.max_steps, learner.mdp
+    return bool(max_steps < 2 * mdp.to_goal[mdp.starts].max()) and max_steps < int(
         derived_options(learner.maze)["max_steps"]
     )
 
 
 def has_failed(learner: Learner, performance: Performance) -> bool:
-    if learner.settings.method.sweeps and not learner.position.goals:  # It has not finished yet.
+    settings = learner.settings
+    is_unfinished = not (settings.kind.has_agent or learner.position.settled)
+    if is_unfinished or settings.fixed_policy:
         return False
     if is_cut_short(learner):  # The best chance is then low too.
         return performance.arrival_chance < FAILING
@@ -81,12 +84,12 @@ def is_good(performance: Performance, maze: Maze, share_of_best: float = FAILING
 
 def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
     """The first cause that is seen to hold, in a learner that `has_failed`."""
-    maze, settings, at, world = learner.maze, learner.settings, learner.position, learner.world
+    maze, settings, at, mdp = learner.maze, learner.settings, learner.position, learner.mdp
     usual = derived_options(maze)
-    moves = int(np.median(world.to_goal[world.starts]))
+    moves = int(np.median(mdp.to_goal[mdp.starts]))
     prize, gamma = float(maze.entry_rewards[maze.kinds == GOAL].max()), settings.gamma
     if is_cut_short(learner):
-        farthest = world.to_goal[world.starts].max()
+        farthest = mdp.to_goal[mdp.starts].max()
         why = f"episodes are cut at {settings.max_steps:,} steps, on a way of up to {farthest:,}"
         return Stall("short", why, [{"max_steps": usual["max_steps"]}])
 
@@ -96,7 +99,7 @@ def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
         if learner.heuristic.bonus is not None:
             return Stall("bonus", why, [{WITHOUT_HEURISTIC: None}, *_lower_gammas(settings)])
         return Stall("bonus", why, _own_defaults(settings))
-    if not at.goals:
+    if not (at.goals or at.settled):
         why = f"the goal has never been reached in {at.steps:,} steps"
         return Stall("never", why, [])
     unlearned = Stall("unlearned", f"the greedy policy {_outcome_of(performance)}", [])
@@ -121,17 +124,17 @@ def _outcome_of(performance: Performance) -> str:
 
 def _fault_in_objective(learner: Learner) -> Job[Stall | None]:
     """Given if the policy that the learner is heading for would fail too."""
-    maze, settings, world = learner.maze, learner.settings, learner.world
-    epsilon, gamma = fair_epsilon(learner), settings.gamma
-    goes_on = (world.events < TRAPPED) & maze.standable.repeat(4)
-    lure = float(world.rewards[goes_on].max(initial=0))
+    maze, settings, mdp = learner.maze, learner.settings, learner.mdp
+    _, gamma, epsilon, _ = objective = learner.objective
+    goes_on = (mdp.events < TRAPPED) & mdp.every_action[:-1]
+    lure = float(mdp.rewards[:-1][goes_on].max(initial=0))
     why = f"loitering is best, since a move can pay {amount(lure)} again and again"
     paid_to_loiter = Stall("loiter", why, _lower_gammas(settings)) if lure > 0 else None
     try:
-        solution = yield from solving(maze, gamma, epsilon)
+        solution = yield from solving(objective)
     except UnsolvableError:
         return paid_to_loiter
-    greedy = (printed_policy(solution) > epsilon / 4).astype(float)
+    greedy = printed_policy(replace(solution, epsilon=0.0))
     aimed_at = yield from performing(maze, greedy, settings.max_steps)
     if is_good(aimed_at, maze):
         if gamma >= UNDISCOUNTED and _takes_only_best_moves(learner, solution):
@@ -140,16 +143,16 @@ def _fault_in_objective(learner: Learner) -> Job[Stall | None]:
         return None
     at = f"at ε {amount(epsilon)} and γ {amount(gamma)}" if epsilon else f"at γ {amount(gamma)}"
     remedies = [*_lower_epsilons(epsilon), *_higher_gammas(settings)]
-    meets_traps = (greedy > 0).ravel() & (world.events == TRAPPED)
-    chooses_traps = (meets_traps & (maze.standable & ~maze.exits).repeat(4)).any()
+    meets_traps = (greedy > 0) & (mdp.events == TRAPPED).reshape(greedy.shape)
+    chooses_traps = meets_traps[maze.standable & ~maze.exits].any()
     if aimed_at.arrival_chance < 0.5 and not chooses_traps:
         return paid_to_loiter or Stall("loiter", f"{at} loitering is best", remedies)
     return Stall("discount", f"{at} even the best policy {_outcome_of(aimed_at)}", remedies)
 
 
 def _takes_only_best_moves(learner: Learner, solution: Solution) -> bool:
-    taken = (greedy_policy(learner) > 0) & learner.maze.standable[..., None]
-    return not (taken & ~best_of(solution.q)).any()
+    taken = greedy_policy(learner).reshape(solution.q.shape) > 0
+    return not (taken & ~best_of(solution.q))[learner.maze.standable].any()
 
 
 def general_remedies(learner: Learner) -> list[Change]:

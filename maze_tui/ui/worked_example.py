@@ -23,7 +23,7 @@ def worked_example(run: RunFrame, step: Step, command: str | None) -> str:
     parts = [
         f"{HEADING} {step.step:,} of {_escaped(learner_title(run))} on {_escaped(maze.name)}",
         f"The settings are {_escaped(str(run.settings))}, with seed {run.settings.seed}. This is "
-        f"{'sweep' if step.is_backup else 'episode'} {step.episode:,}. Cells are (row, column), "
+        f"{step.kind.episode} {step.episode:,}. Cells are (row, column), "
         "counted from 0 at the top left."
         + (f" A move slips sideways with a chance of {rules.slip:g}." if rules.slip else ""),
     ]
@@ -38,9 +38,10 @@ def worked_example(run: RunFrame, step: Step, command: str | None) -> str:
         for phase in (None, *step.phases)
     ]
     parts.append(_table(("The algorithm", "With this step's numbers"), lines))
-    parts += ["## The values that changed", _changes(step)]
-    if len(step.changes) > MOST_PAIRS:
-        parts.append(f"{len(step.changes) - MOST_PAIRS:,} more pairs changed.")
+    if run.has_q:
+        parts += ["## The values that changed", _changes(step)]
+    if len(step.changes_in_turn) > MOST_PAIRS:
+        parts.append(f"{len(step.changes_in_turn) - MOST_PAIRS:,} more pairs changed.")
     parts.append("The numbers are rounded here, but not in the run.")
     if command:
         parts += ["To see this step in the debugger:", f"    {printable(command)}"]
@@ -58,7 +59,7 @@ def _changes(step: Step) -> str:
         *(("H before", "H after") if with_h else ()),
     )
     rows = []
-    for each in step.changes[:MOST_PAIRS]:
+    for each in step.changes_in_turn[:MOST_PAIRS]:
         values = each.q_before, each.q_after, each.h_before, each.h_after
         rows.append(
             (str(each.state), each.action, source_of(each, step), *map(number, values))[

@@ -7,59 +7,75 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.algorithms import NAMES
-from maze_tui.base.arrays import Flags, Floats
+from maze_tui.base.arrays import Flags
 from maze_tui.base.errors import unknown
 from maze_tui.base.text import amount, counted
+from maze_tui.engine.estimates import Estimates
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import Learner
+from maze_tui.engine.learners import new_learner
 from maze_tui.engine.settings import Settings
 from maze_tui.kit import map_model
-from maze_tui.kit.episode import FirstVisits, WaitingSteps
+from maze_tui.kit.episode import Visits, WaitingSteps
 from maze_tui.kit.model import Model
 from maze_tui.kit.priority_queue import PriorityQueue
 from maze_tui.maze.grid import FLOOR, GOAL, START, TRAP, WALL, Maze
 from maze_tui.maze.solver import Solution
-from maze_tui.study.judge import mean_under_policy, wrongness
-from maze_tui.study.performance import greedy_actions
+from maze_tui.study.judge import wrongness
 from maze_tui.views import memories
 from maze_tui.views.reader import RunReader
 from maze_tui.views.scene import UNSEEN, Highlight, Scene, as_bits
 
+_NO_STATES = np.zeros(0, np.int64)
 _TRAPS_ON_MAP = (map_model.CROSSABLE_TRAP, map_model.DEADLY_TRAP, map_model.RESTART_TRAP)
 
 
-def _greedy(reader: RunReader, scene: Scene) -> tuple[Floats, Flags, Flags]:
-    """Q, the actions with the best Q + H, and the cells in which anything has been learned."""
+def _estimates(reader: RunReader, scene: Scene) -> tuple[Estimates, Flags]:
+    """With the cells in which anything has been learned."""
     # An overview has no room for arrows, and H can be slow to work out all over a large maze.
-    q, h = reader.values(scene.states, with_h=scene.window.stride == 1)
-    learned = (reader.run.learner.visits[scene.states] > 0) | (q != q[..., :1]).any(axis=-1)
-    if reader.run.settings.method.sweeps:
-        own_policy = reader.table("pi", scene.states)
-        return q, greedy_actions(q, h) if own_policy is None else own_policy > 0, scene.open
-    return q, greedy_actions(q, h), learned
+    found, learner = (
+        reader.estimates(scene.states, with_h=scene.window.stride == 1),
+        reader.run.learner,
+    )
+    learned = (learner.visits[scene.states] > 0) | (found.q != found.q[..., :1]).any(axis=-1)
+    return found, learned if learner.settings.kind.has_agent else scene.open
+
+
+def _with_arrows(scene: Scene, found: Estimates) -> Scene:
+    if found.best is None:
+        return replace(scene, remark="its file declares no policy")
+    return scene.pointing(found.best)
 
 
 def policy(reader: RunReader, scene: Scene) -> Scene:
-    q, best, learned = _greedy(reader, scene)
-    if (swept := reader.swept_values(scene.states)) is not None:
-        return scene.shaded("V", swept, learned).pointing(best)
+    found, learned = _estimates(reader, scene)
+    if found.reported_v is not None:
+        return _with_arrows(scene.shaded("V", found.reported_v, learned), found)
+    if not found.has_q:
+        return _with_arrows(scene, found)
     # An overview does not know the favourite, so it leaves out moves that were never rated.
-    counted_moves = best if scene.window.stride == 1 else (q != 0) | ~q.any(axis=-1, keepdims=True)
+    q, counted_moves = found.q, (found.q != 0) | ~found.q.any(axis=-1, keepdims=True)
+    if found.best is not None and scene.window.stride == 1:
+        counted_moves = found.best
     values = np.where(counted_moves, q, -np.inf).max(axis=-1)
-    return scene.shaded("its Q", values, learned).pointing(best)
+    return _with_arrows(scene.shaded("its Q", values, learned), found)
 
 
 def q_values(reader: RunReader, scene: Scene) -> Scene:
-    q, best, learned = _greedy(reader, scene)
-    return scene.shaded("Q", q, learned).pointing(best)
+    found, learned = _estimates(reader, scene)
+    return _with_arrows(scene.shaded("Q", found.q, learned), found)
+
+
+def chances(reader: RunReader, scene: Scene) -> Scene:
+    found, learned = _estimates(reader, scene)
+    assert found.chances is not None
+    return _with_arrows(scene.shaded("chance", found.chances, learned, "amount"), found)
 
 
 def state_values(reader: RunReader, scene: Scene) -> Scene:
-    q, best, learned = _greedy(reader, scene)
-    values = reader.swept_values(scene.states)
-    if values is None:
-        values = mean_under_policy(q, best, reader.run.position.epsilon)
-    return scene.shaded("V", values, learned)
+    found, learned = _estimates(reader, scene)
+    assert found.v is not None
+    return scene.shaded("V", found.v, learned)
 
 
 def traces(reader: RunReader, scene: Scene) -> Scene:
@@ -78,7 +94,7 @@ def visits(reader: RunReader, scene: Scene) -> Scene:
 
 
 def heuristic(reader: RunReader, scene: Scene) -> Scene:
-    _, h = reader.values(scene.states, with_h=scene.window.stride == 1)
+    h = _estimates(reader, scene)[0].h
     best = h == h.max(axis=-1, keepdims=True)
     return scene.shaded("best H", h.max(axis=-1), np.any(h, axis=-1)).pointing(best)
 
@@ -128,17 +144,17 @@ def solved(solution: Solution, scene: Scene) -> Scene:
 def wrong_arrows(reader: RunReader, scene: Scene) -> Scene:
     learner, solution = reader.run.learner, reader.solution
     assert solution
-    judged = learner.world.to_goal[scene.states] > 0
+    judged = learner.mdp.to_goal[scene.states] > 0
     wrong = judged & (wrongness(learner, solution, scene.states) > 0)
     better = solution.policy.ravel()[scene.states][..., None] == np.arange(4)
     highlights = Highlight(judged & ~wrong, "right", "correct"), Highlight(wrong, "wrong", "wrong")
-    scene = scene.pointing(_greedy(reader, scene)[1])
+    scene = _with_arrows(scene, _estimates(reader, scene)[0])
     return replace(scene, corrections=as_bits(better) * wrong, highlights=highlights)
 
 
 def q_error(reader: RunReader, scene: Scene) -> Scene:
     assert reader.solution
-    q, _ = reader.values(scene.states, with_h=False)
+    q = reader.estimates(scene.states, with_h=False).q
     error = np.abs(np.nan_to_num(q - reader.solution.q.reshape(-1, 4)[scene.states]))
     return scene.shaded("error", error.mean(axis=-1), scene.open, descending=True)
 
@@ -163,7 +179,7 @@ class View(NamedTuple):
     def algorithms(self) -> list[str]:
         """The built-in ones that have what it shows."""
         maze = Maze(np.array([[START, GOAL]], np.uint8))
-        return [name for name in NAMES if self.suits(Learner(maze, Settings(name), None))]
+        return [name for name in NAMES if self.suits(new_learner(maze, Settings(name)))]
 
     def scene(self, reader: RunReader, bare: Scene) -> Scene:
         if not self.suits(reader.run.learner):
@@ -171,6 +187,8 @@ class View(NamedTuple):
         if self.needs_solution and not reader.solution:
             return replace(bare, remark="no exact answer yet")
         scene = self.fill(reader, bare)
+        if self.needs_solution and reader.solution and reader.solution.fixed_policy:
+            return replace(scene, remark="of the fixed policy")
         if self.needs_solution and reader.solution and reader.solution.epsilon:
             return replace(scene, remark=f"best at ε {amount(reader.solution.epsilon)}")
         return scene
@@ -179,7 +197,13 @@ class View(NamedTuple):
 VIEWS = (
     View("policy", "its favourite move in each cell", policy, has_tail=True),
     View(
-        "Q-values", "the value of each of the four moves", q_values, has_tail=True, four_values=True
+        "Q-values",
+        "the value of each of the four moves",
+        q_values,
+        "Q",
+        lambda it: it.has_q,
+        has_tail=True,
+        four_values=True,
     ),
     View(
         "traces",
@@ -188,7 +212,22 @@ VIEWS = (
         "traces",
         lambda it: it.has_traces,
     ),
-    View("V", "each cell's value under its policy", state_values),
+    View(
+        "chances",
+        "how likely it is to take each move",
+        chances,
+        "policy of its own",
+        lambda it: "policy" in it.reports,
+        has_tail=True,
+        four_values=True,
+    ),
+    View(
+        "V",
+        "each cell's value under its policy",
+        state_values,
+        "V",
+        lambda it: it.estimates(_NO_STATES).v is not None,
+    ),
     View(
         "waiting",
         "the moves that wait for more rewards",
@@ -198,10 +237,10 @@ VIEWS = (
     ),
     View(
         "episode",
-        "this episode's first visits, not yet rated",
+        "this episode's visits, not yet rated",
         memories.waiting,
         "episode in memory",
-        lambda it: bool(it.structure(FirstVisits)),
+        lambda it: bool(it.structure(Visits)),
     ),
     View(
         "model",
@@ -222,7 +261,13 @@ VIEWS = (
     ),
     View("visits", "how often each cell was left", visits),
     View("H", "the heuristic, a hunch that is added to Q", heuristic, "H", lambda it: it.has_h),
-    View("greedy path", "where the best moves lead from the start", greedy_path),
+    View(
+        "greedy path",
+        "where the best moves lead from the start",
+        greedy_path,
+        "policy",
+        lambda it: it.has_policy,
+    ),
     View(
         "discovered",
         "the map that the agent has drawn",
@@ -235,9 +280,18 @@ VIEWS = (
         "wrong arrows",
         "a wrong move, and after it a best one",
         wrong_arrows,
+        "policy",
+        lambda it: it.has_policy,
         needs_solution=True,
     ),
-    View("Q error", "how far Q is from the true values", q_error, needs_solution=True),
+    View(
+        "Q error",
+        "how far Q is from the true values",
+        q_error,
+        "Q",
+        lambda it: it.has_q,
+        needs_solution=True,
+    ),
 )
 VIEW_NAMES = tuple(view.name for view in VIEWS)
 

@@ -33,7 +33,7 @@ def tail(reader: RunReader, scene: Scene) -> list[Marker]:
     if step is None:
         return []
     if not reader.run.learner.has_traces:
-        return _waiting(reader) + _planned(step)
+        return _waiting(reader) + _planned(step) + _shared(reader, step)
     if step.terminated or step.truncated:  # The traces were cleared, but the record has them.
         traced = [(c.state, ACTIONS.index(c.action), c.e) for c in step.changes[:LONGEST_TAIL]]
     else:
@@ -62,6 +62,19 @@ def _planned(step: Step) -> list[Marker]:
     return [Marker("planned", c.state, ACTIONS.index(c.action), "planned", 0.8) for c in changed]
 
 
+def _shared(reader: RunReader, step: Step) -> list[Marker]:
+    """Where Q comes from weights, the pairs that the update moved, by how far it did."""
+    if "action_values" not in reader.run.learner.reports:
+        return []
+    sizes = {(c.state, c.action): abs(c.q_after - c.q_before) for c in step.changes}
+    largest = max(sizes.values())
+    return [
+        Marker("glow", cell, ACTIONS.index(action), "trace", 0.2 + 0.65 * size / largest)
+        for (cell, action), size in sizes.items()
+        if size > FAINTEST_TAIL * largest
+    ]
+
+
 def lit(inside: Inside, scene: Scene) -> list[Marker]:
     """The pairs that the lit line of the algorithm writes to, or else the cell that it is about."""
     step, maze = inside.step, scene.maze
@@ -71,10 +84,12 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
         if writes.shape == (maze.cells.size, 4)
         for place in writes.places[:MOST_LIT].tolist()
     }
-    if not written and inside.phase and inside.phase.pair and not inside.looks_ahead:
-        written = {(inside.phase.pair[0], ACTIONS.index(inside.phase.pair[1]))}
+    phase = inside.phase
+    if not written and phase and phase.cell and phase.action and not inside.looks_ahead:
+        written = {(phase.cell, ACTIONS.index(phase.action))}
     if not written:
-        return [Marker("glow", step.landed if inside.looks_ahead else step.state, None, "lit")]
+        cell = step.landed if inside.looks_ahead else (phase and phase.cell) or step.state
+        return [Marker("glow", cell, None, "lit")]
     e = {(c.state, ACTIONS.index(c.action)): min(1.0, c.e) or 1.0 for c in step.changes}
     return [
         Marker("glow", *pair, "lit", 0.25 + 0.75 * e.get(pair, 1.0) ** 0.5)
@@ -84,7 +99,7 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
 
 def motion_seconds(step: Step) -> float:
     """How long the step's flash, and any reward running back, take to play."""
-    if step.is_backup:
+    if not step.kind.has_agent:
         return 0.0
     if step.event in ("goal", "trap"):
         return _run_back_seconds(step) + AFTERGLOW

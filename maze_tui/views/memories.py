@@ -6,17 +6,17 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.engine.learner import Learner
-from maze_tui.kit.episode import FirstVisits, WaitingSteps
+from maze_tui.kit.episode import Visits, WaitingSteps
 from maze_tui.kit.model import END, Model
 from maze_tui.kit.priority_queue import PriorityQueue
-from maze_tui.maze.world import SENT_BACK, TRAPPED, direction_chances
+from maze_tui.maze.mdp import SENT_BACK
 from maze_tui.views.reader import RunReader
 from maze_tui.views.scene import Highlight, Scene
 
 
 def unrated_pairs(learner: Learner) -> Ints | None:
     """Those that wait for their update, oldest first."""
-    steps = learner.structure(WaitingSteps) or learner.structure(FirstVisits)
+    steps = learner.structure(WaitingSteps) or learner.structure(Visits)
     return None if steps is None else steps.listed()
 
 
@@ -52,12 +52,16 @@ def model(reader: RunReader, scene: Scene) -> Scene:
 
 def _could_happen(learner: Learner, states: Ints, next_states: Ints) -> Flags:
     """Whether each action can still lead where the model says."""
-    world = learner.world
-    lands, events = (each.reshape(-1, 4)[states] for each in (world.lands, world.events))
-    leads_to = np.where(events >= TRAPPED, END, lands.astype(np.int64))[..., None, :]
-    restarts = (events == SENT_BACK)[..., None, :] & np.isin(next_states, world.starts)[..., None]
-    agrees = (leads_to == next_states[..., None]) | restarts
-    possible: Flags = (agrees & (direction_chances(world.slip) > 0)).any(axis=-1)
+    mdp = learner.mdp
+    leads_to, believed = (
+        mdp.next_states[states],
+        np.where(next_states == END, mdp.terminal_state, next_states),
+    )
+    restarts = (mdp.events[states] == SENT_BACK)[..., None, :] & np.isin(believed, mdp.starts)[
+        ..., None
+    ]
+    agrees = (leads_to[..., None, :] == believed[..., None]) | restarts
+    possible: Flags = (agrees & (mdp.chances > 0)).any(axis=-1)
     return possible
 
 

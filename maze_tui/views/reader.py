@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Ints
+from maze_tui.engine.estimates import Estimates
 from maze_tui.engine.records import Decision, Phase, Step
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Cell
@@ -17,8 +18,6 @@ class Inside:
 
     step: Step
     phases_done: int
-    # The choice that led to the move, if it is on record.
-    choice: Decision | None = None
 
     @property
     def phase(self) -> Phase | None:
@@ -55,29 +54,35 @@ class RunReader:
     def agent(self) -> Cell:
         """At the end of an episode the agent is shown where it ended."""
         step = self.step
-        stays = step and (step.terminated or step.truncated or self.inside or step.is_backup)
+        stays = step and (
+            step.terminated or step.truncated or self.inside or not step.kind.has_agent
+        )
         return step.next_state if step and stays else self.run.cell
 
     @property
     def decision(self) -> Decision | None:
         if self.inside:
-            return self.inside.next_choice or self.inside.choice
+            return self.inside.next_choice or self.inside.step.choice
         return self.run.learner.decision
 
     @property
     def heading(self) -> int | None:
         """The action that the agent is about to take from where it is shown."""
-        if self.run.settings.method.sweeps:
+        if not self.run.settings.kind.has_agent:
             return None
         if self.agent != self.run.cell or (self.inside and not self.inside.next_choice):
             return None
         return self.run.position.action
 
-    def values(self, states: Ints, with_h: bool = True) -> tuple[Floats, Floats]:
-        """Q and H. Inside a step, updates that are still to come are taken back from the record."""
-        q, h = self.run.learner.values_at(states, with_h)
-        own_h = self.run.learner.heuristic.h is None
-        return self.as_now("Q", states, q), self.as_now("H", states, h) if own_h else h
+    def estimates(self, states: Ints, with_h: bool = True) -> Estimates:
+        """Inside a step, updates that are still to come are taken back from the record."""
+        learner = self.run.learner
+        found = learner.estimates(states, with_h)
+        if not self.inside:
+            return found
+        return found.earlier(
+            lambda name, now: self.as_now(name, states, now), learner.heuristic.h is None
+        )
 
     def traces(self, states: Ints) -> Floats:
         return self.as_now("e", states, self.run.learner.traces_at(_pairs_of(states)))
@@ -89,19 +94,11 @@ class RunReader:
             return None
         return self.as_now(name, states, values[states].astype(float))
 
-    def swept_values(self, states: Ints) -> Floats | None:
-        """V, where dynamic programming keeps it."""
-        values = self.run.learner.arrays.get("V")
-        if values is None or values.ndim != 1 or not self.run.settings.method.sweeps:
-            return None
-        if not (inside := self.inside):
-            return values.take(states)
-        return inside.step.undone("V", states, values[states], inside.phases_done)
-
     def as_now(self, table: str, states: Ints, values: Floats) -> Floats:
         if not (inside := self.inside):
             return values
-        return inside.step.undone(table, _pairs_of(states), values, inside.phases_done)
+        places = states if values.shape == states.shape else _pairs_of(states)
+        return inside.step.undone(table, places, values, inside.phases_done)
 
 
 def _pairs_of(states: Ints) -> Ints:

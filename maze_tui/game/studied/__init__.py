@@ -5,7 +5,7 @@ import numpy as np
 from maze_tui.game.prize_maze import PRIZES, as_believed
 from maze_tui.kit import END, Maze, Option, Options, model, remember
 from maze_tui.kit.model import Model
-from maze_tui.maze.world import ends_episode, world_of
+from maze_tui.maze.mdp import ends_episode, mdp_of
 
 HOPE = Option(
     "hope",
@@ -17,8 +17,8 @@ HOPE = Option(
 
 
 def model_of_the_map(maze: Maze, options: Options) -> Model:
-    world, known = world_of(as_believed(maze, options["hope"])), model(maze, predecessors=True)
+    mdp, known = mdp_of(as_believed(maze, options["hope"])).flat, model(maze, predecessors=True)
     for pair in np.flatnonzero(maze.standable.repeat(4)).tolist():
-        onward = END if ends_episode(world.events[pair]) else int(world.lands[pair])
-        remember(known, pair // 4, pair % 4, world.rewards[pair], onward, 0)
+        onward = END if ends_episode(mdp.events[pair]) else int(mdp.lands[pair])
+        remember(known, pair // 4, pair % 4, mdp.rewards[pair], onward, 0)
     return known

@@ -14,7 +14,7 @@ from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolG
 from maze_tui.maze.formats.thin_walls import THIN_WALLS
 from maze_tui.maze.formats.toy_text import LAKE_ACTIONS
 from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Cells, Maze
-from maze_tui.maze.world import flaw
+from maze_tui.maze.mdp import flaw
 
 _FAMILY_NOTES = {
     "FrozenLake": "For FrozenLake's own task, add --rule slip=0.666667 --rule goal=1 "

@@ -7,8 +7,8 @@ import numpy as np
 from maze_tui.base.arrays import Flags, Ints, Records
 from maze_tui.maze.formats.symbol_grid import FileError
 from maze_tui.maze.grid import FLOOR, WALL, Cell, Maze
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.search import moves_to
-from maze_tui.maze.world import world_of
 
 WIDEST_GAP = 3
 REGIONS_TRIED = 12
@@ -86,4 +86,4 @@ def largest_region(maze: Maze, floor: Flags) -> Ints:
 def _distances(maze: Maze, floor: Flags, cell: Cell) -> Ints:
     target = np.zeros(floor.shape, bool)
     target[cell] = True
-    return moves_to(target, world_of(maze).lands.reshape(-1, 4), floor).reshape(floor.shape)
+    return moves_to(target, mdp_of(maze).lands, floor).reshape(floor.shape)

@@ -9,8 +9,8 @@ import numpy as np
 
 from maze_tui.base.errors import InputError
 from maze_tui.maze.grid import ACTIONS, FLOOR, GOAL, START, TRAP, Maze, check_size
+from maze_tui.maze.mdp import flaw, outcomes
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.world import flaw, outcomes
 
 LAKE_ACTIONS = ("left", "down", "right", "up")
 # A run needs a limit on steps. For an environment with none, it is at least this.

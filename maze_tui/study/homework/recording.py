@@ -10,8 +10,8 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats
 from maze_tui.maze.grid import SYMBOLS, Maze
+from maze_tui.maze.mdp import Move, ends_episode
 from maze_tui.maze.rules import Rules
-from maze_tui.maze.world import Move, ends_episode
 from maze_tui.observing.finding_q import TRIAL_EPISODES, FoundQ, find_q, returned_table
 from maze_tui.observing.recorder import Enough, Taken, Train, record
 from maze_tui.observing.tape import Request

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats
-from maze_tui.maze.world import ARRIVED, MOVED
+from maze_tui.maze.mdp import ARRIVED, MOVED
 from maze_tui.study.homework.recording import Transition
 from maze_tui.study.homework.update_rules import (
     BEST_ACTION,

@@ -9,8 +9,9 @@ from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import Controls, KeyGroup, key
+from maze_tui.ui.panels.displays import display_for
 from maze_tui.ui.panels.headers import speed_label
-from maze_tui.views.curves import CHANGE, PLOTS, Plot
+from maze_tui.views.curves import Plot
 
 # At speed, text changes too fast to read, so it is redrawn less often than the maze.
 PANEL_SECONDS = 0.1
@@ -43,9 +44,10 @@ class Playback(Controls):
         self._panels_drawn: tuple[object, Frame | None, float] = None, None, 0.0
 
     def plots_for(self, frame: Frame) -> tuple[Plot, ...]:
-        if frame.run.settings.method.sweeps:
-            return (CHANGE,)
-        return PLOTS[self._first_plot], PLOTS[(self._first_plot + 1) % len(PLOTS)]
+        """The first two of those that its kind of run has, from the one that was asked for."""
+        plots = display_for(frame.run).plots
+        first = self._first_plot % len(plots)
+        return (*plots[first:], *plots[:first])[:2]
 
     def panels_are_due(self, frame: Frame, layout: object) -> bool:
         """Not if they show this frame already, and at speed only now and then."""
@@ -93,7 +95,7 @@ class Playback(Controls):
         self.screen.redraw()
 
     def action_chart(self) -> None:
-        self._first_plot = (self._first_plot + 1) % len(PLOTS)
+        self._first_plot = self._first_plot + 1
         self.screen.redraw()
 
     def go_to_charted(self, x: float) -> None:

@@ -28,7 +28,7 @@ from maze_tui.ui.worked_example import WORKED_EXAMPLE, worked_example
 
 EXPORTS = {
     "steps": (f"The last {LISTED_STEPS} steps, as l lists them", export.STEP_LOG),
-    "q": ("The Q-table, with H", export.Q_TABLE),
+    "q": ("The Q-table, with H, the policy and V", export.Q_TABLE),
     "episodes": ("The episode results", export.EPISODE_TABLE),
 }
 SAVING_KEYS = KeyGroup(
@@ -139,6 +139,6 @@ def _exporting(copied: Future[Run], what: str, path: Path) -> Job[None]:
         rows = yield from listing(run, LISTED_STEPS)
         yield from export.writing_steps(path, [(1.0, rows)], run.maze.cols)
     elif what == "q":
-        yield from export.writing_q(path, run.maze, run.q, run.h)
+        yield from export.writing_q(path, run)
     else:
         yield from export.writing_episodes(path, run)

@@ -13,7 +13,7 @@ from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.settings import Settings
 from maze_tui.history.timeline import Event
 from maze_tui.maze.grid import ACTIONS, Maze
-from maze_tui.maze.world import EVENTS
+from maze_tui.maze.mdp import EVENTS
 from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.views.glyphs import ARROWS
 
@@ -85,7 +85,7 @@ class Confirm(Choose):
 def offered_algorithms(settings: Settings) -> dict[str, Algorithm]:
     """A saved run may name a file, but choosing from a list must never run one."""
     known = settings.known_algorithms.items()
-    return {name: each for name, each in known if each.hooks or each is settings.method}
+    return {name: each for name, each in known if each.has_code or each is settings.method}
 
 
 def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
@@ -96,7 +96,9 @@ def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
     for topic, names in topics.items():
         listed = [offered[name] for name in names]
         listed = [
-            each for each in listed if not of_its_kind or each.sweeps == settings.method.sweeps
+            each
+            for each in listed
+            if not of_its_kind or each.kind.has_agent == settings.kind.has_agent
         ]
         choices += [(topic, HEADING)] if listed else []
         choices += [(f" {each.title:<21}{each.about}", each) for each in listed]

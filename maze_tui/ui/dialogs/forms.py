@@ -9,7 +9,7 @@ from typing import Any
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import FileKind, check_writable, with_home
 from maze_tui.base.options import Option
-from maze_tui.engine.settings import FIXED_AT_START, Settings
+from maze_tui.engine.settings import Settings
 from maze_tui.history import breakpoints as stops
 from maze_tui.history.breakpoints import Breakpoint
 from maze_tui.history.moments import Moment
@@ -41,7 +41,7 @@ def settings_form(settings: Settings, heading: str) -> Form:
     used = (option for option in settings.declared.values() if settings.uses(option.name))
     fields = {option.name: Field.of(option, now[option.name]) for option in used}
     fields["algorithm"] = fields["algorithm"]._replace(words=list(offered))
-    for name in fields.keys() & FIXED_AT_START:
+    for name in (name for name in fields if settings.option(name).fixed_at_start):
         fields[name] = fields[name]._replace(help=f"{fields[name].help} A change restarts the run.")
 
     def finish(values: dict[str, Any]) -> dict[str, object]:

@@ -11,7 +11,7 @@ from textual.widgets import OptionList, Static
 from maze_tui.base.text import counted
 from maze_tui.maze.formats.overrides import AmbiguousError, Choice, Overrides, spell_legend
 from maze_tui.maze.grid import KINDS
-from maze_tui.maze.world import shortest_path
+from maze_tui.maze.mdp import shortest_path
 from maze_tui.ui.dialogs.dialog import Dialog
 from maze_tui.ui.dialogs.form import Field, Form
 from maze_tui.ui.lines import dim

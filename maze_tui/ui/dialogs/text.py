@@ -86,7 +86,7 @@ def maze_facts(maze: Maze, settings: Settings, performance: Performance | None) 
 
 def changes_in(step: Step) -> TextDialog:
     lines = change_table(step, MOST_CHANGES_LISTED, 70)
-    rest = len(step.changes) - MOST_CHANGES_LISTED
+    rest = len(step.changes_in_turn) - MOST_CHANGES_LISTED
     if rest > 0:
         lines.append([dim(f"and {rest:,} more")])
     return TextDialog(f"Step {step.step:,} changed {pairs_changed(step)}", lines)

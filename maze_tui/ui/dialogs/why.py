@@ -34,6 +34,7 @@ class Why(Choose):
                 *(_choice(each, width, run) for each in history.latest),
             ]
         heading = f"Why {history.cell}? {counted(history.updates, 'update')}"
+        heading += "" if run.has_q else " of its chances"
         super().__init__(heading, choices, int(history.updates > 0), classes="large why")
         self._keys = "enter jumps to the step · esc closes"
         self.history, self.chart = history, ChartPanel(border=RULE, padding=0)
@@ -70,11 +71,11 @@ class Why(Choose):
 def _choice(update: Update, width: int, run: RunFrame) -> ListEntry:
     cell, action = update.source
     source = f"{cell} {ARROWS[ACTIONS.index(action)]}"
-    if run.settings.method.sweeps:
+    if not run.settings.kind.has_agent:
         how = "by a backup"
     elif update.planned:
         how = f"{PLANNED} planned"
-    elif run.settings.method.observed:
+    elif not run.settings.kind.is_live:
         how = "after that move" if update.direct else f"after the move {source}"
     elif update.direct:
         how = "lived" if "plan" in run.settings.method.hooks else "direct"

@@ -7,8 +7,9 @@ from maze_tui.engine.settings import Settings
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.grid import ACTIONS, Maze
 from maze_tui.session.frame import CellValues, Frame, RunFrame
-from maze_tui.study.narration import sentences_about, sentences_about_lately, sentences_about_sweeps
+from maze_tui.study.narration import sentences_about
 from maze_tui.ui.lines import Line, bold, key_name, line
+from maze_tui.ui.panels.displays import display_for
 from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.views.glyphs import AGENT, GOAL
 
@@ -28,27 +29,23 @@ class Caption(Panel):
 
 def _sentences(frame: Frame) -> list[Line]:
     run = frame.run
-    sweeps = run.settings.method.sweeps
+    has_agent = run.settings.kind.has_agent
     if run.expected_q is not None and run.next_q is None:
         return _about_the_difference(run.inspected)
-    if not (run.position.steps or sweeps):
+    if has_agent and not run.position.steps:
         return _opening(run)
     if run.step and frame.status.is_at_most(FASTEST_NARRATED):
         said = [line(each) for each in sentences_about(run.step)]
-        if frame.status.automatic and run.position.steps <= INTRODUCED_STEPS and not sweeps:
+        if frame.status.automatic and run.position.steps <= INTRODUCED_STEPS and has_agent:
             task = line(bold(AGENT, "accent"), " is learning the way to ", bold(GOAL, "warn"), ". ")
             return [task + each for each in said]
         return said
-    if sweeps:
-        return [line(each) for each in sentences_about_sweeps(run.recent_episodes, run.stage)]
-    return [
-        line(each)
-        for each in sentences_about_lately(run.recent_episodes, run.position.episode_steps)
-    ]
+    return [line(each) for each in display_for(run).summaries(run)]
 
 
 def _about_the_difference(values: CellValues) -> list[Line]:
     """The homework check opens with the cursor on it."""
+    assert values.q is not None
     ours = np.array(values.others["ours"], float)
     action = int(np.abs(values.q - ours).argmax())
     if np.allclose(values.q, ours, rtol=1e-3, atol=1e-3):
@@ -85,7 +82,7 @@ def introduction(maze: Maze, settings: Settings) -> Line:
     if settings.method.path:
         running = printable(f"Running {settings.algorithm}. ")
         return line(running, key_name("L"), " loads it again after a change.")
-    if settings.method.observed or (maze.path and is_bundled(maze.path)):
+    if not settings.kind.is_live or (maze.path and is_bundled(maze.path)):
         return []
     limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
     said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())

@@ -15,7 +15,11 @@ UNMENTIONED_SECONDS = 0.02
 
 def learner_title(run: RunFrame) -> str:
     own = f" + {shorten(printable(run.heuristic_name), 12)}" if run.heuristic_name else ""
-    return run.settings.method.title + own
+    return (
+        run.settings.method.title
+        + own
+        + (" on a fixed policy" if run.settings.fixed_policy else "")
+    )
 
 
 def rounded_rates(settings: Settings) -> Settings:
@@ -27,10 +31,9 @@ def rounded_rates(settings: Settings) -> Settings:
 def episode_labels(run: RunFrame) -> tuple[Line, Line]:
     """In longer words and in shorter."""
     number = run.inside.step.episode if run.inside else run.position.episodes + 1
-    if not run.settings.method.sweeps:
-        return line(dim("episode "), f"{number:,}"), line(dim("ep "), compact(number))
-    stage = f" ({run.stage})" if run.stage else ""
-    return line(dim("sweep "), f"{number:,}{stage}"), line(dim("sweep "), compact(number))
+    unit, stage = run.settings.kind.episode, f" ({run.stage})" if run.stage else ""
+    short = "ep" if unit == "episode" else unit
+    return line(dim(f"{unit} "), f"{number:,}{stage}"), line(dim(f"{short} "), compact(number))
 
 
 def speed_label(speed: float) -> str:
@@ -62,7 +65,7 @@ def run_headings(run: RunFrame) -> list[Line]:
     method = [dim(" · "), bold(learner_title(run), "accent")]
     values = f" {rounded_rates(settings)}"
     slip = dim(f" · slip {amount(run.maze.rules.slip)}" if run.maze.rules.slip else "")
-    cut = dim("" if settings.method.sweeps else f" · max {amount(settings.max_steps)} steps")
+    cut = dim(f" · max {amount(settings.max_steps)} steps" if settings.uses("max_steps") else "")
     return [
         line(name, size, *method, values, slip, cut),
         line(name, size, *method, values),

@@ -12,7 +12,7 @@ from maze_tui.maze.grid import ACTIONS, Maze
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
 from maze_tui.ui.panels import update
-from maze_tui.ui.panels.bellman import whole_sum
+from maze_tui.ui.panels.backups import whole_sum
 from maze_tui.ui.panels.decision import draw_line, outcome_lines
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS, PLANNED
@@ -21,9 +21,9 @@ from maze_tui.views.reader import Inside
 
 def code_for(phase: Phase | None, step: Step, has_h: bool) -> str:
     if phase is None:
-        return "take the next cell, s" if step.is_backup else "take a in s, see r and s′"
+        return "take a in s, see r and s′" if step.kind.has_agent else "take the next cell, s"
     target, _, formula = phase.formula.rpartition(" ← ")
-    if phase.decision and formula.startswith("act("):
+    if phase.decision and phase.decision.epsilon is not None and formula.startswith("act("):
         return f"{target} ← ε-greedy on {'Q+H' if has_h else 'Q'} in {formula[4:-1]}"
     return phase.formula
 
@@ -53,7 +53,7 @@ def _spelled(values: dict[str, Any], maze: Maze) -> dict[str, str]:
 
 
 def numbers_for(phase: Phase | None, step: Step, maze: Maze, has_h: bool) -> Line:
-    if phase is None and step.is_backup:
+    if phase is None and not step.kind.has_agent:
         return line(f"s = {step.state}")
     if phase is None:
         slipped = f", slipping {step.direction}" if step.slipped else ""
@@ -71,8 +71,9 @@ def numbers_for(phase: Phase | None, step: Step, maze: Maze, has_h: bool) -> Lin
         said = line(", ".join(f"{name} = {value}" for name, value in results.items()))
     elif target and phase.result is not None and (formula != "0" or not phase.writes):
         said = update.sum_line(phase)
-    elif phase.pair and not target:
-        said = line(f"s = {phase.pair[0]}, a = {phase.pair[1]}")
+    if phase.cell and "s" not in results and not (said and phase.planned):
+        pair = f"s = {phase.cell}" + (f", a = {phase.action}" if phase.action else "")
+        said = [*said, dim(f"  with {pair}")] if said else line(pair)
     changed = [
         f"{counted(len(each.places), 'value')} of {each.name}"
         for each in _own_writes(phase)
@@ -133,8 +134,10 @@ class InsidePanel(Panel):
     def _reads(self, inside: Inside, maze: Maze, has_h: bool) -> list[Line]:
         step, phase = inside.step, inside.phase
         if phase is None:
-            terms = {} if step.is_backup else {"s": str(step.state), "a": step.action}
-        elif decision := phase.decision:
+            terms = {"s": str(step.state), "a": step.action} if step.kind.has_agent else {}
+        elif (decision := phase.decision) and decision.epsilon is None:
+            terms = {f"π{a}": spell(each) for a, each in zip(ARROWS, decision.chances, strict=True)}
+        elif decision and decision.epsilon is not None:
             scores = map(number, np.add(decision.q, decision.h).tolist())
             names = (f"{'Q+H' if has_h else 'Q'}{arrow}" for arrow in ARROWS)
             terms = {"ε": amount(decision.epsilon), **dict(zip(names, scores, strict=True))}
@@ -149,7 +152,7 @@ class InsidePanel(Panel):
         step, phase = inside.step, inside.phase
         if phase is None:
             seen = {"r": amount(step.reward), "s′": str(step.next_state)}
-            return [] if step.is_backup else self._listed("writes", seen)
+            return self._listed("writes", seen) if step.kind.has_agent else []
         lines: list[Line] = []
         for writes in _own_writes(phase):
             lines += _written_values(writes, maze, room)
@@ -183,7 +186,7 @@ def _written_values(writes: Writes, maze: Maze, most: int) -> list[Line]:
     for index in np.argsort(-change, kind="stable")[:most].tolist():
         place = int(writes.places[index])
         where = f"[{place}]"
-        if writes.shape == (maze.cells.size + 1,):
+        if writes.shape in ((maze.cells.size,), (maze.cells.size + 1,)):
             where = str(maze.cell(place)).replace(" ", "")
         elif writes.shape == (maze.cells.size, 4):
             where = f"{maze.cell(place // 4)}{ARROWS[place % 4]}".replace(" ", "")

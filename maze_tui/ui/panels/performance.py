@@ -14,9 +14,10 @@ def verdict_lines(run: RunFrame, view: View) -> list[Line]:
     if not run.position.steps or run.inside or view.name == "exact":
         return [[]]
     verdict, about = run.verdict, "≈" if run.verdict_is_estimate else ""
-    if verdict and view.name == "q-error":
+    if verdict and verdict.q_error is not None and view.name == "q-error":
         return [line(dim("mean "), bold(about + number(verdict.q_error)))]
-    if verdict and (view.name == "wrong-arrows" or run.maze.cells.size > MOST_CELLS):
+    counts_arrows = view.name == "wrong-arrows" or run.maze.cells.size > MOST_CELLS
+    if verdict and verdict.wrong is not None and counts_arrows:
         return [line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))]
     return _performance_lines(run.performance)
 

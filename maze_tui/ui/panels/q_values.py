@@ -3,8 +3,8 @@
 import numpy as np
 
 from maze_tui.base.arrays import Floats
-from maze_tui.base.text import in_column, printable
-from maze_tui.maze.grid import ACTIONS, KINDS
+from maze_tui.base.text import in_column, number, printable
+from maze_tui.maze.grid import ACTIONS, KINDS, N_ACTIONS
 from maze_tui.session.frame import CellValues, Frame
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
 from maze_tui.ui.widgets.panel import Panel
@@ -19,9 +19,12 @@ class QValuesPanel(Panel):
     def draw(self, frame: Frame) -> None:
         values, maze = frame.run.inspected, frame.run.maze
         place = str(values.cell)
-        titles = f"Q-values at {place}", f"Q-values {place.replace(' ', '')}", "Q-values"
+        name = "Values" if values.q is None else "Q-values"
+        titles = f"{name} at {place}", f"{name} {place.replace(' ', '')}", name
         title = self.fitting(*([bold(each)] for each in titles), width=self.box.width - 4)
         corner = line(key_name("esc"), dim(" agent")) if frame.cursor else None
+        if values.v is not None and not corner:
+            corner = line(dim("V "), bold(number(values.v)))
         if maze.standable[values.cell]:
             self.show(self._table(values), title, corner)
             return
@@ -30,8 +33,10 @@ class QValuesPanel(Panel):
         self.show([[], *self.wrapped([dim(f"A {kind}. {why}")])], title, corner)
 
     def _table(self, values: CellValues) -> list[Line]:
-        scores = values.q if values.h is None else values.q + values.h
-        columns, room = self._columns(values, scores), self.inner.width - NAME_WIDTH
+        scores = np.zeros(N_ACTIONS) if values.scores is None else values.scores
+        columns, room = self._columns(values), self.inner.width - NAME_WIDTH
+        if not columns:
+            return self.wrapped([dim("This algorithm keeps no value for each move.")])
         size = max(NARROWEST_COLUMN, min(WIDEST_COLUMN, (room - SHORTEST_BAR - 1) // len(columns)))
         spare = room - size * len(columns)
         # A character that is no use to the bars goes to Q.
@@ -51,16 +56,22 @@ class QValuesPanel(Panel):
             lines.append(row)
         return lines
 
-    def _columns(self, values: CellValues, scores: Floats) -> dict[str, Column]:
+    def _columns(self, values: CellValues) -> dict[str, Column]:
         """As many as there is room for."""
         room = self.inner.width - NAME_WIDTH
-        columns: dict[str, Column] = {"Q": values.q}
-        if values.h is not None:
-            columns |= {"H": values.h, "Q+H": scores}
+        columns: dict[str, Column] = {} if values.q is None else {"Q": values.q}
+        if values.q is not None and values.h is not None:
+            columns |= {"H": values.h, "Q+H": values.q + values.h}
+        if values.chances is not None:
+            columns["chance"] = values.chances
         if values.e is not None:
             columns["e"] = values.e
         columns |= {printable(name)[:6]: each for name, each in values.others.items()}
-        if values.exact_q is not None and room > WIDEST_COLUMN * (len(columns) + 1):
+        if (
+            values.q is not None
+            and values.exact_q is not None
+            and room > WIDEST_COLUMN * (len(columns) + 1)
+        ):
             columns["exact Q"] = values.exact_q
         kept = list(columns)[: max(1, room // NARROWEST_COLUMN)]
         return {name: columns[name] for name in kept}

@@ -8,7 +8,7 @@ from maze_tui.base.text import amount
 from maze_tui.game.match import Episode, Match
 from maze_tui.game.prize_maze import PRIZES, TOLL
 from maze_tui.maze.grid import Cell, cells_where
-from maze_tui.maze.world import EVENTS, Move, ends_episode
+from maze_tui.maze.mdp import EVENTS, Move, ends_episode
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line, signed
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import Panel

@@ -48,6 +48,7 @@ def rule_lines(settings: Settings) -> list[Line]:
 
 
 def choice_lines(decision: Decision) -> list[Line]:
+    assert decision.draw is not None and decision.epsilon is not None
     rows = {"Q": decision.q} | ({"H": decision.h} if any(decision.h) else {})
     draw = line(
         "It draws ", bold(f"{decision.draw:.2f}"), ". ε is ", bold(amount(decision.epsilon)), "."

@@ -7,8 +7,8 @@ import numpy as np
 from maze_tui.base.arrays import Flags
 from maze_tui.base.text import amount, counted, printable
 from maze_tui.maze.grid import GOAL, KINDS, Maze
+from maze_tui.maze.mdp import flaw, mdp_of
 from maze_tui.maze.search import route_from
-from maze_tui.maze.world import flaw, world_of
 from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views import glyphs
@@ -27,20 +27,20 @@ class Survey(NamedTuple):
 
 
 def survey(maze: Maze) -> Survey:
-    problem, world = flaw(maze), world_of(maze)
+    problem, mdp = flaw(maze), mdp_of(maze)
     route = np.zeros(maze.cells.size, bool)
-    cut_off = maze.standable.ravel() & (world.to_goal < 0) & (maze.kinds == GOAL).any()
+    cut_off = maze.standable.ravel() & (mdp.to_goal < 0) & (maze.kinds == GOAL).any()
     if problem:
         return Survey(maze, False, f"{problem[0].split(':')[0].capitalize()}.", route, cut_off)
     if not maze.starts:
         return Survey(
             maze,
             True,
-            f"The goal can be reached from {counted(len(world.starts), 'random start')}.",
+            f"The goal can be reached from {counted(len(mdp.starts), 'random start')}.",
             route,
             cut_off,
         )
-    route = route_from(int(world.starts[0]), world.lands.reshape(-1, 4), world.to_goal)
+    route = route_from(int(mdp.starts[0]), mdp.lands, mdp.to_goal)
     return Survey(
         maze,
         True,

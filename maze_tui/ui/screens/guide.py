@@ -12,7 +12,7 @@ from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
 from maze_tui.game.level import Score
 from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, ways_out
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
-from maze_tui.maze.world import world_of
+from maze_tui.maze.mdp import mdp_of
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
@@ -64,7 +64,7 @@ class GuideScreen(BaseScreen):
             with suppress(KeyError, TypeError, ValueError):
                 self.placement = placement_in(self.maze, self.stage, best.solution)
         self.in_hand = next(iter(self.stage.pieces))
-        self.cursor = self.maze.cell(world_of(self.maze).starts[0])
+        self.cursor = self.maze.cell(mdp_of(self.maze).starts[0])
         # A new signpost points the way that the cursor last went.
         self._heading = ACTIONS.index("right")
         self.baseline: float | None = None

@@ -13,7 +13,7 @@ from maze_tui.game.match import Episode, Match
 from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.game.prize_maze import PRIZES, TOLL
 from maze_tui.game.progress import Progress
-from maze_tui.maze.world import EVENTS
+from maze_tui.maze.mdp import EVENTS
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key

@@ -82,7 +82,7 @@ class RaceScreen(BaseScreen):
             self.call_after_refresh(self.session.play)
 
     def shape(self) -> object:
-        return self.playback.maze_alone, self.frame.run.settings.method.sweeps
+        return self.playback.maze_alone, self.frame.run.settings.kind
 
     def lay_out(self, body: Region) -> None:
         maze = self.frame.run.maze
@@ -95,7 +95,9 @@ class RaceScreen(BaseScreen):
             view.place(box)
         for chart, box in zip(
             self.charts,
-            (rest, Region()) if self.frame.run.settings.method.sweeps else layout.two_charts(rest),
+            layout.two_charts(rest)
+            if self.playback.plots_for(self.frame)[1:]
+            else (rest, Region()),
             strict=True,
         ):
             chart.place(box, BOX if rest.height > 8 else RULE)

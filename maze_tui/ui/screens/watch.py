@@ -24,12 +24,11 @@ from maze_tui.ui.keys import EVERYWHERE
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, width_of
 from maze_tui.ui.panels import headers
 from maze_tui.ui.panels.caption import Caption
-from maze_tui.ui.panels.decision import DecisionPanel
+from maze_tui.ui.panels.displays import display_for, draw_latest_update
 from maze_tui.ui.panels.inside import InsidePanel
 from maze_tui.ui.panels.performance import verdict_lines
 from maze_tui.ui.panels.q_values import QValuesPanel
 from maze_tui.ui.panels.rewards import RewardChart
-from maze_tui.ui.panels.update import UpdatePanel
 from maze_tui.ui.recent import remember
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.panel import BOX, RULE, Panel
@@ -78,8 +77,8 @@ class WatchScreen(BaseScreen):
             "saving": Saving(self, self.debugger, self.mazes.note_saved),
         }
         self.maze_view, self.caption = RunView(), Caption()
-        self.q_panel, self.decision_panel = QValuesPanel("q"), DecisionPanel("decision")
-        self.update_panel, self.inside_panel = UpdatePanel("update"), InsidePanel("inside")
+        self.q_panel, self.decision_panel = QValuesPanel("q"), Panel("decision")
+        self.update_panel, self.inside_panel = Panel("update"), InsidePanel("inside")
         self.charts = RewardChart("chart"), RewardChart("second-chart")
         self._layout = layout.RunLayout(Region())
         self._closed_advice, self._from_a_game = "", from_a_game
@@ -148,7 +147,7 @@ class WatchScreen(BaseScreen):
     def lay_out(self, body: Region) -> None:
         run, sums = (
             self.frame.run,
-            3 if self.frame.run.has_h or "Q1" in self.frame.run.inspected.others else 2,
+            3 if self.frame.run.has_h or self.frame.run.inspected.others else 2,
         )
         usual = 1 if body.height < 26 or body.width >= 140 else 2
         caption = (
@@ -164,7 +163,9 @@ class WatchScreen(BaseScreen):
             placed = layout.run_layout(
                 run.maze,
                 body,
-                layout.Wants((sums, most), caption, bool(run.inside), run.settings.method.sweeps),
+                layout.Wants(
+                    (sums, most), caption, bool(run.inside), len(display_for(run).plots) == 1
+                ),
             )
         self._layout, border = placed, BOX if placed.boxed else RULE
         self.maze_view.place(placed.maze)
@@ -187,14 +188,17 @@ class WatchScreen(BaseScreen):
         if self.playback.panels_are_due(frame, (self._layout, self.shown_note())):
             self.caption.draw(frame, self.shown_note())
             self.q_panel.draw(frame)
-            self.decision_panel.draw(run)
-            (self.inside_panel if run.inside else self.update_panel).draw(run)
+            display_for(run).draw_decision(self.decision_panel, run)
+            if run.inside:
+                self.inside_panel.draw(run)
+            elif not self.update_panel.is_showing(id(run.step), run.step, run.position.steps):
+                draw_latest_update(self.update_panel, run)
             for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
                 chart.draw(plot, frame.runs)
 
     def _draw_maze(self, frame: Frame) -> None:
         view, run = self.maze_view, frame.run
-        view.agent_name = "backup" if run.settings.method.sweeps else "agent"
+        view.agent_name = run.settings.kind.marker
         name = line(key_name("v"), dim(" view: "), bold(frame.view.title))
         corners = view.zoom_notes(run.scene) or verdict_lines(run, frame.view)
         explained = line(*name, dim(f" · {frame.view.about}"))

@@ -17,6 +17,7 @@ from maze_tui.game.progress import Progress
 FORMAT_1 = ROOT / "tests/data/format-1"
 FORMAT_2 = ROOT / "tests/data/format-2"
 FORMAT_3 = ROOT / "tests/data/format-3"
+FORMAT_4 = ROOT / "tests/data/format-4"
 # A run of each algorithm in format 3, and the same made by a copy of its file as it then was.
 BUILT_IN, USERS = (ROOT / f"tests/data/format-3-{whose}" for whose in ("built-in", "users"))
 # For each run, what release 0.1.0 had at steps before and after the one at which it was saved.
@@ -74,7 +75,7 @@ def test_a_format_1_run_of_the_old_map_learner_keeps_its_map_and_goes_on():
     ("folder", "name"),
     [
         (folder, name)
-        for folder in (FORMAT_2, FORMAT_3, BUILT_IN)
+        for folder in (FORMAT_2, FORMAT_3, BUILT_IN, FORMAT_4)
         for name in json.loads((folder / "digests.json").read_text())
         if name != "curious"
     ],
@@ -84,6 +85,17 @@ def test_a_later_format_rewinds_and_continues_to_the_bit(folder, name):
     expected = json.loads((folder / "digests.json").read_text())[name]
     run = mt.load_run(folder / f"{name}.npz")
     assert {step: digest(run.seek(int(step))) for step in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), json.loads((FORMAT_4 / "report-digests.json").read_text()).items()
+)
+def test_a_format_4_run_has_the_same_v_and_policy_to_the_bit(name, expected):
+    run = mt.load_run(FORMAT_4 / f"{name}.npz")
+    for step, stored in expected.items():
+        run.seek(int(step))
+        reported = (run.v + 0).tobytes() + (run.policy + 0).tobytes()
+        assert hashlib.sha256(reported).hexdigest()[:16] == stored
 
 
 @pytest.mark.parametrize("name", json.loads((USERS / "digests.json").read_text()))

@@ -26,7 +26,7 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("source", blocks("docs/api.md", "python"), ids=range(5))
+@pytest.mark.parametrize("source", blocks("docs/api.md", "python"), ids=range(6))
 def test_python_examples(source, capsys):
     Path("example.py").write_text(source)
     if source.startswith("def h"):
@@ -40,9 +40,16 @@ def test_python_examples(source, capsys):
     "page", ["docs/commands.md", "docs/homework.md", "docs/your-algorithm.md", "docs/lecturing.md"]
 )
 def test_shell_examples(page, cli):
-    Path("curious.py").write_text(blocks("docs/your-algorithm.md", "python")[0], encoding="utf-8")
+    sources = blocks("docs/your-algorithm.md", "python")
+    for name, source in zip(("curious.py", "critic.py"), sources, strict=True):
+        Path(name).write_text(source, encoding="utf-8")
     for command in "".join(blocks(page, "sh")).splitlines():
         assert cli(*shlex.split(command)[1:])[0] == 0, command
+
+
+def test_the_policy_gradient_example_has_arrows_that_arrive(never_compiling_files):
+    Path("critic.py").write_text(blocks("docs/your-algorithm.md", "python")[1], encoding="utf-8")
+    assert mt.evaluate(mt.train("tiny", algorithm="critic.py", episodes=200)).arrival_chance == 1
 
 
 def test_the_maze_and_the_level_examples():

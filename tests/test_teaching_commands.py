@@ -85,11 +85,9 @@ def test_the_one_update_has_an_old_value_and_a_next_value(show):
 
 
 def test_td_beats_monte_carlo(show):
-    results = show("Example 6.2", "--seeds", 5)
-    errors = {(r.settings.algorithm, r.settings.alpha): r.band("error")[0] for r in results}
-    td = errors["expected-sarsa", 0.4]
+    td, monte_carlo = (each.band("error")[0] for each in show("Example 6.2", "--seeds", 5))
     # A few seeds cannot tell the curves apart in the first episodes.
-    assert all((td[10:] < errors["monte-carlo", alpha][10:]).all() for alpha in (0.1, 0.4))
+    assert (td[10:] < monte_carlo[10:]).all()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -102,6 +100,20 @@ def test_sarsa_earns_more_on_the_cliff_and_q_learning_finds_the_edge(show, seed)
 def test_q_learning_goes_left_more_than_double_q(show):
     single, double = (r.mean("steps") / 300 - 1 for r in show("Figure 6.5", "--seeds", 20))
     assert single > 1.5 * double
+
+
+def test_one_update_reaches_through_a_wall(show):
+    run = show("share a tile")
+    step = run.step()
+    reached = {change.state for change in step.changes}
+    assert step.terminated and {(1, 8), (1, 6)} <= reached
+    assert not run.maze.standable[1, 7]
+
+
+def test_a_policy_grows_surer(show):
+    run = show("growing surer")
+    assert (run.policy[0, 0] == 0.25).all() and run.train(episodes=200).policy[0, 0].max() > 0.5
+    assert cells_shaded(run)
 
 
 def test_moves_wait_for_their_update(show):

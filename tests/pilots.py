@@ -2,11 +2,15 @@
 
 import time
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
+from rich.cells import cell_len
 from textual._wait import SLEEP_GRANULARITY, wait_for_idle
 
 from maze_tui.ui.app import MazeApp
 from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.lines import spell
+from maze_tui.ui.widgets.panel import BARE, Panel
 
 # Pilot waits up to a second for the process to fall idle, which it never does while learning runs.
 wait_for_idle.__defaults__ = (SLEEP_GRANULARITY, 0.03)
@@ -76,7 +80,7 @@ class User:
         )
 
     async def until(self, condition):
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + 6
         while not condition():
             assert time.monotonic() < deadline, self.text
             await self.pilot.pause(0.01)
@@ -85,11 +89,34 @@ class User:
         await self.until(lambda: words in self.text or words in self.prose)
 
 
+def noting_clipped_lines(clipped):
+    show = Panel.show
+
+    def checked(panel, lines, title="", corner=None, foot=None):
+        width, height = panel.app.size
+        if panel.display and panel.box and width >= 80 and height >= 24:
+            shown = [each for each in lines[: panel.inner.height] if isinstance(each, list)]
+            wanted = [(each, panel.inner.width) for each in shown]
+            edges = [(title, "text")] if isinstance(title, str) else title, foot or []
+            wanted += [(each, panel.box.width - 4) for each in edges if panel.border != BARE]
+            for spans, room in wanted:
+                text = "".join(text for text, _ in spell(spans, panel.palette.ascii_only)).rstrip()
+                if cell_len(text) > room:
+                    clipped.add((panel.id, room, text))
+        show(panel, lines, title, corner, foot)
+
+    return patch.object(Panel, "show", checked)
+
+
 @asynccontextmanager
 async def using(screen, size=(120, 36), display=None):
-    async with MazeApp(lambda: screen, display).run_test(size=size) as pilot:
-        user = User(pilot)
-        await user.settle()
-        yield user
-        for fault in user.app.faults:
-            raise fault
+    """From 80×24 up, no line of any panel may be clipped."""
+    clipped = set()
+    with noting_clipped_lines(clipped):
+        async with MazeApp(lambda: screen, display).run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.settle()
+            yield user
+            for fault in user.app.faults:
+                raise fault
+    assert not clipped

@@ -34,3 +34,8 @@ RIVALS = (
     *(("dyna-q", rival) for rival in ("dyna-q-plus", "prioritized-sweeping")),
     (SWEEPING_BASELINE, "policy-iteration"),
 )
+
+
+def counterpart_of(name: str) -> str | None:
+    """For one of the paper's two learners, the other."""
+    return {BASELINE: CHALLENGER, CHALLENGER: BASELINE}.get(name)

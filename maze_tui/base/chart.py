@@ -28,10 +28,12 @@ class Series(NamedTuple):
     # Drawn in place of dots, to tell the line apart where there is no colour.
     glyph: str = ""
     takes_turns: bool = False
+    # Whether the ticks are whole numbers, although x has fractions.
+    is_counted: bool = False
 
 
 class Mark(NamedTuple):
-    """Text that begins at a point, or on the bottom axis if `y` is None."""
+    """Text that begins at a point, or at the foot of the plot if `y` is None."""
 
     x: float
     y: float | None
@@ -84,7 +86,7 @@ def draw_chart(
         low, float(np.nanmax(values)) if ceiling is None else ceiling, rows, 1 if rows < 6 else 2
     )
     sheet = _Sheet(width, height, y_axis, axes)
-    whole = all(each.x.dtype.kind in "iu" for each in series)
+    whole = all(each.is_counted or each.x.dtype.kind in "iu" for each in series)
     ends = [float(end) for each in series for end in each.x[[0, -1]]] + ([0, 1] if whole else [])
     x_axis = even_axis(min(ends), max(ends), width - sheet.left, min(8, width // 3), whole)
     for level in levels:
@@ -160,7 +162,7 @@ class _Sheet:
         self.write(self.rows, self.text.shape[1], unit)
 
     def draw_mark(self, mark: Mark, x_axis: Axis) -> None:
-        row = len(self.text) - 1 if mark.y is None else self.row_of(mark.y)
+        row = self.rows - 1 if mark.y is None else self.row_of(mark.y)
         cell = x_axis.cell(mark.x)
         fits = cell + len(mark.text) <= x_axis.cells
         self.write(row, self.left + cell, mark.text if fits else mark.text[0], mark.style)

@@ -55,7 +55,9 @@ class Recorder:
         my: Any,
         memory: Memory,
         maze: Maze,
+        follows_a_map: bool,
     ) -> None:
+        self._follows_a_map = follows_a_map
         self.phases: list[Phase] = []
         self.decisions: list[tuple[Decision, bool]] = []
         self._maze, self._plain = maze, my
@@ -215,6 +217,7 @@ class Recorder:
             tuple(plain.Q[state].tolist()),
             tuple(plain.guide[state].tolist()),
             tuple(chances),
+            self._follows_a_map and bool(plain.guide[state].any()),
         )
         self.decisions.append((self._decision, self._opens_episode))
 

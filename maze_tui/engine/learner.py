@@ -134,6 +134,12 @@ class Learner:
     def learned_map(self) -> LearnedMap | None:
         return self.structure(LearnedMap)
 
+    @property
+    def follows_a_map(self) -> bool:
+        """Whether its H comes from a plan, which outweighs Q."""
+        is_replaced = self.heuristic.h is not None or self.settings.fixed_policy
+        return self.learned_map is not None and self.has_h and not is_replaced
+
     def structure(self, kind: type[T]) -> T | None:
         """The one of this kind in the algorithm's memory. Not a copy."""
         return next((each for each in self._memory.values() if isinstance(each, kind)), None)
@@ -356,7 +362,8 @@ class Learner:
 
     def _recorder(self, watched: Memory) -> Recorder:
         code, loop = self.settings.code, type(self).loop
-        return Recorder(code, loop, self._additions, self._my_now(), watched, self.maze)
+        my, by_map = self._my_now(), self.follows_a_map
+        return Recorder(code, loop, self._additions, my, watched, self.maze, by_map)
 
     def _program_of(self, loop: Callable[..., None], probed: bool = False) -> Program:
         if (loop, probed) not in self._programs:

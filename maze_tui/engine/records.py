@@ -31,6 +31,8 @@ class Decision:
     q: tuple[float, ...]
     h: tuple[float, ...]
     chances: tuple[float, ...]
+    # H came from a plan on a map, and so outweighed Q.
+    by_map: bool = False
 
 
 class Term(NamedTuple):

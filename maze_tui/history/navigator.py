@@ -38,6 +38,7 @@ class Navigator(Replay):
         self._first_decision = learner.decision
         self._furthest = 0
         self._last: Step | None = None
+        self._has_its_choice = False
 
     @property
     def furthest(self) -> int:
@@ -54,12 +55,19 @@ class Navigator(Replay):
         """That of the latest step, unless it was taken in bulk."""
         return self._last if self._last and self._last.step == self.steps else None
 
+    @property
+    def is_explained(self) -> bool:
+        """Whether the latest step is on record, and so is the one that chose its action."""
+        return self.steps == self.earliest or bool(self.record and self._has_its_choice)
+
     def step(self, probe: Probe | None = None) -> Step:
+        follows_a_record = bool(self.record) or self.steps == self.earliest
         self._last = self.explain_step(probe or new_probe())
+        self._has_its_choice = follows_a_record
         return self._last
 
     def recording(self) -> Job[None]:
-        if self.steps > self.earliest and not self.record:
+        if not self.is_explained:
             yield from self.seeking(self.steps)
 
     def seeking(self, step: int) -> Job[None]:

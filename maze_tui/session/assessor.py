@@ -1,5 +1,6 @@
 """Keeps the verdict on a run up to date: what its policy earns, and any advice."""
 
+import math
 import time
 
 from maze_tui.base.jobs import Job
@@ -14,9 +15,8 @@ from maze_tui.study.stalls import has_failed, is_timing_out
 # Copying the policy out of a larger maze would hold up the run.
 MOST_CELLS = 2**16
 SECONDS_BETWEEN_VERDICTS = 0.5
-# After a step by hand the screen goes first. The last step's figures stay just long enough not
-# to flicker.
-RESTING_SECONDS, OUTDATED_SECONDS = 0.08, 0.35
+# After a step by hand the screen goes first.
+RESTING_SECONDS = 0.08
 
 
 class Assessor:
@@ -27,21 +27,17 @@ class Assessor:
         self.advice: Advice | None = None
         self.judging, self._advising = BackgroundJob(dispatch), BackgroundJob(dispatch)
         self._task: tuple[Run, Maze, Settings] | None = None
-        self._judged_step = self._advised_step = -1
-        self._seen_step, self._is_current = -1, False
-        self._judged_at = self._rests_from = 0.0
-        # When the run first left the step that the figures are about.
-        self._moved_at: float | None = None
+        # The step that is being judged or was last, and the one that `performance` is about.
+        self._judged_step = self._performance_step = -1
+        self._seen_step = self._advised_step = -1
+        self._judged_at, self._rests_from = 0.0, math.inf
+
+    def performance_at(self, step: int) -> Performance | None:
+        return self.performance if step == self._performance_step else None
 
     def is_due(self) -> bool:
         """Whether a run that has come to rest is waiting to be consulted about again."""
-        if self._is_current or self._moved_at is None:
-            return False
-        waited = time.perf_counter() - self._moved_at
-        if self.performance and waited > OUTDATED_SECONDS:
-            self.performance = None
-            return True
-        return self._judged_step < 0 and time.perf_counter() > self._rests_from
+        return self._judged_step < 0 <= self._seen_step and time.perf_counter() > self._rests_from
 
     def cancel(self) -> None:
         self.judging.cancel()
@@ -52,7 +48,6 @@ class Assessor:
             self.cancel()
             self._task, self.performance, self.best_return, self.advice = task, None, None, None
             self._judged_step = self._advised_step = self._seen_step = -1
-            self._moved_at = None
         if not run.learner.has_policy:
             return
         if run.maze.cells.size > MOST_CELLS:
@@ -60,18 +55,19 @@ class Assessor:
             return
         now = time.perf_counter()
         if hurried:
-            self._seen_step, self._moved_at = -1, None
+            self._seen_step = -1
             due = now > self._judged_at + SECONDS_BETWEEN_VERDICTS
         else:
             if run.steps not in (self._judged_step, self._seen_step):
                 self.judging.cancel()
-                self._judged_step, self._seen_step, self._is_current = -1, run.steps, False
-                self._moved_at, self._rests_from = self._moved_at or now, now + RESTING_SECONDS
+                self._judged_step, self._seen_step = -1, run.steps
+                self._rests_from = now + RESTING_SECONDS
             due = now > self._rests_from
         if self._judged_step != run.steps and due and not self.judging.busy:
             self._judged_step, self._judged_at = run.steps, time.perf_counter()
             self.judging.start(evaluating(run.learner), "", self._keep, unhurried=hurried)
-        if self.performance and self._is_current and may_advise:
+        is_recent = hurried or self._performance_step == run.steps
+        if self.performance and is_recent and may_advise:
             self._advise(run, self.performance)
 
     def _consult_in_large_maze(self, run: Run, may_advise: bool) -> None:
@@ -92,8 +88,7 @@ class Assessor:
         return not self._advising.busy and not run.steps / 4 < self._advised_step <= run.steps
 
     def _keep(self, performance: Performance) -> None:
-        self.performance, self._is_current = performance, True
-        self._moved_at = None
+        self.performance, self._performance_step = performance, self._judged_step
         self.best_return = performance.best_return
 
     def _advise(self, run: Run, performance: Performance) -> None:

@@ -78,7 +78,8 @@ class Debugger:
             self.session.leave_step()
         else:
             self.session.pause()
-            self.session.enter_step()
+            self.session.pace.skip_opening()
+            self.session.enter_step(0)
 
     @command
     def ask_why(self, then: Callable[[ValueHistory], object]) -> None:
@@ -129,9 +130,9 @@ class Debugger:
             self.session.work(reversing(self.run, breakpoints), "searching", arrived)
 
     @command
-    def change(self, options: Mapping[str, object]) -> None:
+    def change(self, options: Mapping[str, object], afresh: bool = False) -> None:
         self.options = replace(self.options, learning={**self.options.learning, **options})
-        if self.run.settings.needs_new_run(options):
+        if afresh or self.run.settings.needs_new_run(options):
             self.restart(options)
         elif options:
             self._intervene(lambda: self.run.change(**options), " r restarts with it.")
@@ -205,6 +206,7 @@ class Debugger:
         self.options = options or self.options
         if self.session.pace.automatic:
             self.session.pace = Pace(automatic=True)
+            self.session.pace.skip_opening()
         self._show(run, playing)
         self._restore(run.bookmark)
 

@@ -1,6 +1,5 @@
 """Keeps the exact answer for a run at hand, solving in the background."""
 
-import time
 from contextlib import suppress
 
 from maze_tui.base.jobs import Job
@@ -12,7 +11,6 @@ from maze_tui.study.judge import Verdict, judge, judged_states
 
 # In a larger maze the verdict is an estimate from an even sample of this many cells.
 MOST_JUDGED = 4096
-SECONDS_BETWEEN_VERDICTS = 0.3
 
 
 class ExactValues:
@@ -22,21 +20,17 @@ class ExactValues:
         self.verdict: Verdict | None = None
         self.estimated = False
         self._question: Objective | None = None
-        self._judged_at = 0.0
 
-    def consult(self, learner: Learner, may_solve: bool, hurried: bool) -> None:
+    def consult(self, learner: Learner, may_solve: bool, wants_verdict: bool) -> None:
         question = learner.objective
         if question != self._question:
             self.job.cancel()
-            self.solution = self.verdict = self._question = None
+            self.solution = self._question = None
             if may_solve:
                 self._question = question
                 self.job.start(self._answering(question), "solving", self._keep)
-        elif hurried and time.perf_counter() < self._judged_at + SECONDS_BETWEEN_VERDICTS:
-            return
-        self._judged_at = time.perf_counter()
-        if self.solution:
-            self.verdict = judge(learner, self.solution, self._sample)
+        solution = self.solution if wants_verdict else None
+        self.verdict = judge(learner, solution, self._sample) if solution else None
 
     @staticmethod
     def _answering(objective: Objective) -> Job[Solution | None]:
@@ -49,4 +43,4 @@ class ExactValues:
             self.solution = answer
             states = judged_states(self.solution.maze)
             self.estimated = len(states) > MOST_JUDGED
-            self._sample, self._judged_at = states[:: -(-len(states) // MOST_JUDGED)], 0.0
+            self._sample = states[:: -(-len(states) // MOST_JUDGED)]

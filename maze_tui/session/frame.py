@@ -35,6 +35,7 @@ class CellValues(NamedTuple):
     exact_q: Floats | None
     # What else the algorithm remembers of them.
     others: dict[str, list[float] | list[str]]
+    is_before_the_step: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class RunFrame:
     has_q: bool
     has_h: bool
     has_traces: bool
+    follows_a_map: bool
     # Of an algorithm that works in stages, the one that it is in.
     stage: str
     position: Position
@@ -55,14 +57,15 @@ class RunFrame:
     step: Step | None
     inside: Inside | None
     decision: Decision | None
-    # For the user's own loop: Q where it moves next, if it does; whether its Q can be seen before
+    # What the opening is introducing, if it is under way.
+    topic: str
+    # For the user's own loop: whether no more moves are on record; whether its Q can be seen before
     # it returns; and from the homework check, what Q should be.
-    next_q: Floats | None
+    has_ended: bool
     shows_q: bool
     expected_q: Floats | None
-    # Whether the values on which the decision was made have been updated since.
-    decision_is_outdated: bool
     scene: Scene
+    # What the agent knew when it chose the latest move, or else a cell's values as they are now.
     inspected: CellValues
     total_reward: float
     # None until then, and also where there was no loss to make up.
@@ -70,6 +73,7 @@ class RunFrame:
     recent_episodes: Records
     curves: Curves
     future: Curves | None
+    # Only if it is about this very step.
     performance: Performance | None
     best_return: float | None
     advice: Advice | None
@@ -98,6 +102,7 @@ class Status(NamedTuple):
     automatic: bool = False
     lingering: bool = False
     compiling: bool = False
+    is_opening: bool = False
     # When the labelled work was announced, by `perf_counter`, if that was before it began.
     began: float = 0.0
 
@@ -111,6 +116,8 @@ class Frame:
     status: Status
     view: View
     cursor: Cell | None
+    # Whether the user has asked for more than the usual panels show.
+    details: bool
     breakpoints: tuple[Breakpoint, ...]
     last_episode: int | None
 

@@ -14,8 +14,10 @@ from maze_tui.kit.model import END, Model
 from maze_tui.maze.grid import Cell
 from maze_tui.session.assessor import Assessor
 from maze_tui.session.background_job import Dispatch
+from maze_tui.session.early_totals import EarlyTotals
 from maze_tui.session.exact_values import ExactValues
 from maze_tui.session.frame import CellValues, RunFrame, Status
+from maze_tui.session.opening import topics_for
 from maze_tui.views import markers
 from maze_tui.views.catalogue import View
 from maze_tui.views.curves import Curves
@@ -35,12 +37,14 @@ class Focus(NamedTuple):
     cursor: Cell | None = None
     breakpoints: Sequence[Breakpoint] = ()
     inside: Inside | None = None
+    details: bool = False
 
 
 class Observer:
     def __init__(self, dispatch: Dispatch) -> None:
         self.window = Window(1, 1)
         self.exact, self.assessor = ExactValues(dispatch), Assessor(dispatch)
+        self._early_totals = EarlyTotals()
 
     def cancel(self) -> None:
         self.exact.job.cancel()
@@ -50,6 +54,7 @@ class Observer:
         """The charts end at episode `charted`, if one is given."""
         reader, learner = RunReader(run, focus.inside, self.exact.solution), run.learner
         had_losses, tape = run.position.lowest < 0, run.origin.tape
+        topics = topics_for(learner)[run.steps :] if status.is_opening else []
         return RunFrame(
             maze=run.maze,
             settings=run.settings_now,
@@ -58,6 +63,7 @@ class Observer:
             has_q=learner.has_q,
             has_h=learner.has_h,
             has_traces=learner.has_traces,
+            follows_a_map=learner.follows_a_map,
             stage=learner.stage,
             position=run.position,
             furthest_step=run.navigator.furthest,
@@ -65,18 +71,18 @@ class Observer:
             step=reader.step,
             inside=focus.inside,
             decision=reader.decision,
-            next_q=learner.q[run.cell].copy() if tape and not tape.ends_at(run.steps) else None,
+            topic=topics[0] if topics else "",
+            has_ended=bool(tape and tape.ends_at(run.steps)),
             shows_q=not tape or tape.sees_q,
             expected_q=learner.expected_q,
-            decision_is_outdated=_is_outdated(reader),
             scene=self._scene(reader, focus, status),
-            inspected=_values_at(reader, focus.cursor or inspected_cell(reader)),
+            inspected=_inspected(reader, focus.cursor),
             total_reward=run.total_reward,
             break_even_episode=run.break_even_episode if had_losses else None,
             recent_episodes=learner.recent,
-            curves=Curves.of(run, charted),
+            curves=Curves.of(run, charted)._replace(early_totals=self._early_totals.of(run)),
             future=Curves.with_future(run),
-            performance=self.assessor.performance,
+            performance=self.assessor.performance_at(run.steps),
             best_return=self.assessor.best_return,
             advice=self.assessor.advice,
             verdict=self.exact.verdict,
@@ -92,19 +98,30 @@ class Observer:
             scene = scene.marked(*markers.lit(focus.inside, scene))
         elif focus.view.has_tail and is_followed:
             scene = scene.marked(*markers.tail(reader, scene))
-        if is_followed:
-            scene = scene.marked(*markers.slip(reader.step))
         stops = (Marker("breakpoint", each.cell) for each in focus.breakpoints if each.cell)
-        scene = scene.marked(*stops, markers.agent(reader))
+        scene = scene.marked(*stops, *markers.move(reader.step), markers.agent(reader))
         return scene.marked(Marker("cursor", focus.cursor)) if focus.cursor else scene
 
 
 def inspected_cell(reader: RunReader) -> Cell:
-    """The agent's, or the one that it left if that is the one being updated."""
+    """The one that the latest move was made from, unless a line of the step looks ahead."""
     step, inside = reader.step, reader.inside
-    if step and (step.terminated or (inside and not inside.looks_ahead)):
-        return step.state
-    return reader.agent
+    return step.state if step and not (inside and inside.looks_ahead) else reader.agent
+
+
+def _inspected(reader: RunReader, cursor: Cell | None) -> CellValues:
+    step, cell = reader.step, cursor or inspected_cell(reader)
+    if cursor or reader.inside or not (step and step.kind.has_agent):
+        return _values_at(reader, cell)
+    values = _values_at(reader.before_the_step(), cell)._replace(is_before_the_step=True)
+    if not (choice := step.choice):
+        return values
+    # SARSA chooses a move before the last update, which may have changed these values since.
+    q, h, chances = np.array([choice.q, choice.h, choice.chances])
+    if choice.epsilon is None:
+        is_from_table = values.q is not None and "action_values" not in reader.run.learner.reports
+        return values._replace(q=q if is_from_table else values.q, scores=chances, chances=chances)
+    return values._replace(q=q, h=None if values.h is None else h, scores=q + h)
 
 
 def _values_at(reader: RunReader, cell: Cell) -> CellValues:
@@ -138,12 +155,3 @@ def _others(reader: RunReader, states: Ints) -> dict[str, list[float] | list[str
             place if entry[0] else "" for place, entry in zip(places, entries, strict=True)
         ]
     return others
-
-
-def _is_outdated(reader: RunReader) -> bool:
-    if (decision := reader.decision) is None:
-        return False
-    now = reader.estimates(np.array([reader.run.maze.state(decision.state)]))
-    if now.reported_chances is not None:
-        return not np.allclose(decision.chances, now.reported_chances[0])
-    return not np.allclose((decision.q, decision.h), (now.q[0], now.h[0]), atol=0)

@@ -19,6 +19,8 @@ LONGEST_CATCH_UP = 0.1
 FIRST_GOAL_SECONDS = 2.5
 # Steps a second, at the start and the end of a replay.
 REPLAY_SPEED = 14
+# A step is shown with the choice of its action, which the step before it made.
+RECORDED_STEPS = 2
 
 
 def playing(
@@ -30,10 +32,11 @@ def playing(
 ) -> Job[str | None]:
     """Give every run the same number of steps, until a breakpoint fires or all have had enough.
 
-    A recorded step is slow, so a stretch ends with one only if it may be shown.
+    A recorded step is slow, so a stretch ends with those only if it may be shown.
     """
     probe, pace.lingering = probe_for(breakpoints, runs[0].maze), False
-    owed, then = 0.0 if pace.automatic and not runs[0].steps else 1.0, time.perf_counter()
+    is_at_the_start = pace.automatic and not runs[0].steps
+    owed, then = -pace.extra_seconds * pace.speed if is_at_the_start else 1.0, time.perf_counter()
     unsettled = [run for run in runs if not (run.settings.kind.has_agent or run.position.settled)]
     for run in runs:
         yield from run.navigator.preparing()
@@ -47,12 +50,14 @@ def playing(
         has_agent = leader.settings.kind.has_agent
         awaits_goal = pace.automatic and has_agent and not before.goals
         until = before.episodes + 1 if awaits_goal else last_episode
-        recorded = _take_steps(leader, owed, rate, until, probe, frame_is_due)
+        _take_steps(leader, owed, rate, until, probe, frame_is_due)
         taken = leader.steps - before.steps
         owed -= taken
         for other in going[1:]:
-            finish(other.navigator.forward(other.steps + taken - recorded, last_episode))
-            if recorded and other.episodes < last_episode:
+            target = other.steps + taken
+            recorded = RECORDED_STEPS * leader.navigator.is_explained
+            finish(other.navigator.forward(target - recorded, last_episode))
+            while other.steps < target and other.episodes < last_episode:
                 other.step()
         first_goal = awaits_goal and leader.position.goals > 0
         settled = [run for run in unsettled if run.position.settled]
@@ -75,21 +80,21 @@ def playing(
 
 def _take_steps(
     run: Run, owed: float, rate: float, until: int, probe: Probe, frame_is_due: Callable[[], bool]
-) -> bool:
-    """Up to a slice of them. Says whether the last was recorded."""
-    before = run.steps
-    if owed >= 2 and rate > USUAL_SPEED:
+) -> None:
+    """Up to a slice of them."""
+    before, navigator = run.steps, run.navigator
+    if owed >= RECORDED_STEPS + 1 and rate > USUAL_SPEED:
         settled = run.position.settled
-        run.navigator.take_slice(before + int(owed) - 1, until, probe)
+        navigator.take_slice(before + int(owed) - RECORDED_STEPS, until, probe)
         if run.position.settled > settled == 0:
-            return False
-    goes_straight_on = owed - (run.steps - before) > max(2, min(rate / 200, 1e6))
-    if owed < 1 or probe.hit_step or run.episodes >= until:
-        return False
-    if rate > USUAL_SPEED and goes_straight_on and not frame_is_due():
-        return False
-    run.navigator.step(probe)
-    return True
+            return
+    goes_straight_on = owed - (run.steps - before) > max(RECORDED_STEPS + 1, min(rate / 200, 1e6))
+    if owed < 1 or (rate > USUAL_SPEED and goes_straight_on and not frame_is_due()):
+        return
+    while not probe.hit_step and run.episodes < until:
+        navigator.step(probe)
+        if navigator.is_explained:
+            return
 
 
 def _lingering(pace: Pace, seconds: float) -> Job[None]:

@@ -69,13 +69,16 @@ class Publisher:
             pace.automatic,
             playing and pace.lingering,
             playing and any(run.learner.program(probed).compiling for run in runs),
+            pace.is_opening,
         )
 
     def judge(self, runs: Sequence[Run], focus: Focus, status: Status, may_advise: bool) -> None:
         """The compiler goes first, unless the view is waiting for the exact values."""
         for run, observer in zip(runs, self.observers, strict=True):
             may_solve = focus.view.needs_solution or (self.is_compiled and len(runs) == 1)
-            observer.exact.consult(run.learner, may_solve, status.playing)
+            observer.exact.consult(
+                run.learner, may_solve, focus.view.needs_solution or focus.details
+            )
             if self.is_compiled:
                 observer.assessor.consult(run, status.playing, may_advise)
 

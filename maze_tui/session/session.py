@@ -142,6 +142,10 @@ class Session:
             self.next_view(change)
 
     @command
+    def toggle_details(self) -> None:
+        self.focus = self.focus._replace(details=not self.focus.details)
+
+    @command
     def put_cursor(self, cell: Cell | None) -> None:
         self.focus = self.focus._replace(cursor=cell)
 
@@ -187,7 +191,7 @@ class Session:
         stranded = self.worker.has_job
         self.worker.cancel()
         for run in self.runs:
-            if stranded and run.steps > run.navigator.earliest and not run.navigator.record:
+            while stranded and not run.navigator.is_explained:
                 run.step()  # Far quicker than replaying the last step to have its record.
 
     @command
@@ -209,6 +213,7 @@ class Session:
     @command
     def step(self, change: int) -> None:
         """By 1 or −1: a step, or inside one a phase."""
+        self.pace.skip_opening()
         if not (inside := self.focus.inside):
             journeying = self.worker.label and self._heading_for
             steps = self._heading_for if journeying else [run.steps for run in self.runs]
@@ -220,14 +225,14 @@ class Session:
 
     @command
     def enter_step(self, change: int = 1) -> None:
-        """The start of the next step, or the end of the one before."""
-        run, number = self.runs[0], self.runs[0].steps + change
+        """The start of this step or the next, or the end of the one before."""
+        run, number = self.runs[0], max(1, self.runs[0].steps + change)
 
         def entering() -> Job[Inside]:
             yield from run.navigator.seeking(number)
             step = run.navigator.record
             assert step
-            return Inside(step, 0 if change > 0 else len(step.phases))
+            return Inside(step, 0 if change >= 0 else len(step.phases))
 
         self.work(entering(), "replaying", self._show_inside)
 
@@ -267,6 +272,7 @@ class Session:
                 self.stopped_on((yield from job))
 
         self.leave_step()
+        self.pace.skip_opening()
         self.work(one_after_another(), label)
 
     def work(self, job: Job[T], label: str, on_done: Callable[[T], object] | None = None) -> None:
@@ -296,7 +302,7 @@ class Session:
 
     def _publish(self) -> None:
         status, shown = self._status(), self.frame
-        if status.playing and any(run.steps and not run.navigator.record for run in self.runs):
+        if status.playing and not all(run.navigator.is_explained for run in self.runs):
             return  # The next slice will end with a step that can be shown.
         has_news, self.worker.has_news = self.worker.has_news, False
         moved = [run.steps for run in self.runs] != [run.position.steps for run in shown.runs]
@@ -319,8 +325,9 @@ class Session:
         focus, charted = self.focus, self.charted_episodes()
         pairs = zip(self.publisher.observers, self.runs, strict=True)
         runs = tuple(observer.frame(run, focus, status, charted) for observer, run in pairs)
+        breakpoints = tuple(focus.breakpoints)
         return Frame(
-            runs, status, focus.view, focus.cursor, (*focus.breakpoints,), self.last_episode
+            runs, status, focus.view, focus.cursor, focus.details, breakpoints, self.last_episode
         )
 
     def _tell_of_obstacles(self) -> None:

@@ -5,11 +5,12 @@ import math
 from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, counted, number
 from maze_tui.engine.kinds import ACTING, RECORDED, SWEEPING
-from maze_tui.engine.records import Step
+from maze_tui.engine.records import Decision, Step
 from maze_tui.maze.grid import ACTIONS, OFFSETS
 from maze_tui.maze.mdp import ARRIVED
 
 SUMMED_EPISODES = 20
+_PLAIN = "The agent", "It"
 _OUTCOMES = {"wall": "hit a wall", "trap": "fell into a trap", "goal": "reached the goal"}
 
 
@@ -23,22 +24,50 @@ def _about_a_recorded_move(step: Step) -> list[str]:
     if not changed:
         learned = "No change to its Q was seen."
     elif len(changed) == 1 and step.q_after != step.q_before:
-        learned = f"It now rates that move {'higher' if step.q_after > step.q_before else 'lower'}."
+        learned = f"That move's Q {_rose_or_fell(step.q_after - step.q_before)}."
     did = _what_it_did(step)
     return [f"The agent {did} {learned}", f"It {did} {learned}", f"It {did}"]
 
 
 def _about_a_move(step: Step) -> list[str]:
-    did, learned = _what_it_did(step), _what_it_learned(step)
+    chose, did, learned = _how_it_chose(step), _what_it_did(step), _what_it_learned(step)
     spread, brief_spread = _how_it_spread(step), _how_it_spread(step, brief=True)
     versions = [
-        f"The agent {did} {learned[0]} {spread}",
-        f"It {did} {learned[1]} {spread}",
-        f"It {did} {spread or learned[2]}",
-        f"It {did} {brief_spread or learned[2]}",
-        f"It {did}",
+        f"{chose[0]} {did} {learned[0]} {spread}",
+        f"{chose[0]} {did} {learned[1]} {spread}",
+        f"{chose[1]} {did} {learned[2]} {brief_spread}",
+        f"{chose[1]} {did} {learned[2]}",
+        f"{chose[1]} {did} {learned[2]}".replace("That move's Q", "Q"),
+        f"{chose[1]} {did}",
     ]
     return [each.strip() for each in versions]
+
+
+def preferred_by_q(choice: Decision) -> str:
+    """The first of the moves that have the largest Q."""
+    return ACTIONS[choice.q.index(max(choice.q))]
+
+
+def _how_it_chose(step: Step) -> tuple[str, str]:
+    """In longer words and in shorter. Each leads into what it did."""
+    choice = step.choice
+    if step.forced:
+        return "As you told it to, the agent", "As told, it"
+    if choice is None or step.is_exit:
+        return _PLAIN
+    if choice.epsilon is None:
+        is_unlikely = step.action not in choice.best
+        return ("Against the odds, the agent", "Against the odds, it") if is_unlikely else _PLAIN
+    if choice.explored:
+        return "Exploring at random, the agent", "Exploring, it"
+    if choice.by_map:
+        return "Following its map, the agent", "Following its map, it"
+    if choice.overruled:
+        by_q = preferred_by_q(choice)
+        return f"Q alone would go {by_q}, but with H it", f"Q said {by_q}, but with H it"
+    if len(choice.best) > 1:
+        return "Breaking a tie, the agent", "Breaking a tie, it"
+    return "Taking its best move, the agent", "It"
 
 
 def sentences_about_lately(recent: Records, episode_steps: int) -> list[str]:
@@ -58,10 +87,7 @@ def sentences_about_lately(recent: Records, episode_steps: int) -> list[str]:
 
 
 def _what_it_did(step: Step) -> str:
-    how = " as you told it to" if step.forced else ""
-    if step.explored:
-        how = " at random" if step.settings.uses("epsilon") else " against the odds"
-    clauses = [f"{'tried' if step.event == 'wall' else 'went'} {step.action}{how}"]
+    clauses = [f"{'tried' if step.event == 'wall' else 'went'} {step.action}"]
     if step.slipped:
         clauses = [f"tried {step.action}", f"slipped {step.direction}"]
     down, right = OFFSETS[ACTIONS.index(step.direction)]
@@ -82,7 +108,7 @@ def _about_a_backup(step: Step) -> list[str]:
     if any(phase.writes_to("pi") for phase in step.phases):
         did = f"It improved the policy at {cell}, which now takes only the best moves there."
     elif step.delta:
-        change = f"{'rose' if step.delta > 0 else 'fell'} by {number(abs(step.delta))}"
+        change = f"{_rose_or_fell(step.delta)} by {number(abs(step.delta))}"
         did = f"It looked one move ahead from {cell}, whose value {change}."
     else:
         did = f"It looked one move ahead from {cell}, and nothing changed."
@@ -104,21 +130,35 @@ def _what_it_learned(step: Step) -> tuple[str, str, str]:
     if not (step.delta_phase or lived):
         waiting = "It waits to see what follows before it rates that move."
         return waiting, waiting, "It waits to see what follows."
-    if step.q_after == step.q_before and len(lived) == 1 and not step.has_traces:
-        move, rating = lived[0], "higher" if lived[0].q_after > lived[0].q_before else "lower"
-        late = f"It now rates an earlier move, {move.action} from {move.state}, {rating}."
-        return late, late, f"It rates an earlier move {rating}."
-    if step.q_after == step.q_before:
-        same = "That move's rating stays the same."
-        return same, same, same if lived else "It learned nothing from that."
-    outcome, rating = ("better", "higher") if step.q_after > step.q_before else ("worse", "lower")
-    if (step.delta > 0) != (step.q_after > step.q_before):  # Planning has outweighed the move.
-        return (f"It now rates that move {rating}.",) * 3
+    gain, by_h = step.q_after - step.q_before, _what_h_learned(step)
+    if not gain and len(lived) == 1 and not step.has_traces:
+        move = lived[0]
+        went = _rose_or_fell(move.q_after - move.q_before)
+        late = f"The Q of an earlier move, {move.action} from {move.state}, {went}."
+        return late, late, f"An earlier move's Q {went}."
+    went = f"{_rose_or_fell(gain)}{by_h}."
+    if not gain or (step.delta > 0) != (gain > 0):  # Planning may outweigh the move.
+        return (f"That move's Q {went}",) * 3
+    outcome = "better" if gain > 0 else "worse"
     return (
-        f"That went {outcome} than it expected, so it now rates that move {rating}.",
-        f"{outcome.capitalize()} than expected, so it rates that move {rating}.",
-        f"It now rates that move {rating}.",
+        f"That was {outcome} than it expected, so that move's Q {went}",
+        f"{outcome.capitalize()} than expected, so Q {went}",
+        f"That move's Q {went}" if not by_h else f"Q {went}",
     )
+
+
+def _what_h_learned(step: Step) -> str:
+    """Only if it takes Q + H, by which the agent chooses, another way than Q."""
+    taken = step.changes[0]
+    gain = taken.q_after - taken.q_before
+    total = gain + taken.h_after - taken.h_before
+    if (step.choice and step.choice.by_map) or _rose_or_fell(total) == _rose_or_fell(gain):
+        return ""
+    return f", but Q+H {_rose_or_fell(total)}"
+
+
+def _rose_or_fell(change: float) -> str:
+    return "rose" if change > 0 else "fell" if change < 0 else "stayed the same"
 
 
 def _what_its_policy_learned(step: Step) -> str:

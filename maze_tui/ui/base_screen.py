@@ -195,6 +195,11 @@ class BaseScreen(GuardedScreen):
         self._note_ends = seconds and time.perf_counter() + seconds
         self.redraw()
 
+    def close_passing_note(self) -> None:
+        """One that would go by itself may be about a step that is no longer on show."""
+        if self._note_ends:
+            self.say(None)
+
     def report(self, error: Exception) -> None:
         self.app.report(error)
 

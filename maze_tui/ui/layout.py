@@ -12,6 +12,8 @@ SHORTEST_CHART, NARROWEST_CHART = 6, 18
 # Lines of content.
 Q_LINES, DECISION_LINES, INSIDE_LINES = 5, 3, 11
 NOWHERE = Region()
+# From this width on, a caption fits in one line.
+WIDE = 140
 
 
 class Wants(NamedTuple):
@@ -53,7 +55,8 @@ def run_layout(maze: Maze, body: Region, wants: Wants) -> RunLayout:
 
 
 def _maze_beside_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout:
-    caption, rest = _cut_top(body, wants.caption[0])
+    lines = wants.caption[0] if wants.inside else max(wants.caption[0], 1 + (body.width < WIDE))
+    caption, rest = _cut_top(body, lines)
     maze_box, side = beside_a_column(maze, rest)
     if _is_smaller(_fit(maze, maze_box), _fit(maze, beside_a_column(maze, body)[0])):
         maze_box, side = beside_a_column(maze, body)
@@ -65,8 +68,10 @@ def _maze_beside_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout:
     boxed = side.height >= (32 if not below else 26)
     edges = 1 + boxed
     q, side = _cut_top(side, Q_LINES + edges)
-    decision, side = _cut_top(side, DECISION_LINES + edges + (2 if side.height >= 30 else 0))
     fewest, most = (lines + edges for lines in wants.update)
+    # The line of chances gives way to the chart.
+    is_tight = not below and side.height < DECISION_LINES + edges + fewest + SHORTEST_CHART - 1
+    decision, side = _cut_top(side, DECISION_LINES + edges - is_tight)
     if wants.inside:
         left_over = side.height - max(most, INSIDE_LINES + edges)
     elif below:
@@ -93,7 +98,7 @@ def _maze_above_panels(maze: Maze, body: Region, wants: Wants) -> RunLayout | No
     if panels.height < Q_LINES + DECISION_LINES + 2:
         q, middle = panels.split_vertical(max(22, panels.width // 4))
         middle, chart = middle.split_vertical(max(37, middle.width // 2))
-        decision, update = _cut_top(middle, DECISION_LINES + 1)
+        decision, update = _cut_top(middle, DECISION_LINES)
         return RunLayout(maze_box, caption, q, decision, update, wants.charts(chart))
     if panels.width >= 120 and panels.height >= 17 and not wants.inside:
         top, charts = _cut_top(panels, max(9, min(wants.update[1] + 2, panels.height - 12)))

@@ -69,7 +69,7 @@ def q_values(reader: RunReader, scene: Scene) -> Scene:
 def chances(reader: RunReader, scene: Scene) -> Scene:
     found, learned = _estimates(reader, scene)
     assert found.chances is not None
-    return _with_arrows(scene.shaded("chance", found.chances, learned, "amount"), found)
+    return _with_arrows(scene.shaded("chance", found.chances, learned), found)
 
 
 def state_values(reader: RunReader, scene: Scene) -> Scene:
@@ -90,7 +90,7 @@ def traces(reader: RunReader, scene: Scene) -> Scene:
 
 def visits(reader: RunReader, scene: Scene) -> Scene:
     counts = reader.run.learner.visits[scene.states]
-    return scene.shaded("visits", counts.astype(float), counts > 0, "amount")
+    return scene.shaded("visits", counts.astype(float), counts > 0)
 
 
 def heuristic(reader: RunReader, scene: Scene) -> Scene:

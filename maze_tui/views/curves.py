@@ -32,16 +32,17 @@ class Curves(NamedTuple):
     """Rows of the episode log."""
 
     rows: Records
-    # The total with the episode under way, if there is one.
-    running_total: float | None = None
+    # The step and the total of the episode under way, if there is one.
+    under_way: tuple[int, float] | None = None
+    # The total after each of the first steps, from step 0.
+    early_totals: Floats = np.zeros(1)
 
     @classmethod
     def of(cls, run: Run, last_episode: int | None = None) -> "Curves":
         if last_episode is not None and last_episode <= run.episodes:
             return cls(_sampled(run.log.upto(last_episode)))
-        return cls(
-            _sampled(run.episode_rows), run.total_reward if run.position.episode_steps else None
-        )
+        under_way = (run.steps, run.total_reward) if run.position.episode_steps else None
+        return cls(_sampled(run.episode_rows), under_way)
 
     @classmethod
     def with_future(cls, run: Run) -> "Curves | None":
@@ -52,9 +53,9 @@ class Curves(NamedTuple):
     def line(self, plot: Plot) -> tuple[Ints, Floats]:
         x, y = (np.append(0, self.rows[name]) for name in ("episode", plot.column))
         if plot.cumulative:
-            if self.running_total is None:
+            if self.under_way is None:
                 return x, y.astype(float)
-            return np.append(x, x[-1] + 1), np.append(y, self.running_total)
+            return np.append(x, x[-1] + 1), np.append(y, self.under_way[1])
         if plot is CHANGE:
             return (x, np.append(y[1:], y[-1])) if len(self.rows) else (x[:0], np.zeros(0))
         later = np.arange(1, len(x))
@@ -62,6 +63,18 @@ class Curves(NamedTuple):
         means = (y[later] - y[earlier]) / (x[later] - x[earlier])
         # Each value lies level over the stretch that leads up to its episode.
         return (x, np.append(means, means[-1])) if len(means) else (x[:0], means)
+
+    def total_within_episodes(self) -> tuple[Floats, Floats]:
+        """An episode's steps share its width. Where they are not known, the line runs straight."""
+        episodes, totals = self.line(TOTAL)
+        ends = np.append(0, self.rows["end_step"])
+        ends = np.append(ends, self.under_way[0]) if self.under_way else ends
+        early = self.early_totals[: ends[-1] + 1]
+        early_x, is_later = np.interp(np.arange(len(early)), ends, episodes), ends >= len(early)
+        known_x = np.append(early_x[-1], episodes[is_later])
+        later_x = np.union1d(known_x, np.linspace(early_x[-1], episodes[-1], POINTS))
+        later = np.interp(later_x, known_x, np.append(early[-1], totals[is_later]))
+        return np.append(early_x[:-1], later_x), np.append(early[:-1], later)
 
 
 def floor_for(y: Floats) -> float:

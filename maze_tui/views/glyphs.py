@@ -3,6 +3,6 @@
 ARROWS = "▴▸▾◂"
 AGENT, GOAL, TRAP, TIE, BREAKPOINT, SLIP, PLANNED = "◉⚑✕∙⊗↯◌"
 BREAK_EVEN, STAR, NO_STAR = "◊✦✧"
-CRUMB = "❖"
+CRUMB, BY_HAND, REACHED = "❖*▪"
 # By the quarters that are filled, as bits: top left, top right, bottom left, bottom right.
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"

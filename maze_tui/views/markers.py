@@ -3,7 +3,8 @@
 import numpy as np
 
 from maze_tui.engine.records import Step
-from maze_tui.maze.grid import ACTIONS, OFFSETS
+from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
+from maze_tui.views import glyphs
 from maze_tui.views.memories import unrated_pairs
 from maze_tui.views.reader import Inside, RunReader
 from maze_tui.views.scene import Marker, Scene
@@ -14,18 +15,19 @@ MOST_LIT = 4000
 FLASH_SECONDS = 0.3
 # A reward runs back along the trace at this pace, or faster if the trace is long.
 SECONDS_FOR_A_CELL, LONGEST_RUN_BACK, AFTERGLOW = 0.09, 1.2, 0.45
-FLASHES = {"wall": "loss", "trap": "trap", "goal": "goal"}
 
 
 def agent(reader: RunReader) -> Marker:
-    return Marker("agent", reader.agent, reader.heading)
+    return Marker("agent", reader.agent)
 
 
-def slip(step: Step | None) -> list[Marker]:
-    """At the cell that was left, the way that the agent meant to go."""
-    if step is None or not step.slipped:
+def move(step: Step | None) -> list[Marker]:
+    """At the cell that was left, the way that the agent meant to go, and what had a say in it."""
+    if step is None or not step.kind.has_agent:
         return []
-    return [Marker("slip", step.state, ACTIONS.index(step.action))]
+    overruled = "H" if step.choice and step.choice.overruled else ""
+    sign = glyphs.SLIP if step.slipped else overruled
+    return [Marker("move", step.state, ACTIONS.index(step.action), glyph=sign)]
 
 
 def tail(reader: RunReader, scene: Scene) -> list[Marker]:
@@ -35,31 +37,35 @@ def tail(reader: RunReader, scene: Scene) -> list[Marker]:
     if not reader.run.learner.has_traces:
         return _waiting(reader) + _planned(step) + _shared(reader, step)
     if step.terminated or step.truncated:  # The traces were cleared, but the record has them.
-        traced = [(c.state, ACTIONS.index(c.action), c.e) for c in step.changes[:LONGEST_TAIL]]
+        traced = [(c.state, c.e) for c in step.changes[:LONGEST_TAIL]]
     else:
         e = reader.traces(scene.states).ravel()
         places = np.flatnonzero(e >= FAINTEST_TAIL)
         places = places[np.argsort(-e[places], kind="stable")[:LONGEST_TAIL]].tolist()
-        traced = [(scene.maze.cell(scene.states.flat[p // 4]), p % 4, e[p]) for p in places]
+        traced = [(scene.maze.cell(scene.states.flat[p // 4]), e[p]) for p in places]
     return [
-        Marker("glow", cell, action, "trace", 0.85 * min(1.0, float(e)) ** 0.7)
-        for cell, action, e in traced
+        _reached(cell, "trace", min(1.0, float(e)) ** 0.5)
+        for cell, e in traced
         if e >= FAINTEST_TAIL
     ]
+
+
+def _reached(cell: Cell, label: str, strength: float = 1.0, glyph: str = "") -> Marker:
+    return Marker("reached", cell, None, "reached", 0.3 + 0.7 * strength, glyph, label)
 
 
 def _waiting(reader: RunReader) -> list[Marker]:
     pairs, maze = unrated_pairs(reader.run.learner), reader.run.maze
     latest = [] if pairs is None else pairs[::-1][:LONGEST_TAIL].tolist()
     return [
-        Marker("glow", maze.cell(pair // 4), pair % 4, "waiting", 0.85 - 0.5 * age / len(latest))
+        _reached(maze.cell(pair // 4), "waiting", 1 - 0.6 * age / len(latest))
         for age, pair in enumerate(latest)
     ]
 
 
 def _planned(step: Step) -> list[Marker]:
     changed = [each for each in step.changes if each.planned]
-    return [Marker("planned", c.state, ACTIONS.index(c.action), "planned", 0.8) for c in changed]
+    return [_reached(change.state, "planned") for change in changed]
 
 
 def _shared(reader: RunReader, step: Step) -> list[Marker]:
@@ -69,8 +75,8 @@ def _shared(reader: RunReader, step: Step) -> list[Marker]:
     sizes = {(c.state, c.action): abs(c.q_after - c.q_before) for c in step.changes}
     largest = max(sizes.values())
     return [
-        Marker("glow", cell, ACTIONS.index(action), "trace", 0.2 + 0.65 * size / largest)
-        for (cell, action), size in sizes.items()
+        _reached(cell, "shares weights", (size / largest) ** 0.5)
+        for (cell, _), size in sizes.items()
         if size > FAINTEST_TAIL * largest
     ]
 
@@ -89,12 +95,9 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
         written = {(phase.cell, ACTIONS.index(phase.action))}
     if not written:
         cell = step.landed if inside.looks_ahead else (phase and phase.cell) or step.state
-        return [Marker("glow", cell, None, "lit")]
+        return [_reached(cell, "in use")]
     e = {(c.state, ACTIONS.index(c.action)): min(1.0, c.e) or 1.0 for c in step.changes}
-    return [
-        Marker("glow", *pair, "lit", 0.25 + 0.75 * e.get(pair, 1.0) ** 0.5)
-        for pair in sorted(written)
-    ]
+    return [_reached(pair[0], "in use", e.get(pair, 1.0) ** 0.5) for pair in sorted(written)]
 
 
 def motion_seconds(step: Step) -> float:
@@ -109,19 +112,16 @@ def motion_seconds(step: Step) -> float:
 def motion(step: Step, seconds: float) -> list[Marker]:
     """What is seen so long after the step. Only pairs whose Q really changed light up."""
     markers = []
-    if step.event in FLASHES and seconds < FLASH_SECONDS:
-        markers.append(Marker("flash", step.landed, None, FLASHES[step.event]))
-        if step.event == "wall":
-            (row, col), (down, right) = step.state, OFFSETS[ACTIONS.index(step.direction)]
-            markers.append(Marker("glow", (row + down, col + right), None, "loss"))
+    if step.event == "wall" and seconds < FLASH_SECONDS:
+        (row, col), (down, right) = step.state, OFFSETS[ACTIONS.index(step.direction)]
+        markers.append(Marker("flash", (row + down, col + right), None, "loss"))
     if step.event in ("goal", "trap"):
         changes = [each for each in step.changes[:LONGEST_TAIL] if not each.planned]
         for index, change in enumerate(changes):
             age = seconds - index / len(changes) * _run_back_seconds(step)
             if 0 <= age < AFTERGLOW and change.q_after != change.q_before:
-                colour = "goal" if change.q_after > change.q_before else "loss"
-                action, strength = ACTIONS.index(change.action), min(1, 1.5 * (1 - age / AFTERGLOW))
-                markers.append(Marker("glow", change.state, action, colour, strength))
+                sign = "+" if change.q_after > change.q_before else "−"
+                markers.append(_reached(change.state, "", glyph=sign))
     return markers
 
 

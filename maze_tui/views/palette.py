@@ -24,19 +24,17 @@ _COLOURS = {
     "violet": ("#c9a0ff", "#7a3fc9", "#ff55ff", "#aa00aa"),
     "bar": ("#1d2431", "#e9e7e1", "#000000", "#ffffff"),
     "floor": ("#1b212c", "#ebe9e2", "#000000", "#ffffff"),
-    "wall": ("#6b6f78", "#4b4e57", "#555555", "#555555"),
+    "wall": ("#6b6f78", "#8b8e96", "#555555", "#aaaaaa"),
+    "tile": ("#7d5226", "#c79a62", "#aa5500", "#aa5500"),
     "fog": ("#2b3242", "#d4d2cb", "#000000", "#ffffff"),
     "trap": ("#b3263e", "#cf2f49", "#aa0000", "#aa0000"),
     "goal": ("#f7cb45", "#f5bd1a", "#ffff55", "#ffff55"),
     "right": ("#17504f", "#b5e3d8", "#000000", "#ffffff"),
     "wrong": ("#c2621a", "#f59a52", "#aa5500", "#ff5555"),
     "route": ("#14958a", "#5fd0bf", "#00aa00", "#55ff55"),
-    "agent": ("#ffffff", "#14181f", "#ffffff", "#000000"),
+    "agent": ("#ffffff", "#000000", "#ffffff", "#000000"),
     "cursor": ("#ff7ad9", "#e0269f", "#55ffff", "#55ffff"),
-    "trace": ("#c577ff", "#b45cf5", "#ff55ff", "#ff55ff"),
-    "waiting": ("#c577ff", "#b45cf5", "#ff55ff", "#ff55ff"),
-    "planned": ("#ffa8c4", "#e8558a", "#ffaaaa", "#ff5555"),
-    "lit": ("#b583ff", "#b583ff", "#ff55ff", "#ff55ff"),
+    "reached": ("#d68cff", "#8a2be2", "#ff55ff", "#ff55ff"),
     "loss": ("#ff8a3d", "#ff8a3d", "#ff5555", "#ff5555"),
     "black": ("#0b0e13", "#0b0e13", "#000000", "#000000"),
     "white": ("#ffffff", "#ffffff", "#ffffff", "#ffffff"),
@@ -49,37 +47,27 @@ _RAMPS = {
         ("#5262b5", "#3f8cc2", "#47b7b3", "#83dba8", "#c8f39c"),
     ),
     "amount": (("#2b2a4a", "#6d45bd", "#c9a0ff"), ("#e3d9f2", "#b78cf5", "#6b2fbd")),
-    "walls": (("#262c37", "#6b6f78"), ("#d9d7d1", "#4b4e57")),
+    "walls": (("#262c37", "#6b6f78"), ("#d9d7d1", "#8b8e96")),
 }
 # Rounded to 256 colours a ramp would turn grey, so there these xterm colours stand in.
 _XTERM_RAMPS = {
     "value": ((17, 18, 24, 25, 31, 37, 43, 79, 121, 157), (61, 67, 68, 74, 80, 116, 121, 157)),
     "amount": ((17, 54, 55, 92, 98, 135, 141, 183), (189, 183, 177, 141, 135, 98, 92, 55)),
-    "walls": (tuple(range(236, 244)), tuple(range(252, 238, -2))),
+    "walls": (tuple(range(236, 244)), tuple(range(253, 245, -1))),
 }
 _XTERM_COLOURS = {
     **{"paper": (233, 231), "bar": (235, 254), "floor": (234, 255), "fog": (236, 252)},
-    **{"wall": (243, 239), "border": (240, 249), "trap": (124, 160), "text": (254, 234)},
+    **{"wall": (243, 246), "border": (240, 249), "trap": (124, 160), "text": (254, 234)},
     **{"right": (23, 152), "wrong": (130, 215)},
 }
 # What a cell can be filled with. A scene refers to these by number.
 TINTS = (
     *("floor", "wall", "goal", "trap", "fog", "right", "wrong", "route", "paper"),
+    "tile",
     *(f"{ramp}{level}" for ramp in _RAMPS for level in range(LEVELS)),
 )
 # With no colour at all, these backgrounds are shown by reversing the text.
-_REVERSED = (
-    "agent",
-    "cursor",
-    "trace",
-    "waiting",
-    "planned",
-    "lit",
-    "accent",
-    "bad",
-    "wrong",
-    "loss",
-)
+_REVERSED = ("agent", "cursor", "reached", "accent", "bad", "wrong", "loss")
 
 
 def tint(name: str) -> int:

@@ -1,6 +1,6 @@
 """Reading a run as it stands after a step, or part of the way through one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,18 +61,14 @@ class RunReader:
 
     @property
     def decision(self) -> Decision | None:
+        """That of the move on show. Before any step, it is that of the first."""
         if self.inside:
             return self.inside.next_choice or self.inside.step.choice
-        return self.run.learner.decision
+        return self.step.choice if self.step else self.run.learner.decision
 
-    @property
-    def heading(self) -> int | None:
-        """The action that the agent is about to take from where it is shown."""
-        if not self.run.settings.kind.has_agent:
-            return None
-        if self.agent != self.run.cell or (self.inside and not self.inside.next_choice):
-            return None
-        return self.run.position.action
+    def before_the_step(self) -> "RunReader":
+        assert self.step
+        return replace(self, inside=Inside(self.step, 0))
 
     def estimates(self, states: Ints, with_h: bool = True) -> Estimates:
         """Inside a step, updates that are still to come are taken back from the record."""

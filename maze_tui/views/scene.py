@@ -21,17 +21,16 @@ MOSTLY_WALL = 0.6
 
 
 class Marker(NamedTuple):
-    """At one cell: the `agent`, the `cursor`, a `breakpoint`, a `slip`, a `flash`, a `glow`,
-    an update that was `planned`, or a `token` of the game's.
+    """At one cell: the `agent`, its latest `move`, the `cursor`, a `breakpoint`, a `flash`, a
+    `token` of the game's, or a sign that an update has `reached` it.
     """
 
     kind: str
     cell: Cell
     action: int | None = None
-    # A glow is so much of a colour, laid over the cell or over the action's triangle.
     colour: str = ""
     strength: float = 1.0
-    # What is written on a token, and what the legend calls it.
+    # What is written on it, and what the legend calls it.
     glyph: str = ""
     label: str = ""
 
@@ -124,6 +123,8 @@ class Scene:
             walls = _squares(self.maze, self.window)[0]
             shades = tint("walls0") + walls / max(1e-9, walls.max()) * (LEVELS - 1)
             tints[walls > 0] = shades[walls > 0, None]
+        for spot in self.floor_tiles:
+            tints[spot] = tint("tile")
         if self.scale and self.shares is not None:
             shares = self.shares.reshape(tints.shape)
             tints[shares >= 0] = self.scale.tints(shares[shares >= 0])
@@ -141,6 +142,11 @@ class Scene:
         codes = self.maze.cells.ravel()[self.states]
         spots = np.argwhere((codes >= len(KINDS)) & (self.terrain != UNSEEN)).tolist()
         return {(r, c): self.maze.tiles[codes[r, c] - len(KINDS)].symbol for r, c in spots}
+
+    @cached_property
+    def floor_tiles(self) -> dict[Cell, str]:
+        """Those of the symbols that are no goal and no trap."""
+        return {spot: s for spot, s in self.symbols.items() if self.terrain[spot] == FLOOR}
 
     def prizes(self) -> dict[Cell, str]:
         """What each goal and trap pays, and each tile that has no value to show."""

@@ -1,6 +1,7 @@
 """The debugger's keys: inside a step, breakpoints, why, and what if."""
 
 from maze_tui.base.arrays import Records
+from maze_tui.engine.algorithm import Algorithm
 from maze_tui.engine.records import Step
 from maze_tui.history.why import ValueHistory
 from maze_tui.session.debugger import Debugger
@@ -12,7 +13,8 @@ DEBUGGING_KEYS = KeyGroup(
     "Debugging",
     [
         *directions("", "debug.cursor", "Move the inspection cursor"),
-        key("i", "debug.inside", "Look inside a step, line by line, or stop doing so"),
+        key("i", "debug.inside", "Look inside this step, line by line, or stop doing so"),
+        key("tab", "debug.details", "Show or hide e, exact Q, the verdict and a second chart"),
         key("u", "debug.changes", "List every pair that the step changed"),
         key("w", "debug.why", "Why are this cell's values what they are?"),
         key("l", "debug.list_steps", "List the recent steps"),
@@ -39,6 +41,9 @@ class Debugging(Controls):
 
     def action_inside(self) -> None:
         self.debugger.toggle_inside()
+
+    def action_details(self) -> None:
+        self.session.toggle_details()
 
     def action_changes(self) -> None:
         def show(step: Step | None) -> None:
@@ -82,8 +87,16 @@ class Debugging(Controls):
         self.debugger.continue_to_breakpoint(forwards)
 
     def action_algorithm(self) -> None:
-        choices = dialogs.algorithm_list(self.session.frame.run.settings)
-        self.screen.app.ask(choices, lambda chosen: self.debugger.change({"algorithm": chosen}))
+        def switch(chosen: Algorithm) -> None:
+            run, change = self.session.frame.run, {"algorithm": chosen}
+            is_same = chosen is run.settings.method
+            if is_same or run.settings.needs_new_run(change) or not run.position.steps:
+                self.debugger.change(change)
+                return
+            question = dialogs.how_to_switch(chosen, run.position.steps)
+            self.screen.app.ask(question, lambda how: self.debugger.change(change, how == "afresh"))
+
+        self.screen.app.ask(dialogs.algorithm_list(self.session.frame.run.settings), switch)
 
     def action_settings(self) -> None:
         self.session.pause()

@@ -13,8 +13,8 @@ from maze_tui.ui.panels.displays import display_for
 from maze_tui.ui.panels.headers import speed_label
 from maze_tui.views.curves import Plot
 
-# At speed, text changes too fast to read, so it is redrawn less often than the maze.
-PANEL_SECONDS = 0.1
+# At speed, charts are redrawn less often than the maze.
+CHART_SECONDS = 0.1
 
 PLAYBACK_KEYS = KeyGroup(
     "Running",
@@ -41,7 +41,7 @@ class Playback(Controls):
     def __init__(self, screen: BaseScreen, session: Session) -> None:
         self.screen, self.session = screen, session
         self.maze_alone, self._first_plot = False, 0
-        self._panels_drawn: tuple[object, Frame | None, float] = None, None, 0.0
+        self._charts_drawn: tuple[object, Frame | None, float] = None, None, 0.0
 
     def plots_for(self, frame: Frame) -> tuple[Plot, ...]:
         """The first two of those that its kind of run has, from the one that was asked for."""
@@ -49,20 +49,22 @@ class Playback(Controls):
         first = self._first_plot % len(plots)
         return (*plots[first:], *plots[:first])[:2]
 
-    def panels_are_due(self, frame: Frame, layout: object) -> bool:
+    def charts_are_due(self, frame: Frame, layout: object) -> bool:
         """Not if they show this frame already, and at speed only now and then."""
         looks, now = (layout, self._first_plot, self.screen.app.palette), time.perf_counter()
-        drawn_for, drawn, drawn_at = self._panels_drawn
-        hurried = not frame.status.is_at_most(USUAL_SPEED) and now < drawn_at + PANEL_SECONDS
+        drawn_for, drawn, drawn_at = self._charts_drawn
+        hurried = not frame.status.is_at_most(USUAL_SPEED) and now < drawn_at + CHART_SECONDS
         if looks == drawn_for and (frame is drawn or hurried):
             return False
-        self._panels_drawn = looks, frame, now
+        self._charts_drawn = looks, frame, now
         return True
 
     def action_run_or_pause(self) -> None:
+        self.screen.close_passing_note()
         self.session.run_or_pause()
 
     def action_step(self, change: int) -> None:
+        self.screen.close_passing_note()
         self.session.step(change)
 
     def action_finish_episode(self) -> None:

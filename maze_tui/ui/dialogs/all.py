@@ -1,6 +1,13 @@
 """Every dialog that a screen can ask for."""
 
-from maze_tui.ui.dialogs.choose import Choose, Confirm, action_list, algorithm_list, step_list
+from maze_tui.ui.dialogs.choose import (
+    Choose,
+    Confirm,
+    action_list,
+    algorithm_list,
+    how_to_switch,
+    step_list,
+)
 from maze_tui.ui.dialogs.forms import (
     ask_for_file,
     breakpoint_form,
@@ -30,6 +37,7 @@ __all__ = [
     "generate_form",
     "go_to_form",
     "help_for",
+    "how_to_switch",
     "last_episode_form",
     "maze_facts",
     "reading_question",

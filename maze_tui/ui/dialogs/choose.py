@@ -6,7 +6,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from maze_tui.algorithms import NAMES, TOPICS
+from maze_tui.algorithms import BASELINE, CHALLENGER, NAMES, TOPICS, counterpart_of
 from maze_tui.base.arrays import Records
 from maze_tui.base.text import amount, number
 from maze_tui.engine.algorithm import Algorithm
@@ -15,11 +15,12 @@ from maze_tui.history.timeline import Event
 from maze_tui.maze.grid import ACTIONS, Maze
 from maze_tui.maze.mdp import EVENTS
 from maze_tui.ui.dialogs.dialog import Dialog
-from maze_tui.views.glyphs import ARROWS
+from maze_tui.views.glyphs import ARROWS, BY_HAND
 
 # A label, and the answer that choosing it gives. A heading has none.
 ListEntry = tuple[str, object]
 HEADING = None
+PAPERS = (BASELINE, CHALLENGER)
 _REMARKS = {"explored": "explored", "truncated": "timeout"}
 
 
@@ -89,9 +90,13 @@ def offered_algorithms(settings: Settings) -> dict[str, Algorithm]:
 
 
 def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
-    """With `of_its_kind`, only those that move an agent if this one does, and else the others."""
+    """With `of_its_kind`, only those that move an agent if this one does, and else the others.
+
+    Either of the paper's two learners opens the list on the other.
+    """
     offered = offered_algorithms(settings)
-    topics = {"Your own": tuple(name for name in offered if name not in NAMES), **TOPICS}
+    topics = {"The paper's two": PAPERS, "Your own": tuple(n for n in offered if n not in NAMES)}
+    topics |= {topic: tuple(n for n in names if n not in PAPERS) for topic, names in TOPICS.items()}
     choices: list[ListEntry] = []
     for topic, names in topics.items():
         listed = [offered[name] for name in names]
@@ -101,9 +106,21 @@ def algorithm_list(settings: Settings, of_its_kind: bool = False) -> Choose:
             if not of_its_kind or each.kind.has_agent == settings.kind.has_agent
         ]
         choices += [(topic, HEADING)] if listed else []
-        choices += [(f" {each.title:<21}{each.about}", each) for each in listed]
-    chosen = [value for _, value in choices].index(settings.method)
-    return Choose("Algorithm", choices, chosen, classes="long")
+        choices += [(f" {each.title:<22}{each.about}", each) for each in listed]
+    first = offered[counterpart_of(settings.algorithm) or settings.algorithm]
+    chosen = [value for _, value in choices].index(first)
+    return Choose(f"Switch from {settings.method.title} to", choices, chosen, classes="long")
+
+
+def how_to_switch(chosen: Algorithm, steps: int) -> Choose:
+    """Answers "afresh" or "keep"."""
+    choices = [
+        ("Start afresh, to compare it fairly", "afresh"),
+        (f"Keep Q, and go on from step {steps:,}", "keep"),
+    ]
+    return Choose(
+        f"Switch to {chosen.title}", choices, intro="U brings back a run that is replaced."
+    )
 
 
 def action_list() -> Choose:
@@ -122,7 +139,7 @@ def step_list(rows: Records, maze: Maze, by_hand: Sequence[Event]) -> Choose:
     for row in rows:
         step = int(row["step"])
         if step - 1 in events:
-            choices.append((f"{'▴':>{width}} {events[step - 1]}", HEADING))
+            choices.append((f"{BY_HAND:>{width}} {events[step - 1]}", HEADING))
         state, next_state = (maze.cell(row[name]) for name in ("state", "next_state"))
         move = f"{state} {ARROWS[row['action']]} {next_state}"
         remarks = [EVENTS[row["event"]]] if row["event"] else []

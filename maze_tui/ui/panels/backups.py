@@ -50,8 +50,8 @@ def draw_bellman_sum(panel: Panel, run: RunFrame) -> None:
 
 def draw_backup(panel: Panel, run: RunFrame, step: Step) -> None:
     sums = [phase for phase in step.phases if phase.updates("V") or phase.updates("δ")]
-    lines = worked_lines(panel, [line("Backup of ", bold(str(step.state)))], sums)
+    lines = worked_lines(panel, [[line("Backup of ", bold(str(step.state)))]], sums)
     for worked in step.bellman_sums:
         text = panel.wrapped(whole_sum(worked, step.settings.gamma), "     ")
         lines += text if len(lines) + len(text) <= panel.inner.height else []
-    panel.show(lines, f"Update at {str(step.state).replace(' ', '')}")
+    panel.show(lines, f"Update at {step.state}")

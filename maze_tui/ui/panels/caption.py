@@ -6,16 +6,15 @@ from maze_tui.base.text import amount, number, printable
 from maze_tui.engine.settings import Settings
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.grid import ACTIONS, Maze
-from maze_tui.session.frame import CellValues, Frame, RunFrame
+from maze_tui.session.frame import CellValues, Frame
 from maze_tui.study.narration import sentences_about
 from maze_tui.ui.lines import Line, bold, key_name, line
 from maze_tui.ui.panels.displays import display_for
+from maze_tui.ui.panels.opening import introduction_to, the_task
 from maze_tui.ui.widgets.panel import BARE, Panel
-from maze_tui.views.glyphs import AGENT, GOAL
 
 # Faster than this, a sentence for each step could not be read.
 FASTEST_NARRATED = 5
-INTRODUCED_STEPS = 3
 
 
 class Caption(Panel):
@@ -29,17 +28,14 @@ class Caption(Panel):
 
 def _sentences(frame: Frame) -> list[Line]:
     run = frame.run
-    has_agent = run.settings.kind.has_agent
-    if run.expected_q is not None and run.next_q is None:
+    if run.expected_q is not None and run.has_ended and frame.cursor:
         return _about_the_difference(run.inspected)
-    if has_agent and not run.position.steps:
-        return _opening(run)
+    if run.topic:
+        return introduction_to(run.topic, run)
+    if run.settings.kind.has_agent and not run.position.steps:
+        return the_task(run)
     if run.step and frame.status.is_at_most(FASTEST_NARRATED):
-        said = [line(each) for each in sentences_about(run.step)]
-        if frame.status.automatic and run.position.steps <= INTRODUCED_STEPS and has_agent:
-            task = line(bold(AGENT, "accent"), " is learning the way to ", bold(GOAL, "warn"), ". ")
-            return [task + each for each in said]
-        return said
+        return [line(each) for each in sentences_about(run.step)]
     return [line(each) for each in display_for(run).summaries(run)]
 
 
@@ -61,20 +57,6 @@ def _about_the_difference(values: CellValues) -> list[Line]:
         ".",
     )
     return [line(bold("The first difference: "), *said), line(bold("Here "), *said)]
-
-
-def _opening(run: RunFrame) -> list[Line]:
-    learning = line(
-        "The agent ",
-        bold(AGENT, "accent"),
-        " must find the way to the goal ",
-        bold(GOAL, "warn"),
-        " by trial and error.",
-    )
-    about = printable(run.maze.about)
-    if about and run.maze.name != "paper":
-        return [line(*learning, f" {about}"), line(about), learning]
-    return [learning]
 
 
 def introduction(maze: Maze, settings: Settings) -> Line:

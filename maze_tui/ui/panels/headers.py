@@ -63,6 +63,8 @@ def run_headings(run: RunFrame) -> list[Line]:
     name = bold(shorten(printable(run.maze.name), 24))
     size = dim(f" {run.maze.rows}×{run.maze.cols}")
     method = [dim(" · "), bold(learner_title(run), "accent")]
+    if run.follows_a_map:
+        method.append((": its map chooses", "warn"))
     values = f" {rounded_rates(settings)}"
     slip = dim(f" · slip {amount(run.maze.rules.slip)}" if run.maze.rules.slip else "")
     cut = dim(f" · max {amount(settings.max_steps)} steps" if settings.uses("max_steps") else "")

@@ -119,7 +119,9 @@ class InsidePanel(Panel):
             if step.settings.method.is_users:  # A line of their own file is worth finding again.
                 code = f"{(phase and phase.line) or '':>2} {code}"
             if index == current:
-                lines += self.wrapped([(f"▸ {code} ", "bold black on lit")], "  ")
+                lines += self.wrapped(
+                    [(f"▸ {code} ", f"bold {self.palette.ink_on('reached')} on reached")], "  "
+                )
             else:
                 lines += self.wrapped(
                     [(f"  {code}", "dim" if index > current else "text")], "     "
@@ -158,8 +160,7 @@ class InsidePanel(Panel):
             lines += _written_values(writes, maze, room)
         if lines:
             return [
-                [bold("       " if n else "writes ", "violet"), *each]
-                for n, each in enumerate(lines)
+                [bold("       " if n else "writes ", "dim"), *each] for n, each in enumerate(lines)
             ]
         return self._listed("writes", named_results(phase, maze))
 
@@ -169,7 +170,7 @@ class InsidePanel(Panel):
         for name, value in terms.items():
             term = self.fitting([dim(f"{name} "), (f"{value}  ", "text")])
             if not lines or width_of(lines[-1] + term) > self.inner.width + 2:
-                lines.append([bold(f"{'' if lines else verb:<7}", "violet")])
+                lines.append([bold(f"{'' if lines else verb:<7}", "dim")])
             lines[-1] += term
         return lines
 

@@ -8,7 +8,7 @@ from maze_tui.ui.lines import Line, bold, dim, line
 from maze_tui.views.catalogue import View
 
 
-def verdict_lines(run: RunFrame, view: View) -> list[Line]:
+def verdict_lines(run: RunFrame, view: View, details: bool) -> list[Line]:
     """From the longest wording to the shortest."""
     # These figures judge the table after a whole step, not part of the way through one.
     if not run.position.steps or run.inside or view.name == "exact":
@@ -16,10 +16,10 @@ def verdict_lines(run: RunFrame, view: View) -> list[Line]:
     verdict, about = run.verdict, "≈" if run.verdict_is_estimate else ""
     if verdict and verdict.q_error is not None and view.name == "q-error":
         return [line(dim("mean "), bold(about + number(verdict.q_error)))]
-    counts_arrows = view.name == "wrong-arrows" or run.maze.cells.size > MOST_CELLS
+    counts_arrows = view.name == "wrong-arrows" or (details and run.maze.cells.size > MOST_CELLS)
     if verdict and verdict.wrong is not None and counts_arrows:
         return [line(bold(f"{about}{1 - verdict.wrong:.0%}"), dim(" arrows correct"))]
-    return _performance_lines(run.performance)
+    return _performance_lines(run.performance if details or view.name == "greedy-path" else None)
 
 
 def _performance_lines(performance: Performance | None) -> list[Line]:

@@ -6,75 +6,88 @@ from maze_tui.base.arrays import Floats
 from maze_tui.base.text import in_column, number, printable
 from maze_tui.maze.grid import ACTIONS, KINDS, N_ACTIONS
 from maze_tui.session.frame import CellValues, Frame
-from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
+from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line, width_of
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 
 NAME_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN, SHORTEST_BAR = 7, 7, 9, 3
 Column = Floats | list[float] | list[str]
 _INKS = {"e": "violet", "exact Q": "dim"}
+_RANKED = ("Q", "Q+H", "chance", "exact Q")
 
 
 class QValuesPanel(Panel):
     def draw(self, frame: Frame) -> None:
-        values, maze = frame.run.inspected, frame.run.maze
+        run = frame.run
+        values, maze = run.inspected, run.maze
         place = str(values.cell)
         name = "Values" if values.q is None else "Q-values"
         titles = f"{name} at {place}", f"{name} {place.replace(' ', '')}", name
         title = self.fitting(*([bold(each)] for each in titles), width=self.box.width - 4)
-        corner = line(key_name("esc"), dim(" agent")) if frame.cursor else None
-        if values.v is not None and not corner:
-            corner = line(dim("V "), bold(number(values.v)))
+        corner = self.fitting(*_remarks(frame), [], width=self.border_room - width_of(title))
         if maze.standable[values.cell]:
-            self.show(self._table(values), title, corner)
+            taken = run.step.action if run.step and values.is_before_the_step else ""
+            self.show(self._table(values, taken, frame.details or bool(run.inside)), title, corner)
             return
         kind = KINDS[maze.kinds[values.cell]]
         why = "The agent is never here." if kind == "wall" else "No move is made from here."
         self.show([[], *self.wrapped([dim(f"A {kind}. {why}")])], title, corner)
 
-    def _table(self, values: CellValues) -> list[Line]:
+    def _table(self, values: CellValues, taken: str, details: bool) -> list[Line]:
+        """The move that was `taken` is in colour, and so is the largest of a column."""
         scores = np.zeros(N_ACTIONS) if values.scores is None else values.scores
-        columns, room = self._columns(values), self.inner.width - NAME_WIDTH
+        columns = _columns(values, details)
         if not columns:
             return self.wrapped([dim("This algorithm keeps no value for each move.")])
-        size = max(NARROWEST_COLUMN, min(WIDEST_COLUMN, (room - SHORTEST_BAR - 1) // len(columns)))
-        spare = room - size * len(columns)
-        # A character that is no use to the bars goes to Q.
-        sizes = dict.fromkeys(columns, size) | {"Q": size + (0 < spare <= SHORTEST_BAR)}
-        bar_room = spare - 1
-        heading = " " * NAME_WIDTH + "".join(name.rjust(sizes[name]) for name in columns)
+        sizes = _sizes(list(columns), self.inner.width - NAME_WIDTH)
+        bar_room = self.inner.width - NAME_WIDTH - sum(sizes.values()) - 1
+        heading = " " * NAME_WIDTH + "".join(name.rjust(size) for name, size in sizes.items())
         lines: list[Line] = [[dim(heading + ("  above the worst" if bar_room > 16 else ""))]]
         for action, name in enumerate(ACTIONS):
-            is_best = bool(scores[action] == scores.max() > scores.min())
-            row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if is_best else "text")]
-            for column, each in columns.items():
-                text = _spelled(each[action], sizes[column])
+            row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if name == taken else "text")]
+            for column, size in sizes.items():
+                each = columns[column]
                 ink = _INKS.get(column, "text") if each[action] else "dim"
-                row.append((text.rjust(sizes[column]), f"bold {ink}" if is_best else ink))
+                is_largest = column in _RANKED and each[action] == np.max(each) > np.min(each)
+                text = _spelled(each[action], size).rjust(size)
+                row.append((text, "bold good" if is_largest else ink))
             if bar_room >= SHORTEST_BAR:
                 row.append(_bar(scores, action, bar_room))
             lines.append(row)
         return lines
 
-    def _columns(self, values: CellValues) -> dict[str, Column]:
-        """As many as there is room for."""
-        room = self.inner.width - NAME_WIDTH
-        columns: dict[str, Column] = {} if values.q is None else {"Q": values.q}
-        if values.q is not None and values.h is not None:
-            columns |= {"H": values.h, "Q+H": values.q + values.h}
-        if values.chances is not None:
-            columns["chance"] = values.chances
-        if values.e is not None:
-            columns["e"] = values.e
-        columns |= {printable(name)[:6]: each for name, each in values.others.items()}
-        if (
-            values.q is not None
-            and values.exact_q is not None
-            and room > WIDEST_COLUMN * (len(columns) + 1)
-        ):
-            columns["exact Q"] = values.exact_q
-        kept = list(columns)[: max(1, room // NARROWEST_COLUMN)]
-        return {name: columns[name] for name in kept}
+
+def _remarks(frame: Frame) -> list[Line]:
+    values = frame.run.inspected
+    v = [] if values.v is None else line(dim("V "), bold(number(values.v)))
+    if frame.cursor:
+        return [line(*v, dim(" now · " if v else "now · "), key_name("esc")), v]
+    if not values.is_before_the_step:
+        return [v]
+    return [line(*v, dim(" as it chose" if v else "as it chose")), v or [dim("before")]]
+
+
+def _columns(values: CellValues, details: bool) -> dict[str, Column]:
+    columns: dict[str, Column] = {} if values.q is None else {"Q": values.q}
+    if values.q is not None and values.h is not None:
+        columns |= {"H": values.h, "Q+H": values.q + values.h}
+    if values.chances is not None and values.q is None:
+        columns["chance"] = values.chances
+    columns |= {printable(name)[:6]: each for name, each in values.others.items()}
+    if details and values.e is not None:
+        columns["e"] = values.e
+    if details and values.q is not None and values.exact_q is not None:
+        columns["exact Q"] = values.exact_q
+    return columns
+
+
+def _sizes(names: list[str], room: int) -> dict[str, int]:
+    """The width of each column that there is room for. A heading keeps two spaces before it."""
+    size = max(NARROWEST_COLUMN, min(WIDEST_COLUMN, (room - SHORTEST_BAR - 1) // len(names)))
+    sizes = {name: max(size, len(name) + 2) for name in names}
+    while len(sizes) > 1 and sum(sizes.values()) > room:
+        sizes.popitem()
+    return sizes
 
 
 def _spelled(value: float | str, width: int) -> str:

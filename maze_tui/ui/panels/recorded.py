@@ -11,19 +11,20 @@ from maze_tui.views.glyphs import ARROWS
 
 
 def draw_choice(panel: Panel, run: RunFrame) -> None:
-    panel.show(panel.wrapped(_observed_choice(run)), "Next move")
-
-
-def _observed_choice(run: RunFrame) -> Line:
     """How the user's own loop chose cannot be seen, only what it then did."""
-    if run.next_q is None:
-        return [dim("No further move is on record.")]
-    action, best = run.position.action, run.next_q == run.next_q.max()
-    verdict = bold("not a best move", "warn")
-    if best[action]:
-        verdict = bold("the best move" if best.sum() == 1 else "tied for best", "good")
-    said = line(f"At {run.cell} it takes ", bold(ACTIONS[action], "accent"), ": ", verdict)
-    return line(*said, " by its Q. ", dim("Its reasons are not seen."))
+    step, values = run.step, run.inspected
+    if step is None:
+        panel.show(panel.wrapped([dim("It has made no move yet.")]), "Decision")
+        return
+    said = line("It took ", bold(step.action, "accent"))
+    if values.is_before_the_step and values.q is not None and run.shows_q:
+        best = values.q == values.q.max()
+        verdict = bold("not a best move", "warn")
+        if best[ACTIONS.index(step.action)]:
+            verdict = bold("the best move" if best.sum() == 1 else "tied for best", "good")
+        said += line(": ", verdict, " by its Q")
+    said += line(". ", dim("Its reasons are not seen."))
+    panel.show(panel.wrapped(said), f"Decision at {step.state}")
 
 
 def draw_changes(panel: Panel, run: RunFrame, step: Step) -> None:
@@ -31,7 +32,7 @@ def draw_changes(panel: Panel, run: RunFrame, step: Step) -> None:
     lines, rows = [panel.fitting(*move_lines(step))], _observed_changes(run, step)
     names = ["old Q", "new Q", "change" if run.expected_q is None else "ours"]
     size = min(11, (panel.inner.width - 9) // 3)
-    table: list[Line] = [[dim("pair".ljust(9) + "".join(name.rjust(size) for name in names))]]
+    table: list[Line] = [[dim("move".ljust(9) + "".join(name.rjust(size) for name in names))]]
     for pair, old, new, third in rows:
         last = signed(third, in_column(third, size))
         if run.expected_q is not None:
@@ -47,8 +48,8 @@ def draw_changes(panel: Panel, run: RunFrame, step: Step) -> None:
     unchanged = "Its Q did not change." if run.shows_q else "Its Q is seen only once it returns."
     table = table if rows else [[dim(unchanged)]]
     lines = [*lines, *table] if len(table) < panel.inner.height or panel.inner.height > 3 else table
-    corner = line(dim(f"{len(rows):,} changed "), key_name("u")) if len(rows) > 1 else None
-    panel.show(lines, "Update", corner)
+    corner = line(key_name("u"), dim(f" lists {len(rows):,}")) if len(rows) > 1 else None
+    panel.show(lines, f"Update at {step.state}", corner)
 
 
 def _observed_changes(run: RunFrame, step: Step) -> list[tuple[str, float, float, float]]:

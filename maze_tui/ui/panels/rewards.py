@@ -11,7 +11,7 @@ from maze_tui.ui.lines import Line, bold, dim, line, signed, width_of
 from maze_tui.ui.widgets.chart_panel import ChartPanel
 from maze_tui.ui.widgets.panel import BOX
 from maze_tui.views.curves import CHANGE, REWARD, STEPS, TOTAL, Plot, floor_for
-from maze_tui.views.glyphs import AGENT, BREAK_EVEN
+from maze_tui.views.glyphs import AGENT, BREAK_EVEN, BY_HAND
 
 MOST_EVENTS_MARKED = 200
 
@@ -31,14 +31,19 @@ class Pen(NamedTuple):
 
 class RewardChart(ChartPanel):
     def draw(
-        self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen] = (Pen("accent"),)
+        self,
+        plot: Plot,
+        runs: Sequence[RunFrame],
+        pens: Sequence[Pen] = (Pen("accent"),),
+        marks_break_even: bool = True,
     ) -> None:
         charted = [(r.position, r.curves.rows.tobytes(), r.best_return, r.events) for r in runs]
-        if self.is_showing(plot, pens, charted, runs[0].furthest_step):
+        early = [len(run.curves.early_totals) for run in runs]
+        if self.is_showing(plot, pens, charted, early, runs[0].furthest_step, marks_break_even):
             return
         style, series, marks = self.palette.style, [], []
         for run, pen in zip(runs, pens, strict=True):
-            x, y = run.curves.line(plot)
+            x, y = run.curves.total_within_episodes() if plot.cumulative else run.curves.line(plot)
             if run.future and len(runs) == 1:
                 series.append(Series(*run.future.line(plot), style("border")))
                 marks += [Mark(x[-1], y[-1], AGENT, style("bold accent"))] if len(x) else []
@@ -49,10 +54,11 @@ class RewardChart(ChartPanel):
                     style(pen.ink),
                     None,
                     "" if self.palette.colours else pen.glyph,
-                    len(runs) > 1,
+                    takes_turns=len(runs) > 1,
+                    is_counted=True,
                 )
             )
-            if plot.cumulative and (even := run.break_even_episode):
+            if plot.cumulative and marks_break_even and (even := run.break_even_episode):
                 ink = style(f"bold {pen.ink if pen.label else 'warn'}")
                 marks.append(
                     Mark(
@@ -65,7 +71,7 @@ class RewardChart(ChartPanel):
                     )
                 )
             for event in run.events[-MOST_EVENTS_MARKED:]:
-                marks.append(Mark(event.episodes, None, "▴", style("bold warn")))
+                marks.append(Mark(event.episodes, None, BY_HAND, style("bold warn")))
         drawn = [each.y for each in series if len(each.y)]
         floor = min(map(floor_for, drawn)) if drawn and plot is REWARD else None
         bests = {run.best_return for run in runs if plot is REWARD and run.best_return is not None}
@@ -73,9 +79,9 @@ class RewardChart(ChartPanel):
         floor = floor if floor is None else min([floor, *bests])
 
         title = self.fitting([bold(plot.title)], [bold(plot.short_title)], width=self.box.width - 4)
-        figures = self._figures(plot, runs, pens)
+        figures = self._figures(plot, runs, pens, marks_break_even)
         corner = self.fitting(*figures, [], width=self.border_room - width_of(title))
-        foot = _latest_event(runs[0])
+        foot = self.fitting(*_latest_event(runs[0]), [], width=self.box.width - 4)
         axis: Line | str = "sweep" if plot is CHANGE else "episode"
         if not corner:
             beneath = self.fitting(*figures, self._rounded_totals(plot, runs, pens), [])
@@ -97,7 +103,9 @@ class RewardChart(ChartPanel):
             for run, pen in zip(runs, pens, strict=True)
         ]
 
-    def _figures(self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen]) -> list[Line]:
+    def _figures(
+        self, plot: Plot, runs: Sequence[RunFrame], pens: Sequence[Pen], with_break_even: bool
+    ) -> list[Line]:
         """Where the lines have got to, in longer words and in shorter."""
         ends = [_last_value(run, plot, len(runs) == 1) for run in runs]
         if len(runs) > 1:
@@ -106,7 +114,7 @@ class RewardChart(ChartPanel):
             return [named, [bold(f" {key} {end[0]}", pen.ink) for key, pen, end in entries]]
         if plot.cumulative:
             even, total = runs[0].break_even_episode, ends[0]
-            if even:
+            if even and with_break_even:
                 return [[(f"{BREAK_EVEN} break-even {even:,}  ", "warn"), total], [total]]
             return [[total]]
         best = runs[0].best_return
@@ -127,8 +135,10 @@ def _last_value(run: RunFrame, plot: Plot, whole_run: bool) -> tuple[str, str]:
     return (figure(float(y[-1])), "bold text") if len(y) else dim("none")
 
 
-def _latest_event(run: RunFrame) -> Line:
+def _latest_event(run: RunFrame) -> list[Line]:
+    """In longer words and in shorter."""
     past = [event for event in run.events if event.step <= run.position.steps]
     for event in past[-1:] or run.events[:1]:
-        return line(bold("▴", "warn"), dim(f" step {event.step:,}: {event}"))
+        wordings = f" step {event.step:,}: {event}", f" {event}", f" step {event.step:,}"
+        return [line(bold(BY_HAND, "warn"), dim(each)) for each in wordings]
     return []

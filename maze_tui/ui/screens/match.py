@@ -25,7 +25,7 @@ from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.views.glyphs import GOAL, STAR
-from maze_tui.views.markers import FLASH_SECONDS, FLASHES
+from maze_tui.views.markers import FLASH_SECONDS
 from maze_tui.views.scene import Marker
 
 # A key still held from the last move should not carry on into the next episode.
@@ -133,7 +133,9 @@ class MatchScreen(BaseScreen):
         cell = match.maze.cell(match.state)
         scene = score.known_scene(self.maze_view, match, cell)
         if self._event != "step" and time.perf_counter() < self._moved_at + FLASH_SECONDS:
-            scene = scene.marked(Marker("flash", cell, None, FLASHES[self._event]))
+            scene = scene.marked(
+                Marker("flash", cell, None, "goal" if self._event == "goal" else "loss")
+            )
         self.maze_view.paint(scene.marked(Marker("agent", cell)), "Maze")
         (score.show_prizes if match.has_prizes else score.show_rules)(self.facts, match)
         score.show_scores(self.scores, match)

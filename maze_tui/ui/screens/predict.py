@@ -145,10 +145,8 @@ class PredictScreen(BaseScreen):
             heading = None if self.open_question else ACTIONS.index(step.next_action or "up")
             return bare.marked(Marker("agent", step.next_state, heading))
         action = ACTIONS.index(step.action)
-        lit = Marker("glow", step.state, action, "lit")
-        if self.open_question:
-            return replace(scene, markers=(lit, Marker("agent", step.state, action)))
-        return replace(scene, markers=(lit, Marker("agent", step.landed)))
+        standing = Marker("agent", step.state if self.open_question else step.landed)
+        return replace(scene, markers=(Marker("move", step.state, action), standing))
 
     def _ask(self, question: Question) -> None:
         self.quiz.asked.append(question)

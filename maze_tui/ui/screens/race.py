@@ -115,7 +115,7 @@ class RaceScreen(BaseScreen):
             corner = view.fitting(*corners, width=view.border_room - width_of(title))
             if view.is_ready_for(run):
                 view.paint(view.in_motion(run, frame), title, corner)
-        if self.playback.panels_are_due(frame, [chart.box for chart in self.charts]):
+        if self.playback.charts_are_due(frame, [chart.box for chart in self.charts]):
             pens = [pen._replace(label=label) for pen, label in zip(PENS, labels, strict=True)]
             for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
                 chart.draw(plot, frame.runs, pens)

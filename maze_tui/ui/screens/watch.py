@@ -1,9 +1,11 @@
-"""The main screen: one run, its maze and the four panels."""
+"""The main screen: one run, its maze, and panels that all tell of its latest move."""
 
 from collections.abc import Sequence
 
 from textual.geometry import Region
 
+from maze_tui.algorithms import counterpart_of
+from maze_tui.engine.algorithm import built_in
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
 from maze_tui.maze.draft import Edited
@@ -17,7 +19,7 @@ from maze_tui.study.entrants import Entrant, against_a_rival
 from maze_tui.ui import layout
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.debugging import DEBUGGING_KEYS, Debugging
-from maze_tui.ui.controls.mazes import MAZE_KEYS, Mazes
+from maze_tui.ui.controls.mazes import INTRODUCTION_SECONDS, MAZE_KEYS, Mazes
 from maze_tui.ui.controls.playback import PLAYBACK_KEYS, Playback
 from maze_tui.ui.controls.saving import SAVING_KEYS, Saving
 from maze_tui.ui.keys import EVERYWHERE
@@ -26,6 +28,7 @@ from maze_tui.ui.panels import headers
 from maze_tui.ui.panels.caption import Caption
 from maze_tui.ui.panels.displays import display_for, draw_latest_update
 from maze_tui.ui.panels.inside import InsidePanel
+from maze_tui.ui.panels.opening import LIT_PANELS
 from maze_tui.ui.panels.performance import verdict_lines
 from maze_tui.ui.panels.q_values import QValuesPanel
 from maze_tui.ui.panels.rewards import RewardChart
@@ -44,7 +47,7 @@ class WatchScreen(BaseScreen):
     ABOUT = (
         f"The agent {AGENT} learns by trial and error to reach the goal {GOAL} and avoid walls and "
         f"traps {TRAP}. Q is its estimate of the reward that a move leads to. Arrows show each "
-        "cell's best move, and the brighter a cell, the higher its value. The violet tail is the "
+        "cell's best move, and the brighter a cell, the higher its value. Violet squares mark the "
         "trace e, through which earlier moves share in an update. H is a heuristic that is added "
         "to Q when the agent chooses."
     )
@@ -92,6 +95,7 @@ class WatchScreen(BaseScreen):
         if not self._from_a_game:
             remember(run.origin.maze.path)
             self.mazes.introduce(run)
+            self.session.pace.extra_seconds = INTRODUCTION_SECONDS if self.note else 0
         self.draw_frame()
         if self.frame.view is not VIEWS[0] and not self.note and self.frame.run.expected_q is None:
             self._explain(self.frame.view)
@@ -135,6 +139,7 @@ class WatchScreen(BaseScreen):
             tables,
             not run.inside,
             self.playback.maze_alone,
+            self.frame.details,
         )
 
     def shown_note(self) -> Line:
@@ -149,7 +154,7 @@ class WatchScreen(BaseScreen):
             self.frame.run,
             3 if self.frame.run.has_h or self.frame.run.inspected.others else 2,
         )
-        usual = 1 if body.height < 26 or body.width >= 140 else 2
+        usual = 1 if body.height < 26 or body.width >= layout.WIDE else 2
         caption = (
             max(usual, self.note_height(body.width)),
             max(3, self.note_height(layout.NARROWEST_SIDE)),
@@ -157,15 +162,14 @@ class WatchScreen(BaseScreen):
         if run.inside:  # The panel itself tells what is happening.
             caption = self.note_height(body.width), self.note_height(layout.NARROWEST_SIDE)
         most = 26 if run.inside else 2 * sums + (4 if run.updates_one_pair else 10)
+        one_chart = len(display_for(run).plots) == 1 or not self.frame.details
         if self.playback.maze_alone:
             placed = layout.maze_alone(body, caption[0], run.maze, keep_caption=bool(self.note))
         else:
             placed = layout.run_layout(
                 run.maze,
                 body,
-                layout.Wants(
-                    (sums, most), caption, bool(run.inside), len(display_for(run).plots) == 1
-                ),
+                layout.Wants((sums + 1, most), caption, bool(run.inside), one_chart),
             )
         self._layout, border = placed, BOX if placed.boxed else RULE
         self.maze_view.place(placed.maze)
@@ -181,29 +185,33 @@ class WatchScreen(BaseScreen):
     def draw(self) -> None:
         frame, run = self.frame, self.frame.run
         status = self.busy_label() or headers.status_line(frame.status)
-        self.header.show_ends(headers.run_headings(run), headers.run_progress(frame, status))
         fit_views(self.session, [self.maze_view], frame)
-        if self.maze_view.is_ready_for(run):
-            self._draw_maze(frame)
-        if self.playback.panels_are_due(frame, (self._layout, self.shown_note())):
-            self.caption.draw(frame, self.shown_note())
-            self.q_panel.draw(frame)
-            display_for(run).draw_decision(self.decision_panel, run)
-            if run.inside:
-                self.inside_panel.draw(run)
-            elif not self.update_panel.is_showing(id(run.step), run.step, run.position.steps):
-                draw_latest_update(self.update_panel, run)
-            for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
-                chart.draw(plot, frame.runs)
+        for panel in (self.maze_view, self.q_panel, self.decision_panel, self.update_panel):
+            panel.is_lit = bool(run.topic) and LIT_PANELS[run.topic] == panel.id
+            panel.is_dimmed = bool(run.topic) and not panel.is_lit and panel is not self.maze_view
+        # Everything is drawn from the one frame, so that all of it is about the same step.
+        if not self.maze_view.is_ready_for(run):
+            return
+        self.header.show_ends(headers.run_headings(run), headers.run_progress(frame, status))
+        self._draw_maze(frame)
+        self.caption.draw(frame, self.shown_note())
+        self.q_panel.draw(frame)
+        display_for(run).draw_decision(self.decision_panel, run)
+        if run.inside:
+            self.inside_panel.draw(run)
+        elif not self.update_panel.is_showing(id(run.step), run.step, run.position.steps):
+            draw_latest_update(self.update_panel, run)
+        for chart, plot in zip(self.charts, self.playback.plots_for(frame), strict=False):
+            chart.draw(plot, frame.runs, marks_break_even=frame.details)
 
     def _draw_maze(self, frame: Frame) -> None:
         view, run = self.maze_view, frame.run
         view.agent_name = run.settings.kind.marker
         name = line(key_name("v"), dim(" view: "), bold(frame.view.title))
-        corners = view.zoom_notes(run.scene) or verdict_lines(run, frame.view)
+        corners = view.zoom_notes(run.scene) or verdict_lines(run, frame.view, frame.details)
         explained = line(*name, dim(f" · {frame.view.about}"))
-        title = view.fitting(explained, name, width=view.border_room - width_of(corners[-1]))
-        corner = view.fitting(*corners, width=view.border_room - width_of(title))
+        corner = view.fitting(*corners, width=view.border_room - width_of(name))
+        title = view.fitting(explained, name, width=view.border_room - width_of(corner))
         view.paint(view.in_motion(run, frame), title, corner)
 
     def hints(self) -> list[Hint]:
@@ -220,8 +228,10 @@ class WatchScreen(BaseScreen):
                 ("w", "why", "debug.why"),
             ]
         faster, back = ("+", "faster", "playback.speed(True)"), ("b", "back", "playback.step(-1)")
+        other = counterpart_of(frame.run.settings.algorithm)
         hints = [
             ("space", "pause" if frame.status.playing else "run", "playback.run_or_pause"),
+            ("a", f"try {built_in(other).title}" if other else "learner", "debug.algorithm"),
             ("n", "step", "playback.step(1)"),
             faster if frame.status.playing else back,
         ]
@@ -237,7 +247,7 @@ class WatchScreen(BaseScreen):
             hints += [view, alone]
         return [
             *hints,
-            ("a", "learner", "debug.algorithm"),
+            ("tab", "less" if frame.details else "details", "debug.details"),
             ("s", "settings", "debug.settings"),
             ("e", "edit", "edit"),
             ("f", "flat out", "playback.flat_out"),

@@ -22,7 +22,7 @@ class Bar(Panel):
         pairs += [(left[-1], end) for end in right] + [([], right[-1])]
         spelled = [(spell(one, ascii_only), spell(other, ascii_only)) for one, other in pairs]
         one, other = next(
-            (p for p in spelled if width_of(p[0]) + width_of(p[1]) < width), spelled[-1]
+            (p for p in spelled if width_of(p[0]) + width_of(p[1]) + 2 <= width), spelled[-1]
         )
         gap = " " * (width - width_of(one) - width_of(other))
         self.show_spans([(" ", "text"), *one, (gap, "text"), *other])

@@ -18,7 +18,7 @@ from maze_tui.views.scene import Marker, Scene
 
 # Equal rows look the same, so a row that has not changed is not drawn again.
 Row = list[tuple[Any, ...]]
-# A glow is drawn in so many strengths, so that few of its cells are ever drawn twice.
+# A marker is drawn in so many strengths, so that few of its cells are ever drawn twice.
 STRENGTHS = 10
 _TINT_NAMES = np.array(TINTS, object)
 
@@ -53,6 +53,7 @@ class Canvas:
             tints,
             scene.terrain.tolist(),
             self._symbols(),
+            self._spread(scene.floor_tiles, ""),
             arrows,
             corrections,
             self._labels(),
@@ -101,8 +102,9 @@ class Canvas:
         return found
 
     def _symbols(self) -> list[list[str]]:
-        symbols = dict(self.scene.symbols)
-        for highlight in self.scene.highlights:
+        scene = self.scene
+        symbols = {spot: s for spot, s in scene.symbols.items() if spot not in scene.floor_tiles}
+        for highlight in scene.highlights:
             if highlight.glyph:
                 for spot in cells_where(highlight.where):
                     symbols.setdefault(spot, highlight.glyph)

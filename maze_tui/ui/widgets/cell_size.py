@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maze_tui.maze.grid import Maze
 from maze_tui.views.window import Window
 
-TALLEST = 14
+TALLEST = 9
 
 
 class CellSize(NamedTuple):

@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from maze_tui.base.text import amount
 from maze_tui.maze.grid import GOAL, TRAP, WALL, cells_where
 from maze_tui.ui.lines import Line, Span, dim
 from maze_tui.ui.widgets.canvas import Canvas
 from maze_tui.views import glyphs
 from maze_tui.views.palette import TINTS, Palette
-from maze_tui.views.scene import UNSEEN
+from maze_tui.views.scene import UNSEEN, Scene
+
+MOST_TILES_NAMED = 3
+_MOVES = {"": "move", "H": "by H", glyphs.SLIP: "slipped"}
 
 
-def legends(canvas: Canvas, agent_name: str) -> list[Line]:
+def legends(canvas: Canvas, agent_name: str, with_scale: bool = True) -> list[Line]:
     """From the longest to the shortest. What is particular to the view is the last to go."""
     scene, palette = canvas.scene, canvas.palette
     kinds = {marker.kind for marker in scene.markers}
@@ -24,20 +28,17 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
     if (scene.terrain == WALL).any():
         plain = not palette.colours or palette.ascii_only
         more.append(_entry(palette, "░" if plain else " ", "wall", "wall"))
-    for colour, name in (("trace", "trace"), ("waiting", "waiting"), ("lit", "in use")):
-        if any(marker.colour == colour for marker in scene.markers):
-            more.append(_entry(palette, " ", colour, name))
-    own = [_entry(palette, glyphs.SLIP, "loss", "slip")] if "slip" in kinds else []
-    if "planned" in kinds:
-        own.append(
-            _entry(palette, " " if palette.has_shades else glyphs.PLANNED, "planned", "planned")
-        )
-    for token in {marker.label: marker for marker in scene.markers if marker.label}.values():
-        own.append(
-            _entry(
-                palette, token.glyph if len(token.glyph) == 1 else " ", token.colour, token.label
-            )
-        )
+    labelled = {marker.label: marker for marker in scene.markers if marker.label}.values()
+    own = _tiles(scene, palette)
+    for marker in labelled:
+        if marker.kind == "reached":
+            more.append([(glyphs.REACHED, "reached"), dim(f" {marker.label}")])
+        else:
+            glyph = marker.glyph if len(marker.glyph) == 1 else " "
+            own.append(_entry(palette, glyph, marker.colour, marker.label))
+    for move in (marker for marker in scene.markers if marker.kind == "move"):
+        arrow = move.glyph + glyphs.ARROWS[move.action or 0]
+        main.insert(1, _entry(palette, arrow, "agent", _MOVES[move.glyph]))
     for each in scene.highlights:
         if each.where.any():
             own.append(_entry(palette, each.glyph or " ", each.tint, each.label))
@@ -45,20 +46,37 @@ def legends(canvas: Canvas, agent_name: str) -> list[Line]:
         own.append(_entry(palette, " " if palette.has_shades else "?", "fog", "unseen"))
     if scene.remark:
         own.append([dim(scene.remark)])
-    long, short, bare = (_ramp(canvas, *each) for each in ((8, True), (4, True), (3, False)))
+    long, short, bare = scales(canvas) if with_scale else ([], [], [])
     choices = (
         [*main, *more, *own, long],
         [*main, *more, *own, short],
         [*main, *more[-1:], *own, short],
         [*main, *own, short],
         [*main, *own, bare],
-        [*main[1:], *own, short],
+        [*main[:3], *own, bare],
+        [*main[:2], *own, short],
+        [*main[:2], *own, bare],
         [*own, short],
         [*own, bare],
         own or [bare],
+        [bare],
     )
+    return [_joined(each) for each in choices]
+
+
+def scales(canvas: Canvas) -> list[Line]:
+    """What the shades mean, from the longest wording to the shortest."""
+    return [_ramp(canvas, *each) for each in ((8, True), (4, True), (3, False))]
+
+
+def _tiles(scene: Scene, palette: Palette) -> list[Line]:
+    shown = set(scene.floor_tiles.values())
+    if len(shown) > MOST_TILES_NAMED:
+        return [_entry(palette, " ", "tile", "own reward")]
     return [
-        _joined(each, gap) for each in choices for gap in (("  ", " ") if bare in each else ("  ",))
+        _entry(palette, tile.symbol, "tile", f"pays {amount(tile.reward, True)}")
+        for tile in scene.maze.tiles
+        if tile.symbol in shown
     ]
 
 
@@ -72,17 +90,15 @@ def _ramp(canvas: Canvas, shades: int, whole_name: bool) -> Line:
     name = f"{scale.name if whole_name else scale.name.split()[-1]} "
     low, high = (scale.label(end, 5) or scale.label(end, 9) for end in (scale.low, scale.high))
     if scale.low == scale.high:
-        return [dim(f"{'' if whole_name else '· '}{name}{low}")]
+        return [dim(f"{name}{low}")]
     if canvas.shows_digits:
         return [dim(f"{name}{low} to {high} as 1 to 9")]
     if not canvas.palette.has_shades:
         return [dim(f"{name}{low} to {high}")]
     tints = scale.tints(np.linspace(0, 1, shades)).tolist()
     swatches: list[Span] = [(" ", f"text on {TINTS[tint]}") for tint in tints]
-    if not whole_name:  # With single gaps, the dot keeps the name from the word before it.
-        return [dim(f"· {name}{low}"), *swatches, dim(high)]
     return [dim(f"{name}{low} "), *swatches, dim(f" {high}")]
 
 
-def _joined(entries: list[Line], gap: str) -> Line:
-    return [span for entry in entries if entry for span in (dim(gap), *entry)][1:]
+def _joined(entries: list[Line]) -> Line:
+    return [span for entry in entries if entry for span in (dim("  "), *entry)][1:]

@@ -7,18 +7,18 @@ from textual.strip import Strip
 from maze_tui.base.arrays import Flags
 from maze_tui.base.text import printable
 from maze_tui.maze.grid import Cell, Maze
-from maze_tui.ui.lines import Line, bold, dim, key_name
+from maze_tui.ui.lines import Line, bold, dim, key_name, width_of
 from maze_tui.ui.widgets import cell_size as sizes
 from maze_tui.ui.widgets.canvas import Canvas
 from maze_tui.ui.widgets.cell_size import CellSize, largest_fit, overview_of
-from maze_tui.ui.widgets.legend import legends
+from maze_tui.ui.widgets.legend import legends, scales
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 from maze_tui.views.scene import Scene
 from maze_tui.views.window import Window
 
-# In a maze that is too large to show all its triangles, the cells around the agent have this size.
-TRIANGLES = CellSize(6, 3)
+# The smallest cells that have room for four numbers.
+FOUR_NUMBERS = CellSize(10, 4)
 RIGHT_BUTTON = 3
 
 
@@ -57,9 +57,9 @@ class MazeView(Panel):
             fits = has_arrows[0] >= maze.rows and has_arrows[1] >= maze.cols
             self._fit = sizes.NARROW if fits else overview
         size = self._chosen or self._fit or sizes.SMALLEST
-        has_blocks = self.palette.has_shades and not self.palette.ascii_only
-        if four_values and not self._chosen and size.height < (2 if has_blocks else 3):
-            size = TRIANGLES
+        lacks_room = size.width < FOUR_NUMBERS.width or size.height < FOUR_NUMBERS.height
+        if four_values and lacks_room and not (self._chosen or (hurried and size.height >= 2)):
+            size = FOUR_NUMBERS
         self.cell_size = overview if size.overview else size
         return self.cell_size.window_in(maze, width, height)
 
@@ -99,8 +99,13 @@ class MazeView(Panel):
         lines += [strip for _, strips in self._drawn for strip in strips]
         if any(scene.maze.rules.wind) and not size.overview:
             lines.append(self._wind(scene))
-        legend = self.fitting(*legends(canvas, self.agent_name), width=width - 2)
-        self.show(lines, title, corner or next(reversed(self.zoom_notes(scene)), None), legend)
+        corner = corner or next(reversed(self.zoom_notes(scene)), [])
+        choices = legends(canvas, self.agent_name)
+        if not corner and width_of(choices[1]) > width - 2:  # The scale goes to the free corner.
+            room = self.border_room - (len(title) if isinstance(title, str) else width_of(title))
+            corner = self.fitting(*scales(canvas), [], width=room)
+            choices = legends(canvas, self.agent_name, with_scale=not corner)
+        self.show(lines, title, corner, self.fitting(*choices, width=width - 2))
 
     def zoom_notes(self, scene: Scene) -> list[Line]:
         """If the panel does not show every cell, what it does show, in longer words and shorter."""
@@ -111,7 +116,7 @@ class MazeView(Panel):
             return []
         part = f"rows {top}-{top + rows - 1}, columns {left}-{left + cols - 1} · "
         zooming = [key_name("z"), dim(" zooms out")]
-        return [[dim(part), *zooming], zooming]
+        return [[dim(part), *zooming], [dim("a part · "), *zooming], zooming]
 
     def _wind(self, scene: Scene) -> Line:
         """Under each column, how far it carries the agent."""

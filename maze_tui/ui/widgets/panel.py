@@ -36,6 +36,8 @@ class Panel(Widget):
         self.auto_links = False
         self.border, self.padding = border, padding
         self.box = Region()
+        # While the opening speaks of one panel, that one is lit and the others are dimmed.
+        self.is_lit = self.is_dimmed = False
         # For a panel that the stylesheet sizes: called when it needs drawing afresh.
         self.on_new_size: Callable[[], None] | None = None
         self._rows: list[tuple[object, Strip]] = []
@@ -60,6 +62,14 @@ class Panel(Widget):
         """For a title and a corner together."""
         return self.box.width - 6
 
+    @property
+    def _looks(self) -> object:
+        return self.border, self.palette, self.is_lit, self.is_dimmed
+
+    @property
+    def _border_ink(self) -> str:
+        return "bold accent" if self.is_lit else "border"
+
     def place(self, box: Region | None, border: int | None = None) -> None:
         """Put the panel there on its screen, or hide it."""
         box, self.border = box or Region(), self.border if border is None else border
@@ -75,7 +85,7 @@ class Panel(Widget):
 
     def is_showing(self, *subject: object) -> bool:
         """Whether the panel was last asked this about the same things, and so need not be drawn."""
-        before, self._subject = self._subject, (subject, self.box, self.border, self.palette)
+        before, self._subject = self._subject, (subject, self.box, self._looks)
         return before == self._subject or not self.display
 
     def wrapped(self, spans: Line, indent: str = "") -> list[Line]:
@@ -103,7 +113,7 @@ class Panel(Widget):
             )
         if self.border == BOX:
             wanted.append(_Border("╰╯", foot, None))
-        drawn_for = self.box.size, self.border, self.palette
+        drawn_for = self.box.size, self._looks
         earlier = self._rows if drawn_for == self._drawn_for else []
         self._rows, self._drawn_for, changed = [], drawn_for, []
         for y, content in enumerate(wanted):
@@ -119,30 +129,38 @@ class Panel(Widget):
         style, spelled = self.palette.style, spell(spans, self.palette.ascii_only)
         return [Segment(text, style(name)) for text, name in spelled if text]
 
+    def _inked(self, spans: Line) -> Line:
+        return [(text, "border") for text, _ in spans] if self.is_dimmed else spans
+
     def _draw(self, content: Line | Strip | _Border) -> Strip:
         if isinstance(content, _Border):
             return self._draw_border(*content)
-        strip = content if isinstance(content, Strip) else Strip(self.segments(content))
+        strip = (
+            content if isinstance(content, Strip) else Strip(self.segments(self._inked(content)))
+        )
         if strip.cell_length != self.inner.width:  # Otherwise it would cache itself, in a cycle.
             strip = strip.adjust_cell_length(self.inner.width, self.palette.style("text"))
         edge, gap = "│" if self.border == BOX else "", " " * self.padding
-        left, right = (self.segments([(side, "border")]) for side in (edge + gap, gap + edge))
+        left, right = (
+            self.segments([(side, self._border_ink)]) for side in (edge + gap, gap + edge)
+        )
         return AcyclicStrip([*left, *strip, *right], self.box.width)
 
     def _draw_border(self, corners: str, left: Line | None, right: Line | None) -> Strip:
         first, last = list(corners if self.border == BOX else "──")
-        left, right = (
-            [(" ", "text"), *spell(spans, self.palette.ascii_only), (" ", "text")]
-            if spans and width_of(spans)
-            else []
-            for spans in (left, right)
-        )
+        left, right = self._padded(left), self._padded(right)
+        if self.is_lit and first != "╰":
+            left = [(text, "bold paper on accent") for text, _ in left]
         room = self.box.width - 2 - width_of(left)
         right = right if width_of(right) <= room else []
-        rule = ("─" * (room - width_of(right)), "border")
-        inside = Strip(self.segments([(first, "border"), *left, rule, *right]))
-        corner = self.segments([(last, "border")])
+        rule = ("─" * (room - width_of(right)), self._border_ink)
+        inside = Strip(self.segments([(first, self._border_ink), *left, rule, *right]))
+        corner = self.segments([(last, self._border_ink)])
         return AcyclicStrip([*inside.crop(0, self.box.width - 1), *corner])
+
+    def _padded(self, spans: Line | None) -> Line:
+        spelled = self._inked(spell(spans or [], self.palette.ascii_only))
+        return [(" ", "text"), *spelled, (" ", "text")] if width_of(spelled) else []
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return self.app.cropped([strip for _, strip in self._rows], crop)

@@ -57,7 +57,7 @@ async def film(screen, size, script, name):
 
 
 async def main():
-    learning = "1s plus plus plus 3s plus plus plus plus 3s plus plus 2s space 1s"
+    learning = "1s plus plus 2s plus 2s plus plus 5s space 2s"
     inside = "i 1s n 1s n 1s n 1s n 2s i w 3s"
     await film(WatchScreen(mt.start("paper")), (100, 28), f"{learning} {inside}", "app.gif")
     await shoot(
@@ -68,7 +68,7 @@ async def main():
     await shoot(WatchScreen(mt.train("cliff", steps=20_000), True), (80, 24), "v 4s triangles.png")
     mt.draw("four-by-three", FOLDER / "drawn.png", view="q-values", at="episode=20001")
     walk = "escape X down right enter right_square_bracket 1s b v v escape trace-1.png"
-    walk += " i n n n n trace-2.png i V V up left w 1s trace-3.png"
+    walk += " n i n n n n trace-2.png i V V up left w 1s trace-3.png"
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
     match = MatchScreen(Match.for_prizes(prize_maze(4), LADDER[-1]))
     await shoot(match, (80, 24), "1 2s 3 2s 2 2s match.png")

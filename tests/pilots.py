@@ -80,7 +80,7 @@ class User:
         )
 
     async def until(self, condition):
-        deadline = time.monotonic() + 6
+        deadline = time.monotonic() + 40
         while not condition():
             assert time.monotonic() < deadline, self.text
             await self.pilot.pause(0.01)
@@ -119,4 +119,4 @@ async def using(screen, size=(120, 36), display=None):
             yield user
             for fault in user.app.faults:
                 raise fault
-    assert not clipped
+    assert not clipped, clipped

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT
+from pilots import using
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
@@ -15,6 +16,7 @@ from maze_tui.cli.commands import COMMANDS
 from maze_tui.game.attempts import attempting
 from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.level_file import load_level
+from maze_tui.history.moments import Moment
 from maze_tui.ui import launch
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.screens.watch import WatchScreen
@@ -70,10 +72,22 @@ def test_the_maze_and_the_level_examples():
     assert kinds == ["tune", "guide", "predict", "detective"]
 
 
-def test_the_walk_through_has_the_right_numbers():
-    step = mt.train("tiny", episodes=1).last
-    gains = [round(change.q_after - change.q_before, 2) for change in step.changes[:3]]
-    assert (step.step, step.delta, gains) == (35, 10, [5, 2.25, 1.01])
+async def test_the_tutorials_walk_through_matches_the_screen():
+    async with using(WatchScreen(mt.start("tiny"), at=Moment("step", 34)), (80, 24)) as user:
+        await user.press("n")
+        assert "δ = 10 − 0 = +10.000" in user.text and "Q = 0 + 0.5 × 10 × 1 = 5.000" in user.text
+        assert len(re.findall(r"(?:up|right|down|left) +0 ", user.text)) == 4
+        await user.press("b", "v", "v")
+        assert all(each in user.text for each in ("view: traces", "0.45", "0.20"))
+        await user.press("n", "i", "n", "n", "n", "n")
+        assert "▸ Q ← Q + α·δ·e" in user.text
+        await user.press("u")
+        _, names, *rows = (each.strip("│ ") for each in user.text.splitlines())
+        assert re.split("  +", names)[3] == "gain"
+        assert [re.split("  +", row)[3] for row in rows[:3]] == ["5.000", "2.250", "1.013"]
+        await user.press("escape", "i", "up", "up", "up", "left", "left", "left", "w")
+        await user.sees("Moved them last")
+        assert re.search(r"35 .*down", user.text)
 
 
 def test_every_key_of_the_main_screen_is_documented():

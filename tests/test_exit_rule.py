@@ -55,7 +55,7 @@ def test_any_move_leaves_a_goal_and_the_rule_is_saved():
     entering, leaving = walk(run, "right", "up")
     assert (entering.reward, entering.terminated) == (0, False)
     assert (leaving.reward, leaving.terminated, run.q[0, 1, 0]) == (10, True, 5)
-    assert sentences_about(leaving)[-1] == "It took the exit from the goal: +10."
+    assert sentences_about(leaving)[-1] == "As told, it took the exit from the goal: +10."
     mt.save(run, "run.npz")
     mt.save(run.maze, "maze.toml")
     assert mt.load_run("run.npz").maze.rules.exit and mt.load("maze.toml").rules.exit

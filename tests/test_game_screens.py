@@ -117,7 +117,7 @@ async def test_a_case_hides_its_source_until_it_is_won():
             await user.press("enter", *["down"] * bugs.index(case.bug), "enter")
             await user.sees(reply)
         assert "+ " in user.text and BUGS[case.bug].moral[:20] in " ".join(user.text.split())
-        await user.press("escape", "D", "i")
+        await user.press("escape", "D", "i", "n")
         assert "←" in user.text and Progress().stars(level) == 2
 
 
@@ -187,5 +187,5 @@ async def test_a_match_in_ones_own_maze():
         await user.press("right", "down", "down", "right")
         await user.sees("Knowing all would earn +10")
         assert screen.match.total == 4
-        await user.press("escape", "a", "home", "enter")
+        await user.press("escape", "a", "home", "down", "down", "enter")
         assert "Q-learning" in user.text and not screen.match.yours

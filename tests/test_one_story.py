@@ -146,8 +146,11 @@ async def test_the_map_is_said_to_choose():
 
 async def test_the_cumulative_reward_falls_at_each_bump_however_the_step_was_reached():
     screen = WatchScreen(mt.start("tiny"), at=Moment("step", 40))
-    async with using(screen):
+    async with using(screen) as user:
         x, y = screen.frame.run.curves.total_within_episodes()
+        screen.session.go_to([7])
+        await user.settle()
+        assert screen.frame.run.curves.total_within_episodes()[0][-1] == pytest.approx(x[7])
     rewards = [step.reward for step in mt.start("tiny").records(40)]
     assert y.tolist() == [0, *np.cumsum(rewards)]
     assert (x[35], x[-1], x[7]) == (1, 2, pytest.approx(7 / 35))

@@ -111,20 +111,20 @@ def test_commands_are_obeyed_in_order_however_fast_they_come():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_left_alone_the_pace_rises_until_it_has_learned(maze, seed):
     run, pace, owed = mt.start(maze, seed=seed), Pace(automatic=True), 0.0
-    # The first goal is lingered on, which takes the rest of 30 seconds.
-    for tenth in range(275):
+    # The first goal is lingered on, which takes the rest of 45 seconds.
+    for tenth in range(425):
         pace.pass_time(0.1, run)
         owed += 0.1 * pace.speed
         run.train(steps=int(owed))
         owed %= 1
-        assert tenth > 60 or run.steps <= 3
+        assert tenth > 150 or run.steps <= 3
     assert pace.has_learned and pace.speed <= 10_000
     assert run.total_reward > 0 or not run.maze.can_break_even
 
 
-def test_a_speed_key_hands_over_control():
+def test_slowing_down_hands_over_control():
     pace, run = Pace(automatic=True), mt.start("tiny")
-    pace.change(faster=True)
+    pace.change(faster=False)
     pace.pass_time(60, run)
     assert (pace.speed, pace.automatic) == (1, False)
 

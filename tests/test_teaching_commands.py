@@ -79,7 +79,7 @@ def test_monte_carlo_learns_only_when_the_episode_ends(show):
 
 
 def test_the_one_update_has_an_old_value_and_a_next_value(show):
-    step = show("One update").step()
+    step = show("One update").last
     (change,) = step.changes
     assert change.q_before and step.delta != pytest.approx(step.reward - change.q_before)
 

@@ -123,19 +123,17 @@ def test_a_reward_runs_back_along_the_path_and_then_is_gone():
     order = []
     for seconds in np.arange(0, markers.motion_seconds(step), 0.01):
         order += [m.cell for m in markers.motion(step, seconds) if m.cell not in order]
-    assert order == [(0, 4), (0, 3), (0, 2), (0, 1), (0, 0)]
+    assert order == [(0, 3), (0, 2), (0, 1), (0, 0)]
     assert not markers.motion(step, markers.motion_seconds(step))
 
 
 def test_a_bump_flashes_and_a_slip_is_marked():
     step = walked("S#.\n..G", "right").last
-    assert [(m.kind, m.cell) for m in markers.motion(step, 0)] == [
-        ("flash", (0, 0)),
-        ("glow", (0, 1)),
-    ]
-    assert not markers.slip(step)
+    assert [(m.kind, m.cell) for m in markers.motion(step, 0)] == [("flash", (0, 1))]
+    assert not markers.move(step)[0].glyph
     slipped = next(s for s in mt.start("frozen-lake").records() if s.direction != s.action)
-    (marker,) = markers.slip(slipped)
+    (marker,) = markers.move(slipped)
+    assert marker.glyph == "↯"
     assert (marker.cell, mt.ACTIONS[marker.action]) == (slipped.state, slipped.action)
     assert f"tried {slipped.action}" in sentences_about(slipped)[0]
     assert f"slipped {slipped.direction}" in sentences_about(slipped)[0]
@@ -143,12 +141,12 @@ def test_a_bump_flashes_and_a_slip_is_marked():
 
 def test_the_sentences():
     assert sentences_about(walked("S.G", "up").last)[0] == (
-        "The agent tried up as you told it to and hit a wall: −1. "
-        "That went worse than it expected, so it now rates that move lower."
+        "As you told it to, the agent tried up and hit a wall: −1. "
+        "That was worse than it expected, so that move's Q fell."
     )
     assert sentences_about(walked("S..G", *["right"] * 3).last)[0].endswith(
-        "reached the goal: +10. That went better than it expected, so it now rates that move "
-        "higher. The credit runs back to 2 earlier moves."
+        "reached the goal: +10. That was better than it expected, so that move's Q "
+        "rose. The credit runs back to 2 earlier moves."
     )
     windy = walked('grid = """\n..G\n.S.\n"""\n[rules]\nwind = [0, 1, 0]', "left").last
     assert "was blown off course" in sentences_about(windy)[0]

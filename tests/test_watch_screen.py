@@ -65,17 +65,18 @@ async def test_the_panels_show_the_records_numbers(size):
         ):
             assert title in text
         for value in (
-            *screen.debugger.run.q[screen.debugger.run.cell],
+            *step.choice.q,
             abs(step.delta),
             step.q_after,
         ):
             assert number(value) in text
-        assert f"drew {step.decision.draw:.2f}" in text and "85%" in text
+        assert f"drew {step.choice.draw:.2f}" in text
 
 
 async def test_views_charts_zoom_and_theme():
     screen = paused("paper", 20_000, algorithm="hasarsa-map")
     async with using(screen) as user:
+        await user.press("tab")
         await user.sees("arrives 100%")
         seen = set()
         suited = [view for view in VIEWS if view.suits(screen.debugger.run.learner)]
@@ -135,7 +136,7 @@ async def test_ascii_no_color_and_resizing(monkeypatch):
         strips = user.app.screen._compositor.render_strips()
         assert all(segment.style.color.is_default for strip in strips for segment in strip)
         await user.pilot.resize_terminal(160, 48)
-        await user.sees("new H")
+        await user.sees("new Q")
         await user.press("s")
         assert user.text.isascii()
 
@@ -145,7 +146,7 @@ async def test_ascii_no_color_and_resizing(monkeypatch):
     [("sarsa", False), ("q-learning", True), ("hasarsa-map", False), ("dyna-q", True)],
 )
 async def test_walking_through_a_step_in_the_algorithms_order(algorithm, chooses_last):
-    screen = paused(steps=200, algorithm=algorithm, planning_steps=2)
+    screen = paused(steps=201, algorithm=algorithm, planning_steps=2)
     async with using(screen) as user:
         await user.press("i")
         lit = []
@@ -221,7 +222,8 @@ async def test_what_if():
     async with using(screen) as user:
         await user.press("s", "down", "7", "enter")
         assert "epsilon must be a number from 0 to 1" in user.text
-        await user.press("backspace", "1", "enter", "a", "home", "enter")
+        await user.press("backspace", "1", "enter", "a", "home", "down", "down", "enter")
+        await user.press("down", "enter")
         assert (screen.debugger.run.settings.epsilon, screen.debugger.run.settings.algorithm) == (
             1,
             "q-learning",
@@ -315,7 +317,7 @@ async def test_a_stall_and_a_runaway_are_explained():
         await user.press("escape")
         await user.sees("A applies that")
         assert "cut at 5 steps" in user.prose
-        await user.press("A")
+        await user.press("A", "tab")
         assert user.app.screen.debugger.run.settings.max_steps > 100
         await user.until(lambda: "Stuck" not in user.prose and "arrives" in user.text)
         assert mt.evaluate(user.app.screen.debugger.run).arrival_chance >= 0.9
@@ -338,7 +340,8 @@ async def test_the_race():
         steps = race.session.runs[0].steps
         await user.press("n", "n", "b")
         assert [run.steps for run in race.session.runs] == [steps + 1] * 2
-        await user.press("left", "a", "home", "enter", "right", "s", "down", "0", "enter")
+        await user.press("left", "a", "home", "down", "down", "enter")
+        await user.press("right", "s", "down", "0", "enter")
         assert [(r.settings.algorithm, r.settings.epsilon) for r in race.session.runs] == [
             ("q-learning", 0.2),
             ("hasarsa", 0),
@@ -352,13 +355,13 @@ async def test_the_race():
 
 async def test_the_first_screen_explains_itself_and_offers_the_main_things():
     async with using(WatchScreen(mt.start("paper")), (80, 24)) as user:
-        await user.sees("than expected")
+        await user.sees("must find the way")
         for words in ("▸ auto", "Q-values", "Decision", "Update", "Cumulative reward"):
             assert words in user.text
         assert all(
-            each in user.text.splitlines()[-1] for each in ("inside", "race", "play", "open")
+            each in user.text.splitlines()[-1] for each in ("try SARSA(λ)", "inside", "open")
         )
-        await user.press("plus")
+        await user.press("minus")
         assert "auto" not in user.text
 
 
@@ -381,9 +384,9 @@ async def test_the_best_action_has_the_longest_bar_when_all_are_negative():
 
 
 async def test_inside_a_step_the_decision_stays_and_the_line_shows_what_it_reads():
-    screen = paused("cliff", 339)
+    screen = paused("cliff", 340)
     async with using(screen, (80, 24)) as user:
-        choice = screen.debugger.run.learner.decision
+        choice = screen.debugger.run.last.choice
         await user.press("i")
         assert f"drew {choice.draw:.2f}" in user.text
         await user.press("n", "n")

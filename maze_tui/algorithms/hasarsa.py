@@ -73,7 +73,7 @@ def learn(
     else:
         add_trace(my.e, S, A, 1)
     add_along_traces(my.Q, my.e, my.alpha * delta)
-    target = my.Q[S, A] - (my.d[S2] - my.d[S])
+    target = my.Q[S, A] - (my.d[S2] - my.d[S])  # d: distance to goal
     move_along_traces(my.H, my.e, my.theta, target)
     fade_traces(my.e, my.gamma * my.lam)
     return A2, delta

@@ -21,9 +21,9 @@ class EarlyTotals:
         self._totals = np.zeros(1)
 
     def of(self, run: Run) -> Floats:
-        """From step 0 on. It may end before the run's latest step."""
+        """From step 0 on. It may end before the furthest step that the run has reached."""
         learner = run.learner
-        last = min(run.steps, MOST_WORK // learner.work_in_a_step)
+        last = min(run.navigator.furthest, MOST_WORK // learner.work_in_a_step)
         waits = run.settings.method.may_differ_compiled and not learner.program(True).settled
         is_costly = waits or run.navigator.earliest or run.maze.cells.size > MOST_CELLS
         if is_costly or not (last and run.settings.kind.has_agent):

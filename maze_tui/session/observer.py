@@ -55,6 +55,7 @@ class Observer:
         reader, learner = RunReader(run, focus.inside, self.exact.solution), run.learner
         had_losses, tape = run.position.lowest < 0, run.origin.tape
         topics = topics_for(learner)[run.steps :] if status.is_opening else []
+        early, future = self._early_totals.of(run), Curves.with_future(run)
         return RunFrame(
             maze=run.maze,
             settings=run.settings_now,
@@ -80,8 +81,8 @@ class Observer:
             total_reward=run.total_reward,
             break_even_episode=run.break_even_episode if had_losses else None,
             recent_episodes=learner.recent,
-            curves=Curves.of(run, charted)._replace(early_totals=self._early_totals.of(run)),
-            future=Curves.with_future(run),
+            curves=Curves.of(run, charted)._replace(early_totals=early),
+            future=future and future._replace(early_totals=early),
             performance=self.assessor.performance_at(run.steps),
             best_return=self.assessor.best_return,
             advice=self.assessor.advice,

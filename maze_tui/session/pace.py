@@ -11,7 +11,7 @@ SPEEDS = (1, 2, 5, 15, 50, 200, 1000, 10_000, 100_000, 1_000_000, math.inf)
 USUAL_SPEED = 15
 # Speeds, each with the seconds that it lasts. The opening lasts until its last topic instead.
 _RISE = (
-    *((0.25, math.inf), (1, 3), (5, 2), (15, 2), (50, 1.5), (200, 1.5)),
+    *((0.25, math.inf), (1, 2), (5, 2), (15, 2), (50, 1.5), (200, 1.5)),
     *((1000, 6), (10_000, 2), (100_000, 2), (1_000_000, math.inf)),
 )
 EPISODES_JUDGED = 20

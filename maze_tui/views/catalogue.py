@@ -58,7 +58,7 @@ def policy(reader: RunReader, scene: Scene) -> Scene:
     if found.best is not None and scene.window.stride == 1:
         counted_moves = found.best
     values = np.where(counted_moves, q, -np.inf).max(axis=-1)
-    return _with_arrows(scene.shaded("its Q", values, learned), found)
+    return _with_arrows(scene.shaded("arrow's Q", values, learned), found)
 
 
 def q_values(reader: RunReader, scene: Scene) -> Scene:

@@ -36,13 +36,18 @@ class Curves(NamedTuple):
     under_way: tuple[int, float] | None = None
     # The total after each of the first steps, from step 0.
     early_totals: Floats = np.zeros(1)
+    # How much of the episode under way is done. That is known only in a run that was rewound.
+    share_done: float = 1.0
 
     @classmethod
     def of(cls, run: Run, last_episode: int | None = None) -> "Curves":
         if last_episode is not None and last_episode <= run.episodes:
             return cls(_sampled(run.log.upto(last_episode)))
         under_way = (run.steps, run.total_reward) if run.position.episode_steps else None
-        return cls(_sampled(run.episode_rows), under_way)
+        coming = run.log.upto(run.episodes + 1)[-1:]
+        is_known = under_way and coming["episode"].tolist() == [run.episodes + 1]
+        share = run.position.episode_steps / int(coming["steps"][0]) if is_known else 1.0
+        return cls(_sampled(run.episode_rows), under_way, share_done=share)
 
     @classmethod
     def with_future(cls, run: Run) -> "Curves | None":
@@ -64,9 +69,13 @@ class Curves(NamedTuple):
         # Each value lies level over the stretch that leads up to its episode.
         return (x, np.append(means, means[-1])) if len(means) else (x[:0], means)
 
+    def charted(self, plot: Plot) -> tuple[Ints | Floats, Floats]:
+        return self.total_within_episodes() if plot.cumulative else self.line(plot)
+
     def total_within_episodes(self) -> tuple[Floats, Floats]:
         """An episode's steps share its width. Where they are not known, the line runs straight."""
-        episodes, totals = self.line(TOTAL)
+        whole, totals = self.line(TOTAL)
+        episodes = np.append(whole[:-1], whole[-1] - 1 + self.share_done)
         ends = np.append(0, self.rows["end_step"])
         ends = np.append(ends, self.under_way[0]) if self.under_way else ends
         early = self.early_totals[: ends[-1] + 1]

@@ -33,6 +33,7 @@ _COLOURS = {
     "wrong": ("#c2621a", "#f59a52", "#aa5500", "#ff5555"),
     "route": ("#14958a", "#5fd0bf", "#00aa00", "#55ff55"),
     "agent": ("#ffffff", "#000000", "#ffffff", "#000000"),
+    "move": ("#8ec5ff", "#063a85", "#55ffff", "#0000aa"),
     "cursor": ("#ff7ad9", "#e0269f", "#55ffff", "#55ffff"),
     "reached": ("#d68cff", "#8a2be2", "#ff55ff", "#ff55ff"),
     "loss": ("#ff8a3d", "#ff8a3d", "#ff5555", "#ff5555"),
@@ -67,7 +68,7 @@ TINTS = (
     *(f"{ramp}{level}" for ramp in _RAMPS for level in range(LEVELS)),
 )
 # With no colour at all, these backgrounds are shown by reversing the text.
-_REVERSED = ("agent", "cursor", "reached", "accent", "bad", "wrong", "loss")
+_REVERSED = ("agent", "move", "cursor", "reached", "accent", "bad", "wrong", "loss")
 
 
 def tint(name: str) -> int:

@@ -25,7 +25,7 @@ def draw_decision(panel: Panel, run: RunFrame) -> None:
 def _chances(decision: Decision) -> list[Line]:
     """Of each move, before the draw. In longer words and in shorter."""
     inks = ["bold accent" if action == decision.action else "text" for action in ACTIONS]
-    shares = list(zip(ARROWS, map(_percent, decision.chances), inks, strict=True))
+    shares = list(zip(ARROWS, map(percent, decision.chances), inks, strict=True))
     return [
         [dim("chances"), *((f"  {arrow} {share}", ink) for arrow, share, ink in shares)],
         [dim("chances"), *((f" {arrow}{share}", ink) for arrow, share, ink in shares)],
@@ -74,7 +74,7 @@ def outcome_lines(decision: Decision, has_h: bool) -> list[Line]:
     """Why that action, in longer words and in shorter."""
     action, score = bold(decision.action, "accent"), "Q+H" if has_h else "Q"
     if decision.epsilon is None:
-        chance = _percent(decision.chances[ACTIONS.index(decision.action)])
+        chance = percent(decision.chances[ACTIONS.index(decision.action)])
         if len(decision.best) == N_ACTIONS:
             return [line(action, ", as likely as any other")]
         if decision.action in decision.best:
@@ -97,5 +97,5 @@ def outcome_lines(decision: Decision, has_h: bool) -> list[Line]:
     return [line(action, f" has the best {score}")]
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     return f"{100 * chance:.3g}%" if chance >= 0.01 or not chance else "<1%"

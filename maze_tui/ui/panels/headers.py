@@ -30,8 +30,10 @@ def rounded_rates(settings: Settings) -> Settings:
 
 def episode_labels(run: RunFrame) -> tuple[Line, Line]:
     """In longer words and in shorter."""
-    number = run.inside.step.episode if run.inside else run.position.episodes + 1
+    step, number = run.step, run.position.episodes + 1
     unit, stage = run.settings.kind.episode, f" ({run.stage})" if run.stage else ""
+    if step and (run.inside or step.kind.has_agent):
+        number, stage = step.episode, " ends" if step.episode < number and not stage else stage
     short = "ep" if unit == "episode" else unit
     return line(dim(f"{unit} "), f"{number:,}{stage}"), line(dim(f"{short} "), compact(number))
 
@@ -64,7 +66,7 @@ def run_headings(run: RunFrame) -> list[Line]:
     size = dim(f" {run.maze.rows}×{run.maze.cols}")
     method = [dim(" · "), bold(learner_title(run), "accent")]
     if run.follows_a_map:
-        method.append((": its map chooses", "warn"))
+        method.append((" (its map chooses the moves)", "warn"))
     values = f" {rounded_rates(settings)}"
     slip = dim(f" · slip {amount(run.maze.rules.slip)}" if run.maze.rules.slip else "")
     cut = dim(f" · max {amount(settings.max_steps)} steps" if settings.uses("max_steps") else "")

@@ -27,22 +27,21 @@ class QValuesPanel(Panel):
         corner = self.fitting(*_remarks(frame), [], width=self.border_room - width_of(title))
         if maze.standable[values.cell]:
             taken = run.step.action if run.step and values.is_before_the_step else ""
-            self.show(self._table(values, taken, frame.details or bool(run.inside)), title, corner)
+            self.show(self._table(values, taken, _columns(values, frame)), title, corner)
             return
         kind = KINDS[maze.kinds[values.cell]]
         why = "The agent is never here." if kind == "wall" else "No move is made from here."
         self.show([[], *self.wrapped([dim(f"A {kind}. {why}")])], title, corner)
 
-    def _table(self, values: CellValues, taken: str, details: bool) -> list[Line]:
+    def _table(self, values: CellValues, taken: str, columns: dict[str, Column]) -> list[Line]:
         """The move that was `taken` is in colour, and so is the largest of a column."""
         scores = np.zeros(N_ACTIONS) if values.scores is None else values.scores
-        columns = _columns(values, details)
         if not columns:
             return self.wrapped([dim("This algorithm keeps no value for each move.")])
         sizes = _sizes(list(columns), self.inner.width - NAME_WIDTH)
         bar_room = self.inner.width - NAME_WIDTH - sum(sizes.values()) - 1
         heading = " " * NAME_WIDTH + "".join(name.rjust(size) for name, size in sizes.items())
-        lines: list[Line] = [[dim(heading + ("  above the worst" if bar_room > 16 else ""))]]
+        lines: list[Line] = [[dim(heading)]]
         for action, name in enumerate(ACTIONS):
             row = [(f"{ARROWS[action]} {name:<5}", "bold accent" if name == taken else "text")]
             for column, size in sizes.items():
@@ -67,16 +66,16 @@ def _remarks(frame: Frame) -> list[Line]:
     return [line(*v, dim(" as it chose" if v else "as it chose")), v or [dim("before")]]
 
 
-def _columns(values: CellValues, details: bool) -> dict[str, Column]:
+def _columns(values: CellValues, frame: Frame) -> dict[str, Column]:
     columns: dict[str, Column] = {} if values.q is None else {"Q": values.q}
     if values.q is not None and values.h is not None:
         columns |= {"H": values.h, "Q+H": values.q + values.h}
     if values.chances is not None and values.q is None:
         columns["chance"] = values.chances
     columns |= {printable(name)[:6]: each for name, each in values.others.items()}
-    if details and values.e is not None:
+    if (frame.details or frame.run.inside) and values.e is not None:
         columns["e"] = values.e
-    if details and values.q is not None and values.exact_q is not None:
+    if frame.details and values.q is not None and values.exact_q is not None:
         columns["exact Q"] = values.exact_q
     return columns
 

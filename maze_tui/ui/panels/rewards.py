@@ -43,9 +43,9 @@ class RewardChart(ChartPanel):
             return
         style, series, marks = self.palette.style, [], []
         for run, pen in zip(runs, pens, strict=True):
-            x, y = run.curves.total_within_episodes() if plot.cumulative else run.curves.line(plot)
+            x, y = run.curves.charted(plot)
             if run.future and len(runs) == 1:
-                series.append(Series(*run.future.line(plot), style("border")))
+                series.append(Series(*run.future.charted(plot), style("border"), is_counted=True))
                 marks += [Mark(x[-1], y[-1], AGENT, style("bold accent"))] if len(x) else []
             series.append(
                 Series(
@@ -85,6 +85,8 @@ class RewardChart(ChartPanel):
         axis: Line | str = "sweep" if plot is CHANGE else "episode"
         if not corner:
             beneath = self.fitting(*figures, self._rounded_totals(plot, runs, pens), [])
+            if plot.cumulative and len(runs) == 1:  # A bare number would pass for a tick.
+                beneath = self.fitting(line(dim("total "), *beneath), beneath)
             if self.border == BOX and not foot:
                 foot = beneath
             else:

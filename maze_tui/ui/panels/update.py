@@ -2,6 +2,9 @@
 
 import math
 import re
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 
 from maze_tui.base.text import amount, counted, in_column, number
 from maze_tui.engine.formulas import spell
@@ -9,6 +12,7 @@ from maze_tui.engine.records import Change, Phase, Step
 from maze_tui.maze.grid import ACTIONS, N_ACTIONS
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
+from maze_tui.ui.panels.decision import percent
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views.glyphs import ARROWS
 from maze_tui.views.markers import FAINTEST_TAIL
@@ -18,21 +22,25 @@ _EVENTS = {"wall": (" bump", "bad"), "trap": (" trap", "bold bad"), "goal": (" g
 
 
 def draw_update(panel: Panel, run: RunFrame, step: Step) -> None:
-    sums, update = main_phases(step), step.main_update
+    sums, update, height = main_phases(step), step.main_update, panel.inner.height
     is_own = not update or (update.state, update.action) == (step.state, step.action)
     since = _since_the_choice(step, run.has_h) if is_own and sums else []
-    # Where lines are short, the caption is left to tell of the move.
     headings = [move_lines(step), *([since] if since else [])]
     looks_ahead = any("a′" in each.sides[1] for each in sums) and step.next_action
-    if looks_ahead and is_own and panel.inner.height > 2 * len(sums) + len(headings):
+    if looks_ahead and is_own and height > 2 * len(sums) + len(headings):
         headings.insert(1, [line(dim("its next move a′ is "), str(step.next_action))])
-    lines = worked_lines(panel, headings[-max(1, panel.inner.height - len(sums)) :], sums)
+    outcome = _outcome(step, sums) if is_own else []
+    if height > 2 * len(defined := _with_definitions(step, sums)) + len(headings) + 3:
+        sums = defined
+    # Where lines are short, the caption is left to tell of the move.
+    lines = worked_lines(panel, headings[-max(1, height - len(sums)) :], sums)
+    lines = [*lines[: height - 1], outcome] if outcome else lines
     if not sums:
         told = [each.formula for each in step.phases if each.line is None and not each.function]
         lines += panel.wrapped(
             [dim(f"{told[0]}." if math.isnan(step.delta) and told else "No value is updated yet.")]
         )
-    if run.has_q and (room := panel.inner.height - len(lines) - 2) >= 1:
+    if run.has_q and (room := height - len(lines) - 2) >= 1:
         rows = step.changes_in_turn
         worth_listing = sum(not step.has_traces or each.e >= FAINTEST_TAIL for each in rows)
         lines += [[], *change_table(step, max(1, min(room, worth_listing)), panel.inner.width)]
@@ -41,56 +49,81 @@ def draw_update(panel: Panel, run: RunFrame, step: Step) -> None:
         pair = f"{update.state} {ARROWS[ACTIONS.index(update.action)]}"
         titles = [f"Update of {pair}", pair]
     title = panel.fitting(*([bold(each)] for each in titles), width=panel.box.width - 4)
-    remarks = since if since and panel.inner.height <= len(sums) else _other_changes(step)
-    corner = panel.fitting(*remarks, [], width=panel.border_room - width_of(title))
-    panel.show(lines, title, corner)
+    remarks = since if since and height <= len(sums) else _other_changes(step)
+    panel.show(lines, title, panel.fitting(*remarks, [], width=panel.border_room - width_of(title)))
 
 
 def _since_the_choice(step: Step, has_h: bool) -> list[Line]:
     """SARSA chooses a move before the last update, which may then change that move's values."""
-    choice, now = step.choice, step.changes[0]
+    choice = step.choice
     if choice is None or math.isnan(step.q_before):
         return []
     action = ACTIONS.index(step.action)
     values = {"Q": (choice.q[action], step.q_before)}
-    values |= {"H": (choice.h[action], now.h_before)} if has_h and learns_h(step) else {}
-    changed = " and ".join(
+    values |= (
+        {"H": (choice.h[action], step.changes[0].h_before)} if has_h and learns_h(step) else {}
+    )
+    changed = ", ".join(
         f"{name} {number(later)}"
         for name, (then, later) in values.items()
         if number(then) != number(later)
     )
     if not changed or (choice.epsilon is None and "action_values" in step.settings.method.hooks):
         return []
-    openings = "the last update had since made ", "by now ", "now "
-    return [[dim(opening + changed)] for opening in openings]
+    openings = "after it chose, the last update made ", "the last update made ", "last update made "
+    return [[dim(opening + changed)] for opening in (*openings, "now ")]
+
+
+def _outcome(step: Step, sums: list[Phase]) -> Line:
+    """Where the sums are about weights or preferences, what they did to the move."""
+    if any(each.updates("Q") for each in sums):
+        return []
+    if q := step.change_in("Q"):
+        return line("so ", bold("Q"), f" goes from {number(q[0])} to ", bold(number(q[1])))
+    if chance := step.change_in("policy"):
+        return line("so its chance becomes ", bold(percent(chance[1])))
+    return []
+
+
+def _with_definitions(step: Step, sums: list[Phase]) -> list[Phase]:
+    """Before each sum, the lines that worked out its other variables."""
+    shown: list[Phase] = []
+    for phase in sums:
+        earlier = takewhile(partial(is_not, phase), step.phases)
+        setting = {each.sides[0]: each for each in earlier if each.terms and not each.writes}
+        names = [name for name in phase.terms if name in setting and name != "δ"]
+        shown += [*(setting[name] for name in names if name.isidentifier()), phase]
+    return shown
 
 
 def worked_lines(panel: Panel, headings: list[list[Line]], sums: list[Phase]) -> list[Line]:
     """Each sum with its numbers and, where there is room, under its formula and the headings."""
 
-    def fitted(spans: Line) -> list[Line]:
-        return panel.wrapped(panel.fitting(*tight(spans)), "    ")
+    def fitted(*wordings: Line) -> list[Line]:
+        return panel.wrapped(panel.fitting(*wordings, *tight(wordings[-1])), "    ")
+
+    def formula_of(phase: Phase) -> list[Line]:
+        return fitted([dim(f"{phase.formula}   {phase.comment}".rstrip())], [dim(phase.formula)])
 
     height = panel.inner.height
     above = [panel.fitting(*each) for each in headings] if height > len(sums) else []
     worked = [fitted(sum_line(phase)) for phase in sums]
-    with_formulas = [fitted([dim(p.formula)]) + w for p, w in zip(sums, worked, strict=True)]
+    with_formulas = [formula_of(p) + w for p, w in zip(sums, worked, strict=True)]
     if len(above) + sum(map(len, with_formulas)) <= height:
-        worked = with_formulas
+        return [*above, *(each for lines in with_formulas for each in lines)]
     for index, phase in reversed(list(enumerate(sums))):
-        if len(above) + sum(map(len, worked)) > height and len(worked[index]) > 1:
+        is_crowded = len(above) + sum(map(len, worked)) > height
+        if len(worked[index]) > (1 if is_crowded else 2):
             worked[index] = [line(bold(name_of(phase)), " becomes ", *result_of(phase))]
     return [*above, *(each for lines in worked for each in lines)]
 
 
 def _other_changes(step: Step) -> list[Line]:
-    rows = step.changes_in_turn
-    count, how = len(rows) - 1, " by trace" if step.has_traces else ""
-    if planned := sum(each.planned for each in rows):
-        count, how = planned, " planned"
-    if count < 1:
+    if len(rows := step.changes_in_turn) < 2:
         return []
-    wordings = f" lists {count:,} more{how}", f" {count:,} more", " more"
+    wordings = [f" lists all {len(rows):,} moves", f" lists {len(rows):,}"]
+    if planned := sum(each.planned for each in rows):
+        wordings[:1] = [f" lists {planned:,} planned"]
     return [line(key_name("u"), dim(each)) for each in wordings]
 
 

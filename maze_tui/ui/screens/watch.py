@@ -241,13 +241,13 @@ class WatchScreen(BaseScreen):
             hints += [("w", "why", "debug.why"), ("x", "break here", "debug.break_here")]
         if frame.breakpoints:
             hints.append(("]", "continue", "debug.continue(True)"))
-        hints += [("i", "inside", "debug.inside"), ("R", "race", "race"), ("p", "play", "play")]
-        hints.append(("o", "open", "mazes.open"))
+        hints += [("i", "inside", "debug.inside"), ("o", "open", "mazes.open")]
+        hints += [("R", "race", "race"), ("p", "play", "play")]
+        hints.append(("tab", "less" if frame.details else "details", "debug.details"))
         if not self.playback.maze_alone:
             hints += [view, alone]
         return [
             *hints,
-            ("tab", "less" if frame.details else "details", "debug.details"),
             ("s", "settings", "debug.settings"),
             ("e", "edit", "edit"),
             ("f", "flat out", "playback.flat_out"),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual import events
 
+from maze_tui.base.ascii import spelled
 from maze_tui.ui.lines import Line, spell, width_of
 from maze_tui.ui.widgets.panel import BARE, Panel
 
@@ -20,9 +21,9 @@ class Bar(Panel):
         ascii_only, width = self.palette.ascii_only, self.box.width - 2
         pairs = [(each, end) for end in right[:-1] or right for each in left[:-1]]
         pairs += [(left[-1], end) for end in right] + [([], right[-1])]
-        spelled = [(spell(one, ascii_only), spell(other, ascii_only)) for one, other in pairs]
+        fitted = [(spell(one, ascii_only), spell(other, ascii_only)) for one, other in pairs]
         one, other = next(
-            (p for p in spelled if width_of(p[0]) + width_of(p[1]) + 2 <= width), spelled[-1]
+            (p for p in fitted if width_of(p[0]) + width_of(p[1]) + 2 <= width), fitted[-1]
         )
         gap = " " * (width - width_of(one) - width_of(other))
         self.show_spans([(" ", "text"), *one, (gap, "text"), *other])
@@ -43,7 +44,9 @@ class KeyBar(Bar):
     _targets: Sequence[tuple[int, str]] = ()
 
     def show_hints(self, hints: Sequence[Hint]) -> None:
-        kept = list(hints)
+        kept = [
+            (k, spelled(label) if self.palette.ascii_only else label, a) for k, label, a in hints
+        ]
         while (
             len(kept) > 2
             and sum(len(key) + len(label) + 3 for key, label, _ in kept) > self.box.width + 1

@@ -58,7 +58,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     if "breakpoint" in marked:
         glyph = glyphs.BREAKPOINT + glyph
     if "agent" in marked or "move" in marked:
-        glyph = _agent_glyph(marked, geometry)
+        glyph = _agent_glyph(marked, geometry, cell.tile or _TERRAIN_GLYPHS.get(cell.terrain, ""))
     if "agent" in marked:
         has_disc = is_large and palette.has_shades and not _is_crowded(cell, geometry)
         if not has_disc:
@@ -98,13 +98,16 @@ def _glyph(cell: CellContent, palette: Palette, geometry: Geometry) -> str:
     return arrows + "".join(ARROWS[action] for action in MEMBERS[cell.corrections]) + cell.symbol
 
 
-def _agent_glyph(marked: dict[str, Marker], geometry: Geometry) -> str:
-    """The agent, its move, or after a bump both. What matters least is left out first."""
+def _agent_glyph(marked: dict[str, Marker], geometry: Geometry, underfoot: str) -> str:
+    """The agent and what it stands on, its move, or after a bump both.
+
+    What matters least is left out first."""
     move = marked.get("move") or marked["agent"]
     agent = glyphs.AGENT if "agent" in marked else ""
     arrow = "" if move.action is None else ARROWS[move.action]
     stop = glyphs.BREAKPOINT if "breakpoint" in marked else ""
-    choices = agent + move.glyph + arrow + stop, agent + move.glyph + arrow, agent + arrow
+    beside = move.glyph + arrow or underfoot
+    choices = agent + beside + stop, agent + beside, agent + arrow
     return next((each for each in choices if len(each) <= geometry.text_width), agent or arrow)
 
 
@@ -132,7 +135,7 @@ def _mark_tile(painter: "_Painter", symbol: str) -> None:
 def _write_glyph_and_labels(
     painter: "_Painter", cell: CellContent, glyph: str, has_agent: bool, is_raised: bool
 ) -> None:
-    """A glyph that `is_raised` stands on the agent's colour."""
+    """A glyph that `is_raised` stands on the colour of the agent or of its move."""
     geometry = painter.geometry
     middle, last = geometry.middle_row, geometry.text_height - 1
     room = geometry.text_width
@@ -163,8 +166,9 @@ def _write_glyph_and_labels(
     if cell.terrain == START and geometry.height >= 3 and "S" not in glyph:
         painter.write(0, "S", "bold", "<")
     if is_raised:
+        behind = painter.colours[DISC] if has_agent else "move"
         padded = f" {glyph} " if len(glyph) + 2 < room and not has_agent else glyph
-        painter.write(middle, padded, "bold", background=painter.colours[DISC])
+        painter.write(middle, padded, "bold", background=behind)
     else:
         is_faint = glyph == glyphs.TIE and TINTS[cell.tints[0]] == "floor"
         painter.write(middle, glyph, "border" if is_faint else "bold")

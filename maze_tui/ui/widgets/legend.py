@@ -25,6 +25,8 @@ def legends(canvas: Canvas, agent_name: str, with_scale: bool = True) -> list[Li
     if (scene.terrain == TRAP).any():
         main.append(_entry(palette, glyphs.TRAP, "trap", "trap"))
     more = []
+    if scene.arrows is not None and scene.values is not None and not scene.has_four_values:
+        more.append([(glyphs.TIE, "text"), dim(" tie")])
     if (scene.terrain == WALL).any():
         plain = not palette.colours or palette.ascii_only
         more.append(_entry(palette, "░" if plain else " ", "wall", "wall"))
@@ -38,7 +40,7 @@ def legends(canvas: Canvas, agent_name: str, with_scale: bool = True) -> list[Li
             own.append(_entry(palette, glyph, marker.colour, marker.label))
     for move in (marker for marker in scene.markers if marker.kind == "move"):
         arrow = move.glyph + glyphs.ARROWS[move.action or 0]
-        main.insert(1, _entry(palette, arrow, "agent", _MOVES[move.glyph]))
+        main.insert(1, _entry(palette, arrow, "move", _MOVES[move.glyph]))
     for each in scene.highlights:
         if each.where.any():
             own.append(_entry(palette, each.glyph or " ", each.tint, each.label))
@@ -74,10 +76,14 @@ def _tiles(scene: Scene, palette: Palette) -> list[Line]:
     if len(shown) > MOST_TILES_NAMED:
         return [_entry(palette, " ", "tile", "own reward")]
     return [
-        _entry(palette, tile.symbol, "tile", f"pays {amount(tile.reward, True)}")
+        _entry(palette, tile.symbol, "tile", _price(tile.reward))
         for tile in scene.maze.tiles
         if tile.symbol in shown
     ]
+
+
+def _price(reward: float) -> str:
+    return f"{'costs' if reward < 0 else 'pays'} {amount(abs(reward))}"
 
 
 def _entry(palette: Palette, glyph: str, colour: str, name: str) -> Line:

@@ -17,7 +17,7 @@ from maze_tui.views.glyphs import ARROWS
 from maze_tui.views.scene import Scene
 from maze_tui.views.window import Window
 
-# The smallest cells that have room for four numbers.
+# The smallest cells with room for four numbers, for a maze whose triangles would be too small.
 FOUR_NUMBERS = CellSize(10, 4)
 RIGHT_BUTTON = 3
 
@@ -57,8 +57,7 @@ class MazeView(Panel):
             fits = has_arrows[0] >= maze.rows and has_arrows[1] >= maze.cols
             self._fit = sizes.NARROW if fits else overview
         size = self._chosen or self._fit or sizes.SMALLEST
-        lacks_room = size.width < FOUR_NUMBERS.width or size.height < FOUR_NUMBERS.height
-        if four_values and lacks_room and not (self._chosen or (hurried and size.height >= 2)):
+        if four_values and not self._chosen and size.height < (2 if hurried else 3):
             size = FOUR_NUMBERS
         self.cell_size = overview if size.overview else size
         return self.cell_size.window_in(maze, width, height)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -161,11 +162,16 @@ async def test_the_opening_lights_each_panel_that_it_speaks_of():
     lit = {"The agent": "maze", "Q is": "q", "ε is": "decision", "δ is": "update"}
     lit |= {"The trace": "maze", "H is": "q"}
     async with using(screen, (80, 24)) as user:
-        screen.session.pace.speed = 4
-        for words, panel in lit.items():
-            await user.until(lambda words=words: words in screen.caption._rows[0][1].text)
+        session = screen.session
+        await user.until(lambda: session.is_playing)
+        await user.press("space")
+        for step, (words, panel) in enumerate(lit.items()):
+            # No key is used, since a step by hand ends the opening.
+            session.submit(partial(session.runs[0].seek, step))
+            await user.sees(words)
             assert [each.id for each in screen.panels() if each.is_lit] == [panel]
-        await user.until(lambda: not any(each.is_lit or each.is_dimmed for each in screen.panels()))
+        await user.press("b")
+        assert not any(each.is_lit or each.is_dimmed for each in screen.panels())
 
 
 @pytest.mark.parametrize("presses", [1, 3, 12])

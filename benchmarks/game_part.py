@@ -13,7 +13,7 @@ from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.case import Case
 from maze_tui.game.guiding import guiding, score_of
 from maze_tui.game.level_file import load_level
-from maze_tui.game.match import Match
+from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER
 from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.quiz import Quiz
@@ -56,7 +56,7 @@ def column(side, seed):
     for kind, entries in LEVELS.items():
         Path("level.toml").write_text(f"{Path('maze.toml').read_text()}\n[level]\n{entries}")
         times[f"a try at a {kind} level"] = slowest([load_level(Path("level.toml"))], seed)
-    match = Match(maze, mt.Settings.for_maze(maze))
+    match = Match(maze, rival_settings(maze))
     times["a move in a match"] = seconds(lambda: match.play(1))
     return times
 

@@ -30,7 +30,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["MAZE_TUI_DATA"] = folder
         import maze_tui as mt
-        from maze_tui.algorithms import NAMES
+        from maze_tui.algorithms import MAPPER, NAMES
         from maze_tui.kit.planning import planned_action
         from maze_tui.maze.rules import Rules
 
@@ -38,7 +38,7 @@ if __name__ == "__main__":
             for probed in (False, True):
                 mt.start(algorithm=name).learner.compile(probed)
         slippery = replace(mt.generate(size=(40, 40)), rules=Rules(slip=0.2))
-        planned_action.compile_for(mt.start(slippery).learner.learned_map, 0)
+        planned_action.compile_for(mt.start(slippery, algorithm=MAPPER).learner.learned_map, 0)
         mt.evaluate(mt.start(slippery, algorithm=NAMES[0]))
         # As pip does when it installs.
         compileall.compile_dir(Path(__file__).resolve().parent.parent / "maze_tui", quiet=2)

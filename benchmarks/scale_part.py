@@ -118,7 +118,7 @@ def measure(seed):
         few, many = (seconds(lambda n=n, work=work: work(n), 2) for n in (10, 100))
         report(f"ten times the {what}", f"{many / few:.1f}x", "about 10x")
     large = mt.generate("corridor", "512x512", seed)
-    run = mt.start(large)
+    run = mt.start(large, algorithm="hasarsa-map")
     took = seconds(lambda: run.train(episodes=1))
     outcome = "reached" if run.position.goals else "missed"
     report(f"hasarsa-map, 512x512 corridors: goal {outcome} in", f"{took:.1f} s")

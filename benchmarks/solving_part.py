@@ -12,16 +12,17 @@ import numpy as np
 from timing import report
 
 import maze_tui as mt
-from maze_tui.algorithms import NAMES
+from maze_tui.algorithms import MAPPER, NAMES
 from maze_tui.cli.main import main
 from maze_tui.engine.algorithm import built_in
+from maze_tui.engine.derived import tuned_learner
 from maze_tui.maze.generate import LAYOUTS
 from maze_tui.maze.grid import FLOOR
 from maze_tui.maze.mdp import flaw
 from maze_tui.maze.rules import Rules, Tile
-from maze_tui.study.stalls import NEAR_BEST
+from maze_tui.study.stalls import NEAR_BEST, has_failed
 
-CHECKS, STALLS = 10, 100
+CHECKS, STALLS, EACH_KIND = 10, 100, 50
 WITH_AN_AGENT = [name for name in NAMES if built_in(name).kind.has_agent]
 
 
@@ -48,7 +49,44 @@ def plain(maze, rng):
     return maze
 
 
-# For each group, the side, the mazes of each kind, and what is done to them.
+def ruled(**rules):
+    return lambda maze, rng: maze.with_rules(rules)
+
+
+def muddy(maze, rng):
+    cells = maze.cells.copy()
+    cells[(cells == FLOOR) & (rng.random(cells.shape) < 0.1)] = 5
+    return replace(maze, cells=cells, tiles=(Tile("m", "floor", -0.5),))
+
+
+# For each group, the share of traps if not the generator's own, and the variations that take turns.
+VARIED = {
+    "traps": (0.04, [plain, ruled(on_trap="restart"), ruled(on_trap="pass")]),
+    "slip": (None, [ruled(slip=slip) for slip in (0.05, 0.1, 0.2)]),
+    "wind": (None, [windy]),
+    "several goals": (None, [with_goals]),
+    "other rewards": (
+        None,
+        [
+            *(ruled(goal=prize) for prize in (1, 100, 1000)),
+            ruled(goal=1, trap=-1, wall=0),
+            ruled(step=-0.04),
+            ruled(step=-1, goal=0, trap=-100),
+            muddy,
+        ],
+    ),
+}
+
+
+def fresh_mazes(group, seed, each_kind, sides=(7, 41)):
+    traps, variations = VARIED[group]
+    for kind, n in product(LAYOUTS, range(seed, seed + each_kind)):
+        rng = np.random.default_rng(n)
+        side = int(rng.integers(*sides, endpoint=True))
+        yield variations[n % len(variations)](mt.generate(kind, (side, side), n, traps), rng)
+
+
+# For each group that hasarsa-map is tried on, the side, the mazes of each kind, and the variation.
 GROUPS = {
     "slip 0.05": (21, 25, slippery(0.05)),
     "slip 0.2": (21, 25, slippery(0.2)),
@@ -67,17 +105,49 @@ def is_solved(run):
     return arrives or (found.best_return is not None and found.shortfall(run.maze) <= NEAR_BEST)
 
 
+def passes(maze, **options):
+    """Whether `train` would find 95% of the best chance of arriving, and not say Stuck."""
+    run = mt.train(maze, episodes=1000, **options)
+    found = mt.evaluate(run)
+    return found.arrives(0.95) and not has_failed(run.learner, found)
+
+
 def measure(seed):
+    _default_learner(seed)
+    _size_limit(seed)
+    _mapper(seed)
+    _advice(seed)
+
+
+def _default_learner(seed):
+    for group in VARIED:
+        mazes = list(fresh_mazes(group, seed, EACH_KIND))
+        solved = np.reshape([passes(maze) for maze in mazes], (len(LAYOUTS), -1))
+        unlearned = sum(passes(maze, alpha=0) for maze in mazes)
+        figures = f"{solved.sum()} of {len(mazes)}; {unlearned}"
+        report(f"no options, {group}: solved; with α 0", figures, "95%")
+        print(f"  ({', '.join(f'{n} {k}' for n, k in zip(solved.sum(1), LAYOUTS, strict=True))})")
+
+
+def _size_limit(seed):
+    for side in (44, 51, 61):
+        mazes = [maze for group in VARIED for maze in fresh_mazes(group, seed, 7, (side, side))]
+        tuned = sum(passes(maze, **tuned_learner(maze)) for maze in mazes)
+        mapped = sum(passes(maze, algorithm=MAPPER) for maze in mazes)
+        report(f"{side}x{side}: hasarsa as derived; {MAPPER}", f"{tuned}; {mapped} of {len(mazes)}")
+
+
+def _mapper(seed):
     for name, (side, each_kind, vary) in GROUPS.items():
         histories = []
         for kind, n in product(LAYOUTS, range(seed, seed + each_kind)):
-            run = mt.start(vary(mt.generate(kind, (side, side), n), np.random.default_rng(n)))
+            maze = vary(mt.generate(kind, (side, side), n), np.random.default_rng(n))
+            run = mt.start(maze, algorithm=MAPPER)
             histories.append([is_solved(run.train(episodes=100)) for _ in range(CHECKS)])
         solved, lapsed = sum(h[-1] for h in histories), sum(h != sorted(h) for h in histories)
         report(
             f"{name}: solved; lapsed once solved", f"{solved} of {len(histories)}; {lapsed}", "95%"
         )
-    _advice(seed)
 
 
 def _train(*arguments):

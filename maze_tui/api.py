@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from maze_tui.algorithms import SWEEPING_BASELINE
 from maze_tui.base.errors import InputError as InputError
 from maze_tui.base.jobs import finish
 from maze_tui.engine.heuristic import Heuristic as Heuristic
@@ -124,7 +125,7 @@ def solve(
     With `sweeps`, they are the values after so many synchronous sweeps from 0.
     """
     maze = load(maze)
-    settings = Settings.for_maze(maze, {"gamma": gamma, "epsilon": epsilon})
+    settings = Settings.for_maze(maze, {"gamma": gamma, "epsilon": epsilon}, SWEEPING_BASELINE)
     fixed = FixedPolicy.given(policy) if policy else None
     if fixed and settings.epsilon:
         raise InputError("a fixed policy does not explore, so give either a policy or epsilon")

@@ -11,10 +11,11 @@ TOPICS = {
     "Dynamic programming": ("value-iteration", "policy-iteration"),
 }
 NAMES = tuple(name for names in TOPICS.values() for name in names)
-DEFAULT = "hasarsa-map"
+# The learner where none is named, and the one that follows a map, for mazes too large for that.
+DEFAULT, MAPPER = "hasarsa", "hasarsa-map"
 # The paper's comparison: the learner with no heuristic, and the one with.
 BASELINE, CHALLENGER = "sarsa-lambda", "hasarsa"
-COMPARED = (BASELINE, CHALLENGER, DEFAULT)
+COMPARED = (BASELINE, CHALLENGER, MAPPER)
 SWEEPING_BASELINE = "value-iteration"
 # A learner races in the first of these pairs that it is in, or else against the baseline.
 RIVALS = (

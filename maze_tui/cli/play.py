@@ -8,7 +8,7 @@ from maze_tui.base.text import printable
 from maze_tui.cli import options
 from maze_tui.cli.level_reports import list_levels, score_results
 from maze_tui.engine.heuristic import heuristic_for
-from maze_tui.engine.settings import Settings, with_code_loaded
+from maze_tui.engine.settings import with_code_loaded
 from maze_tui.game.campaign import (
     Chapter,
     Course,
@@ -18,7 +18,7 @@ from maze_tui.game.campaign import (
 )
 from maze_tui.game.level import Level
 from maze_tui.game.level_file import is_level
-from maze_tui.game.match import EPISODES, Match
+from maze_tui.game.match import EPISODES, Match, rival_settings
 from maze_tui.game.opponents import LADDER, first_unbeaten, opponent_named
 from maze_tui.game.prize_maze import fresh_prize_maze, maze_of_the_day, prize_maze
 from maze_tui.game.progress import Progress
@@ -103,7 +103,7 @@ def _game(arguments: Namespace) -> Level | Match | Course | None:
         maze = options.maze_from(arguments)
         episodes = EPISODES if arguments.episodes is None else arguments.episodes
         heuristic = heuristic_for(maze, arguments.heuristic)
-        return Match(maze, Settings.for_maze(maze, learning), episodes, heuristic)
+        return Match(maze, rival_settings(maze, learning), episodes, heuristic)
     if options.overrides_from(arguments).flags():
         raise InputError("--maze, --legend, --start and --goal need a maze file")
     if for_prizes or alters_a_match or arguments.rules:

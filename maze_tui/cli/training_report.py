@@ -10,6 +10,7 @@ from maze_tui.engine.greedy import greedy_outcome
 from maze_tui.history.run import Run
 from maze_tui.maze.mdp import shortest_path
 from maze_tui.study.advice import Advice
+from maze_tui.study.describe import why_it_follows_a_map
 from maze_tui.study.performance import Performance, figure
 
 NAME_WIDTH = len("Greedy policy")
@@ -54,6 +55,7 @@ class TrainingReport:
                 "maze": run.maze.name,
                 "algorithm": run.settings.algorithm,
                 "settings": run.settings.resolved(),
+                "options": run.settings.flags() if run.settings.is_default_learner else None,
                 "episodes": run.episodes,
                 "steps": run.steps,
                 "total_reward": run.total_reward,
@@ -84,6 +86,8 @@ def _training_facts(run: Run, hit: str | None) -> dict[str, object]:
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
         "Assumed": maze.assumptions,
         "Learner": f"{settings.method.title}, {settings}{limit}",
+        "Default": why_it_follows_a_map(settings),
+        "Options": settings.is_default_learner and " ".join(settings.flags()),
         "Trained": run.progress,
         "Stopped on": hit,
     }

@@ -15,6 +15,7 @@ from maze_tui.engine.binding import additions_for
 from maze_tui.engine.estimates import Estimates, read_reports
 from maze_tui.engine.explaining import Recorder
 from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.initial_q import initial_q
 from maze_tui.engine.journal import values_at
 from maze_tui.engine.loop import Arguments, Task, at_step
 from maze_tui.engine.memory import (
@@ -41,7 +42,6 @@ from maze_tui.maze.mdp import MDP, mdp_of
 from maze_tui.maze.solver import Objective
 
 RECENT_EPISODES = 100
-RANDOM_Q_SIZE = 0.01
 # For one state, interpreted.
 READING_SECONDS = 2e-5
 
@@ -196,14 +196,8 @@ class Learner:
             )
 
     def start(self) -> None:
-        initial, q = self.settings.initial_q, self._tables.q
-        if isinstance(initial, str):
-            words = streams.Stream(self.settings.seed, streams.INITIAL_Q).words(0, q.size // 2)
-            q[:] = words.reshape(-1, 4) * streams.uniform(1) * RANDOM_Q_SIZE
-        elif initial:
-            q[:] = initial
-        if initial:
-            q[~self.maze.standable.ravel()] = 0
+        if self.settings.initial_q:
+            self._tables.q[:] = initial_q(self.maze, self.settings)
         self._at["epsilon"], self._at["alpha"] = self.settings.epsilon, self.settings.first_alpha
         self._at["own_key"] = own_key(self.settings.seed)
         self._call("take_over")

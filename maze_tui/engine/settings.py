@@ -1,12 +1,9 @@
 """The learning options: their meaning, limits and defaults."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
-
-import numpy as np
 
 from maze_tui import algorithms
 from maze_tui.base.errors import InputError
@@ -20,16 +17,15 @@ from maze_tui.engine.algorithm import (
     loaded,
     names_a_file,
 )
+from maze_tui.engine.derived import default_learner, derived_options
 from maze_tui.engine.kinds import Kind
 from maze_tui.maze.fixed_policy import FixedPolicy
 from maze_tui.maze.generate import SEED
-from maze_tui.maze.grid import GOAL, Maze
-from maze_tui.maze.mdp import mdp_of, shortest_path
-from maze_tui.maze.rules import REWARD_BOUNDS
-from maze_tui.maze.search import moves_to
+from maze_tui.maze.grid import Maze
+from maze_tui.maze.rules import REWARD_BOUNDS, spell_rule
 
 ALGORITHM = Option("algorithm", "Algorithm", "The learning rule.", words=algorithms.NAMES)
-AVERAGE = "average"
+AVERAGE, RANDOM, DISTANCE = "average", "random", "distance"
 # Those of every algorithm. Each algorithm's file declares any others.
 COMMON_OPTIONS = by_name(
     ALGORITHM,
@@ -56,9 +52,9 @@ COMMON_OPTIONS = by_name(
     Option(
         "initial_q",
         "Initial Q",
-        "The value that Q starts at; random gives small seeded values.",
+        "Where Q starts; random is small and seeded, distance the prize discounted to each cell.",
         REWARD_BOUNDS,
-        words=("random",),
+        words=(RANDOM, DISTANCE),
         fixed_at_start=True,
     ),
     SEED,
@@ -90,21 +86,44 @@ class Settings:
     alpha_decay: float = 1.0
     # One that the agent follows in place of its own.
     fixed_policy: FixedPolicy | None = None
+    # For each option that the default learner has set, the value that a named algorithm would have.
+    displaced: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def for_maze(cls, maze: Maze, options: Mapping[str, object] | None = None) -> "Settings":
-        """An option beats the maze's file, which beats what is derived from the maze."""
-        options = options or {}
-        return cls().knowing(*options.values()).on_maze(maze).changed(options)
+    def for_maze(
+        cls, maze: Maze, options: Mapping[str, object] | None = None, fallback: str | None = None
+    ) -> "Settings":
+        """An option beats the maze's file, which beats what is derived from the maze.
 
-    def on_maze(self, maze: Maze) -> "Settings":
-        settings = self.knowing(*maze.learning.values()).changed(derived_options(maze))
+        If neither names an algorithm, it is as if `fallback` were named. With no fallback, it is
+        the default learner.
+        """
+        return cls().on_maze(maze, options or {}, fallback)
+
+    def on_maze(
+        self, maze: Maze, options: Mapping[str, object], fallback: str | None = None
+    ) -> "Settings":
+        settings = self.knowing(*options.values(), *maze.learning.values())
+        settings = settings.changed({"algorithm": fallback, **derived_options(maze)})
+        if not (fallback or names_an_algorithm(options) or names_an_algorithm(maze.learning)):
+            usual, chosen = settings.options(), default_learner(maze)
+            settings = replace(settings.changed(chosen), displaced={n: usual[n] for n in chosen})
         for name, value in maze.learning.items():
             try:
                 settings = settings.changed({name: value})
             except InputError as error:
                 raise InputError(f"{maze.places.get(name, maze.name)}: {error}") from None
-        return settings
+        return settings.changed(options)
+
+    @property
+    def is_default_learner(self) -> bool:
+        """Whether the algorithm was chosen for the maze, because none was named."""
+        return ALGORITHM.name in self.displaced
+
+    def as_if_given(self, options: Mapping[str, object]) -> "Settings":
+        """Like `changed`, but naming an algorithm also undoes the default learner's settings."""
+        undoes = self.is_default_learner and names_an_algorithm(options)
+        return self.changed(self.displaced if undoes else {}).changed(options)
 
     def knowing(self, *values: object) -> "Settings":
         """With those of the values that are the user's algorithms, in place of any namesakes."""
@@ -131,7 +150,8 @@ class Settings:
                 changes = {option.name: option.parse(value)}
             else:
                 changes = {"given": {**settings.given, option.name: option.parse(value)}}
-            settings = replace(settings, **changes)
+            displaced = {n: v for n, v in settings.displaced.items() if n != option.name}
+            settings = replace(settings, displaced=displaced, **changes)
         return settings
 
     def _algorithm_name(self, value: object) -> str:
@@ -213,6 +233,12 @@ class Settings:
         """The options, with the user's algorithm itself in place of its name."""
         return self.options() | ({"algorithm": self.method} if self.method.is_users else {})
 
+    def flags(self) -> list[str]:
+        """Every option that it uses, as words of a command line."""
+        values = self.options()
+        used = filter(self.uses, self.declared)
+        return [word for name in used for word in as_flag(name, values[name])]
+
     def resolved(self) -> dict[str, Any]:
         """The options, with the number that each `auto` stands for."""
         options = self.options()
@@ -249,6 +275,16 @@ def _declared(users_algorithms: tuple[Algorithm, ...], chosen: Algorithm) -> dic
     return rates | own | COMMON_OPTIONS | {"algorithm": replace(ALGORITHM, words=tuple(known))}
 
 
+def names_an_algorithm(options: Mapping[str, object]) -> bool:
+    return any(spelled_plainly(n) == ALGORITHM.name and v is not None for n, v in options.items())
+
+
+def as_flag(name: str, value: object) -> list[str]:
+    """With every digit of a number, so that it is read back as the same one."""
+    flag, text = f"--{name.replace('_', '-')}", spell_rule(value)
+    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+
+
 def spelled(value: object) -> str:
     if isinstance(value, Algorithm):
         return value.name
@@ -266,40 +302,3 @@ def with_code_loaded(options: Mapping[str, object]) -> dict[str, object]:
     if named.get(FIXED_POLICY.name) and not is_taken:
         named[FIXED_POLICY.name] = FixedPolicy.given(named[FIXED_POLICY.name])
     return named
-
-
-def derived_options(maze: Maze) -> dict[str, float]:
-    """A γ under which the best prize is worth going for from any start, and time to find it."""
-    mdp, moves = mdp_of(maze), _farthest_start(maze)
-    loss = _loss_over(moves)
-    # Costs on the way come before the prize, which has to outweigh them.
-    mud = any(tile.kind != "goal" and tile.reward < maze.rules.step for tile in maze.tiles)
-    crosses_traps = maze.rules.on_trap == "pass" and maze.starts and not shortest_path(maze)
-    if mdp.slip or mud or crosses_traps:
-        loss = min(loss, 0.1 / moves)
-    prizes = np.unique(maze.entry_rewards[maze.kinds == GOAL])
-    if len(prizes) > 1 and prizes[-2] > 0:
-        richest = (maze.kinds == GOAL) & (maze.entry_rewards == prizes[-1])
-        to_richest = moves_to(richest, mdp.lands, maze.standable)[mdp.starts]
-        margin = math.log(prizes[-1] / prizes[-2]) / 2
-        loss = min(loss, max(1e-6, margin / max(moves, to_richest.max(initial=1))))
-    return {"gamma": _rounded(loss), "max_steps": max(100, 10 * int((mdp.to_goal > 0).sum()))}
-
-
-def gamma_by_distance(maze: Maze) -> float:
-    """The derived γ of a maze with no costs on the way and one size of prize."""
-    return _rounded(_loss_over(_farthest_start(maze)))
-
-
-def _farthest_start(maze: Maze) -> int:
-    mdp = mdp_of(maze)
-    return max(1, int(mdp.to_goal[mdp.starts].max(initial=1)))
-
-
-def _loss_over(moves: int) -> float:
-    """A 1 − γ that leaves about 8% of a prize so many moves away."""
-    return min(0.2, 2.5 / moves)
-
-
-def _rounded(loss: float) -> float:
-    return round(1 - loss, 1 - math.floor(math.log10(loss)))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from maze_tui.algorithms import MAPPER
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
@@ -202,7 +203,7 @@ def _stage(table: _Table, maze: Maze, kind: str) -> Stage:
                 raise unknown(f"entry of a {kind} level", name, allowed)
     if _kind_of(table, kind) != kind:
         raise FileError("every stage of a level is of one kind", *table.document.place("kind"))
-    settings = table.read("learning", lambda given: Settings.for_maze(maze, given), {})
+    settings = table.read("learning", lambda given: Settings.for_maze(maze, given, MAPPER), {})
     fields = {name: table.read(name, _one_line, "") for name in _TEXTS}
     fields |= {name: table.number(name) for name in ("episodes", "seeds")}
     fields |= _KINDS[kind].read(table, settings)

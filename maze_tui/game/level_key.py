@@ -7,7 +7,7 @@ from typing import Any
 
 from maze_tui.base.options import spelled_plainly
 from maze_tui.engine.algorithm import field_name
-from maze_tui.engine.settings import gamma_by_distance
+from maze_tui.engine.derived import gamma_by_distance
 from maze_tui.game.level import Stage
 from maze_tui.maze.grid import Maze
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze_tui.algorithms import MAPPER
 from maze_tui.base.arrays import Ints
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job, finish
@@ -37,6 +38,11 @@ class Episode(NamedTuple):
     # The states that it went through, and the one at which it reached a goal, if it did.
     route: Ints
     goal: int | None
+
+
+def rival_settings(maze: Maze, options: Mapping[str, object] | None = None) -> Settings:
+    """A match is a few episodes long, and only a learner that draws a map is a rival so soon."""
+    return Settings.for_maze(maze, options, MAPPER)
 
 
 class Match:
@@ -83,7 +89,7 @@ class Match:
     ) -> "Match":
         """Options change the opponent, which is then no longer one of the ladder."""
         learning = {**(opponent.learning if opponent else {}), **(options or {})}
-        settings = Settings.for_maze(maze, learning)
+        settings = rival_settings(maze, learning)
         episodes = EPISODES_FOR_PRIZES if episodes is None else episodes
         return cls(maze, settings, episodes, heuristic, True, None if options else opponent)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.shell import command_line
-from maze_tui.engine.settings import Settings
+from maze_tui.engine.settings import Settings, as_flag
 from maze_tui.history.loading import load_run
 from maze_tui.history.run import Run
 from maze_tui.maze.bundled import is_bundled
@@ -62,7 +62,10 @@ def _from_options(runs: Sequence[Run], options: LaunchOptions) -> list[str] | No
 
 
 def _settings_and_rules(runs: Sequence[Run], as_filed: Maze) -> list[str]:
-    """Those that differ from the file's. Where the sides of a race differ, that is a sweep."""
+    """Those that differ from the file's. Where the sides of a race differ, that is a sweep.
+
+    The default learner is spelled out, so the command does not depend on how that is derived.
+    """
     words = []
     for name in ALL_RULES:
         rules = [getattr(run.origin.maze.rules, name) for run in runs]
@@ -72,15 +75,12 @@ def _settings_and_rules(runs: Sequence[Run], as_filed: Maze) -> list[str]:
     changed: dict[str, None] = {}
     for run in runs:
         settings = run.origin.settings
-        usual = (
-            Settings()
-            .knowing(settings.method)
-            .on_maze(as_filed.with_rules(vars(run.origin.maze.rules)))
-        )
-        if len(runs) > 1 or settings.algorithm != usual.algorithm:
+        maze = as_filed.with_rules(vars(run.origin.maze.rules))
+        unnamed = Settings().knowing(settings.method).on_maze(maze, {})
+        if len(runs) > 1 or unnamed.is_default_learner or settings.algorithm != unnamed.algorithm:
             code = settings.method.path
             words += ["--algorithm", _as_argument(code) if code else settings.algorithm]
-        defaults = usual.changed({"algorithm": settings.method}).options()
+        defaults = unnamed.as_if_given({"algorithm": settings.method}).options()
         differing = (
             n for n, v in settings.options().items() if settings.uses(n) and v != defaults[n]
         )
@@ -88,11 +88,10 @@ def _settings_and_rules(runs: Sequence[Run], as_filed: Maze) -> list[str]:
     for name in changed:
         known = [each for run in runs if name in (each := run.origin.settings.options())]
         given = list(dict.fromkeys(spell_rule(each[name]) for each in known))
-        flag = f"--{name.replace('_', '-')}"
         if len(given) > 1:
             words += ["--sweep", f"{name}={','.join(given)}"]
         else:
-            words += [f"{flag}={given[0]}"] if given[0].startswith("-") else [flag, given[0]]
+            words += as_flag(name, given[0])
     return words
 
 

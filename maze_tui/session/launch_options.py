@@ -34,10 +34,9 @@ class LaunchOptions:
         """The algorithm's file is read afresh."""
         chosen = self.learning.get("algorithm")
         options = {**self.learning, "algorithm": getattr(chosen, "path", None) or chosen}
-        settings = Settings().knowing(loaded(self.algorithm_file)).on_maze(maze)
-        return Run(
-            maze, settings.changed(with_code_loaded(options)), heuristic_for(maze, self.heuristic)
-        )
+        settings = Settings().knowing(loaded(self.algorithm_file))
+        settings = settings.on_maze(maze, with_code_loaded(options))
+        return Run(maze, settings, heuristic_for(maze, self.heuristic))
 
     def open(self, path: Path) -> Run:
         if is_saved_run(path):

@@ -169,6 +169,6 @@ def changed_run(run: Run, change: Change, afresh: bool) -> Run:
     options = {k: v for k, v in change.items() if k != WITHOUT_HEURISTIC}
     if afresh or needs_restart(run, change):
         heuristic = None if WITHOUT_HEURISTIC in change else run.heuristic
-        return Run(run.maze_for_restart, run.settings.changed(options), heuristic)
+        return Run(run.maze_for_restart, run.settings.as_if_given(options), heuristic)
     run.change(**options)
     return run

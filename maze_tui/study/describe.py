@@ -1,8 +1,10 @@
 """A maze and its settings in words, for `show` and for the app."""
 
+from maze_tui.algorithms import MAPPER
 from maze_tui.base.options import spelled_plainly
 from maze_tui.base.text import amount, counted
-from maze_tui.engine.settings import Settings, derived_options
+from maze_tui.engine.derived import MOST_CELLS_LEARNED, derived_options
+from maze_tui.engine.settings import Settings, spelled
 from maze_tui.maze.grid import GOAL, START, TRAP, Maze, MazeChange
 from maze_tui.maze.mdp import shortest_path
 from maze_tui.maze.rules import REWARD_RULES, spell_rule
@@ -27,10 +29,11 @@ def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
     if any(rules.wind):
         motion.append("wind " + " ".join(map(str, rules.wind)))
     given = set(map(spelled_plainly, maze.learning))
+    values = settings.options()
+    usual = (n for n, v in derived_options(maze).items() if n not in given and values[n] == v)
     derived = [
-        f"{name.replace('_', ' ')} {amount(value)}"
-        for name, value in derived_options(maze).items()
-        if name not in given and settings.options()[name] == value
+        f"{name.replace('_', ' ')} {spelled(values[name])}"
+        for name in dict.fromkeys([*settings.displaced, *usual])
     ]
     facts = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
@@ -49,9 +52,20 @@ def facts_about(maze: Maze, settings: Settings) -> dict[str, str]:
         "Rules": ", ".join(motion),
         "Changes": "; ".join(map(_described, maze.changes)),
         "Learning": f"{settings.algorithm}, {settings}, max steps {settings.max_steps:,}",
-        "Derived": f"{' and '.join(derived)}, from the size of the maze" if derived else "",
+        "Derived": f"{', '.join(derived)}, to suit the maze" if derived else "",
+        "Default": why_it_follows_a_map(settings),
     }
     return {name: fact for name, fact in facts.items() if fact}
+
+
+def why_it_follows_a_map(settings: Settings) -> str:
+    """Empty unless the maze is too large for the usual default learner."""
+    if not (settings.is_default_learner and settings.algorithm == MAPPER):
+        return ""
+    return (
+        f"{MAPPER}, since the maze has over {MOST_CELLS_LEARNED:,} cells. "
+        "Its map chooses the moves, and Q does not."
+    )
 
 
 def _described(change: MazeChange) -> str:

@@ -34,9 +34,12 @@ class Entrant(NamedTuple):
 
 
 class Named(NamedTuple):
-    """An algorithm, with any settings that are for this learner alone."""
+    """An algorithm, with any settings that are for this learner alone.
 
-    algorithm: object
+    With no algorithm, it is the learner that `train` would run.
+    """
+
+    algorithm: object = None
     own: Mapping[str, object] = {}
 
     @classmethod
@@ -63,7 +66,7 @@ def entrants(
     # A sweep is about one setting, and a heuristic about itself: neither needs three algorithms.
     if not names:
         usual = named_by(maze) or [*map(Named, COMPARED)]
-        names = [Named(BASELINE)] if heuristic else [Named(field.algorithm)] if swept else usual
+        names = [Named(BASELINE)] if heuristic else [Named()] if swept else usual
     if len(names) * math.prod(map(len, swept.values())) > MOST_ENTRANTS:
         raise InputError(f"a comparison can have {MOST_ENTRANTS:,} learners at most")
     found = []
@@ -97,7 +100,7 @@ def racers(
     field = _Field(maze, names, options)
     if not (names or swept or heuristic):
         names = named_by(maze)[:2]
-    names = names or [Named(field.algorithm)]
+    names = names or [Named()]
     if len(names) == 1 and not swept:
         return against_a_rival(field.entrant(names[0], {})._replace(heuristic=heuristic))
     left, right = (
@@ -167,7 +170,7 @@ class _Field:
         self._maze, self._options = maze, with_code_loaded(options)
         self._blank = Settings().knowing(*(each.algorithm for each in names))
         self._tasks: dict[Rules, tuple[Maze, Settings]] = {}
-        self.algorithm = self._task({})[1].algorithm
+        self._task({})  # A fault in the maze or the options is reported before any other.
         for name in options:
             self._check_has_one_meaning(_option_name(name), names)
 
@@ -191,7 +194,7 @@ class _Field:
         rules = {n: v for n, v in values.items() if n in ALL_RULES.keys() - self._blank.declared}
         options = {name: value for name, value in values.items() if name not in rules}
         maze, settings = self._task(rules)
-        settings = settings.changed({"algorithm": named.algorithm, **options})
+        settings = settings.as_if_given({"algorithm": named.algorithm, **options})
         known = vars(maze.rules) | settings.options()
         used = {name: known[name] for name in values if name in rules or settings.uses(name)}
         for name in named.own.keys() - used.keys():
@@ -204,5 +207,5 @@ class _Field:
         maze = self._maze.with_rules(rules)
         if maze.rules not in self._tasks:
             check_learnable(maze)
-            self._tasks[maze.rules] = maze, self._blank.on_maze(maze).changed(self._options)
+            self._tasks[maze.rules] = maze, self._blank.on_maze(maze, self._options)
         return self._tasks[maze.rules]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze_tui.algorithms import DEFAULT
+from maze_tui.algorithms import MAPPER
 from maze_tui.base.jobs import Job, within
 from maze_tui.base.text import amount
+from maze_tui.engine.derived import derived_options
 from maze_tui.engine.learner import Learner
-from maze_tui.engine.settings import Settings, derived_options
+from maze_tui.engine.settings import Settings
 from maze_tui.maze.bellman import UnsolvableError
 from maze_tui.maze.grid import GOAL, Maze
 from maze_tui.maze.mdp import TRAPPED
@@ -163,7 +164,7 @@ def general_remedies(learner: Learner) -> list[Change]:
     steady: Change = {"epsilon": blank.epsilon, "epsilon_decay": blank.epsilon_decay}
     own: list[Change] = [{WITHOUT_HEURISTIC: None}] if learner.heuristic.name else []
     # Someone who is testing their own algorithm has no use for another.
-    default: Change = {} if settings.method.is_users else {"algorithm": DEFAULT}
+    mapper: Change = {} if settings.method.is_users else {"algorithm": MAPPER}
     reset = roomy | steady | {"alpha": blank.alpha, "initial_q": blank.initial_q}
     return [
         *own,
@@ -175,9 +176,9 @@ def general_remedies(learner: Learner) -> list[Change]:
         *_each("alpha", [blank.first_alpha, 0.5, 0.02]),
         {"initial_q": blank.initial_q},
         *_own_defaults(settings),
-        default,
-        default | roomy,
-        *(default | reset | extra for extra in [*own, {}]),
+        mapper,
+        mapper | roomy,
+        *(mapper | reset | extra for extra in [*own, {}]),
     ]
 
 

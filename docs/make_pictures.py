@@ -13,13 +13,13 @@ from PIL import Image
 import maze_tui as mt
 from maze_tui.cli.main import main as run_command
 from maze_tui.game.campaign import campaign_levels
-from maze_tui.game.match import Match
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import seeded_board
 from maze_tui.game.opponents import LADDER
-from maze_tui.game.prize_maze import prize_maze
 from maze_tui.pictures.screenshot import image_of
 from maze_tui.ui.app import MazeApp
+from maze_tui.ui.screens.duel import DuelScreen
 from maze_tui.ui.screens.levels import level_screen
-from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 FOLDER = Path(__file__).parent / "pictures"
@@ -70,8 +70,8 @@ async def main():
     walk = "escape X down right enter right_square_bracket 1s b v v escape trace-1.png"
     walk += " n i n n n n trace-2.png i V V up left w 1s trace-3.png"
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
-    match = MatchScreen(Match.for_prizes(prize_maze(4), LADDER[-1]))
-    await shoot(match, (80, 24), "1 2s 3 2s 2 2s match.png")
+    duel = DuelScreen(Duel(seeded_board(1), LADDER[2]))
+    await shoot(duel, (80, 24), "2s up space 1s enter 1s duel.png")
     guiding = "right right space enter enter guide.png"
     await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
     tuning = "right right enter 1s right right right right right right right enter 1s"

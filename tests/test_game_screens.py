@@ -1,38 +1,23 @@
 """The game, played through its screens at 80×24."""
 
-import json
 from pathlib import Path
 
-import pytest
-from helpers import maze_of
 from pilots import using
 from solutions import first_proof, worked_answer
 
-import maze_tui as mt
 from maze_tui.game.bugs import BUGS
 from maze_tui.game.campaign import campaign_levels, course_in
 from maze_tui.game.level import Score
-from maze_tui.game.match import Match
-from maze_tui.game.opponents import LADDER
-from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.progress import Progress
 from maze_tui.game.questions import QUESTIONS
 from maze_tui.ui.controls.stage import Visit
-from maze_tui.ui.screens import match as match_screen
 from maze_tui.ui.screens.detective import DetectiveScreen
 from maze_tui.ui.screens.levels import level_screen
-from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.predict import PredictScreen
 from maze_tui.ui.screens.title import TitleScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 LEVELS, SMALL = campaign_levels(), (80, 24)
-
-
-@pytest.fixture(autouse=True)
-def no_waiting(monkeypatch):
-    monkeypatch.setattr(match_screen, "BREATHER_SECONDS", 0.01)
-    monkeypatch.setattr(match_screen, "SECONDS_FOR_A_MOVE", 0)
 
 
 async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
@@ -151,41 +136,3 @@ async def test_a_teachers_folder_is_in_the_menu_and_has_an_ending():
         assert "The end" in user.text and "1 of 3 stars" in user.text
         await user.press("enter")
         assert "[b]A[/x]" in user.text
-
-
-async def test_a_match_for_prizes_its_result_and_the_next_rung(monkeypatch):
-    monkeypatch.setattr("maze_tui.game.match.EPISODES_FOR_PRIZES", 2)
-    match = Match.for_prizes(prize_maze(5), LADDER[0])
-    best = max(match.maze.tiles, key=lambda tile: tile.reward).symbol
-    screen = MatchScreen(match)
-    async with using(screen, SMALL) as user:
-        assert (
-            "+45" not in user.text and "$" not in user.text and "Still hidden: 10 15" in user.text
-        )
-        for played in (1, 2):
-            await user.press(best)
-            await user.until(lambda played=played: len(match.theirs) == played)
-        await user.sees("Knowing all would earn")
-        assert "You win" in user.text and "The agent's routes" in user.text
-        assert Progress().entries.keys() == {match.key, LADDER[0].key}
-        await user.press("right")
-        assert "Your route in episode 1" in user.text
-        await user.press("D", "escape", "enter")
-        assert screen.match.opponent is LADDER[1] and screen.match.maze is not match.maze
-    assert json.loads(Progress().path.read_text())["format_version"] == 1
-
-
-async def test_a_match_in_ones_own_maze():
-    maze = maze_of("S.T\n#..\n..G")
-    screen = MatchScreen(Match(maze, mt.Settings.for_maze(maze), episodes=1))
-    async with using(screen, SMALL) as user:
-        assert "✕" not in user.text
-        await user.press("down")
-        assert "Bump! −1" in user.text and screen.match.known[1, 0]
-        await user.press("right", "right")
-        assert "A trap!" in user.text and "✕" in user.text
-        await user.press("right", "down", "down", "right")
-        await user.sees("Knowing all would earn +10")
-        assert screen.match.total == 4
-        await user.press("escape", "a", "home", "down", "down", "enter")
-        assert "Q-learning" in user.text and not screen.match.yours

@@ -10,25 +10,25 @@ from string import ascii_letters, digits
 from types import SimpleNamespace
 
 import pytest
+from duel_players import path_lengthener, played
 from pilots import using
 from textual import constants
 
 import maze_tui as mt
-from maze_tui.base.jobs import finish
 from maze_tui.game.campaign import campaign, campaign_levels
-from maze_tui.game.match import Match
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import seeded_board
 from maze_tui.game.opponents import LADDER
-from maze_tui.game.prize_maze import prize_maze
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import Visit
 from maze_tui.ui.screens import title
 from maze_tui.ui.screens.campaign import CampaignScreen
 from maze_tui.ui.screens.detective import DetectiveScreen
+from maze_tui.ui.screens.duel import DuelScreen
+from maze_tui.ui.screens.duel_result import DuelResultScreen
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.ending import EndingScreen
 from maze_tui.ui.screens.levels import level_screen
-from maze_tui.ui.screens.match import MatchScreen
-from maze_tui.ui.screens.match_result import MatchResultScreen
 from maze_tui.ui.screens.predict import PredictScreen
 from maze_tui.ui.screens.race import RaceScreen
 from maze_tui.ui.screens.title import TitleScreen
@@ -128,17 +128,6 @@ def race():
     return RaceScreen(runs, paused=True)
 
 
-def match_result():
-    match = Match.for_prizes(prize_maze(4), LADDER[-1])
-    for prize in "1234444":
-        for action in match.way_to(match.prizes[prize], match.state):
-            match.play(action)
-        match.theirs.append(finish(match.rival_playing()))
-        match.next_episode()
-    match.between_episodes = True
-    return MatchResultScreen(match, None, "")
-
-
 LEVELS = campaign_levels()
 SCREENS = {
     "race": (race, []),
@@ -150,8 +139,9 @@ SCREENS = {
     "predict": (lambda: PredictScreen(Visit(LEVELS["one-update"], 0, print), seed=1), []),
     "detective": (lambda: DetectiveScreen(Visit(LEVELS["the-first-case"], 0, print), seed=1), []),
     "ending": (lambda: EndingScreen(list(LEVELS.values())), []),
-    "match": (lambda: MatchScreen(Match.for_prizes(prize_maze(4), LADDER[0])), []),
-    "match-result": (match_result, []),
+    "duel": (lambda: DuelScreen(Duel(seeded_board(4), LADDER[0])), []),
+    "duel-round": (lambda: DuelScreen(Duel(seeded_board(1), LADDER[2])), ["up", "space", "enter"]),
+    "duel-result": (lambda: DuelResultScreen(played(4, LADDER[0], path_lengthener), None), []),
 }
 
 

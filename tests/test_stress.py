@@ -16,12 +16,12 @@ from maze_tui.algorithms import NAMES, TOPICS
 from maze_tui.engine.algorithm import loaded
 from maze_tui.game.bugs import FOLDER as FAULTY
 from maze_tui.game.campaign import campaign_levels
-from maze_tui.game.match import Match
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import seeded_board
 from maze_tui.game.opponents import LADDER
-from maze_tui.game.prize_maze import prize_maze
+from maze_tui.ui.screens.duel import DuelScreen
 from maze_tui.ui.screens.editor import EditorScreen
 from maze_tui.ui.screens.levels import level_screen
-from maze_tui.ui.screens.match import MatchScreen
 from maze_tui.ui.screens.race import RaceScreen
 from maze_tui.ui.screens.title import TitleScreen
 from maze_tui.ui.screens.watch import WatchScreen
@@ -48,7 +48,7 @@ SCREENS = {
     ),
     "editor": lambda: EditorScreen(mt.load("windy")),
     "title": TitleScreen,
-    "match": lambda: MatchScreen(Match.for_prizes(prize_maze(1), LADDER[2], {"max_steps": 4}, 2)),
+    "duel": lambda: DuelScreen(Duel(seeded_board(1), LADDER[2], {"max_steps": 20}, 1)),
     **{
         name: lambda name=name: level_screen(campaign_levels()[name])
         for name in ("your-own-h", "the-cliff", "the-exam", "cold-trail")
@@ -61,10 +61,8 @@ def screens_with(algorithm):
     def start(name=algorithm):
         return mt.start("two-goals", algorithm=name)
 
-    def match():
-        return MatchScreen(
-            Match.for_prizes(prize_maze(2), None, {"algorithm": loaded(algorithm)}, 2)
-        )
+    def duel():
+        return DuelScreen(Duel(seeded_board(2), None, {"algorithm": loaded(algorithm)}, 1))
 
     name = Path(algorithm).name
     screens = {
@@ -74,7 +72,7 @@ def screens_with(algorithm):
     return (
         screens
         if algorithm in (OWN_LOOP, *TOPICS["Dynamic programming"])
-        else screens | {f"match {name}": match}
+        else screens | {f"duel {name}": duel}
     )
 
 

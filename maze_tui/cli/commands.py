@@ -29,10 +29,10 @@ COMMANDS = {
         },
     ),
     "play": Command(
-        "Play the campaign, or a match against a learner",
+        "Play the campaign, or a duel against a learner",
         {
             "play": "the title screen",
-            "play --daily": "the maze of the day",
+            "play --daily": "the duel of the day",
             "play my-levels --list": "check a folder of your own levels",
             "play --score handed-in --csv marks.csv": "score a class's results",
         },

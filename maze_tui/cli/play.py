@@ -16,22 +16,22 @@ from maze_tui.game.campaign import (
     course_in,
     level_in,
 )
+from maze_tui.game.duel import EPISODES, Duel
+from maze_tui.game.duel_board import board_from, fresh_seed, seed_of_the_day, seeded_board
 from maze_tui.game.level import Level
 from maze_tui.game.level_file import is_level
-from maze_tui.game.match import EPISODES, Match, rival_settings
 from maze_tui.game.opponents import LADDER, first_unbeaten, opponent_named
-from maze_tui.game.prize_maze import fresh_prize_maze, maze_of_the_day, prize_maze
 from maze_tui.game.progress import Progress
 from maze_tui.maze.library import locate
 
 
 def declare(parser: ArgumentParser) -> None:
-    options.declare_maze(parser, None, "a level, a folder of levels, or a maze for a match")
-    group = parser.add_argument_group("matches; --seed alone also starts one")
-    group.add_argument("--daily", action="store_true", help="play the maze of the day")
-    about = f"one of the ladder: {', '.join(each.name for each in LADDER)}"
+    options.declare_maze(parser, None, "a level, a folder of levels, or a maze for a duel")
+    group = parser.add_argument_group("duels; --seed or --algorithm alone also starts one")
+    group.add_argument("--daily", action="store_true", help="play the board of the day")
+    about = f"from the easiest to fool: {', '.join(each.name for each in LADDER)}"
     group.add_argument("--opponent", metavar="NAME", help=about)
-    group.add_argument("--episodes", type=options.count, metavar="N", help="episodes in a match")
+    group.add_argument("--episodes", type=options.count, metavar="N", help="episodes in each round")
     group = parser.add_argument_group("with no screen")
     group.add_argument("--list", action="store_true", help="list the levels and their stars")
     about = "score exported results again; a folder stands for all the results in it"
@@ -88,40 +88,33 @@ def _named_course(arguments: Namespace) -> Course:
     return course
 
 
-def _game(arguments: Namespace) -> Level | Match | Course | None:
+def _game(arguments: Namespace) -> Level | Duel | Course | None:
     learning = with_code_loaded(options.learning_options(arguments))
-    for_prizes = arguments.daily or arguments.opponent
-    alters_a_match = learning or arguments.heuristic or arguments.episodes is not None
-    if arguments.maze and for_prizes:
-        raise InputError("--daily and --opponent play in a maze of their own, so name no other")
+    for_a_duel = learning or arguments.heuristic or arguments.episodes is not None
+    for_a_duel = for_a_duel or arguments.daily or arguments.opponent
     level = _named_level(arguments.maze) if arguments.maze and not _is_folder(arguments) else None
     if level or _is_folder(arguments):
-        if alters_a_match or any(options.overrides_from(arguments)):
+        if for_a_duel or any(options.overrides_from(arguments)):
             raise InputError("a level is played as it is written, so those options do not apply")
         return level or _named_course(arguments)
-    if arguments.maze:
-        maze = options.maze_from(arguments)
-        episodes = EPISODES if arguments.episodes is None else arguments.episodes
-        heuristic = heuristic_for(maze, arguments.heuristic)
-        return Match(maze, rival_settings(maze, learning), episodes, heuristic)
-    if options.overrides_from(arguments).flags():
+    if not arguments.maze and options.overrides_from(arguments).flags():
         raise InputError("--maze, --legend, --start and --goal need a maze file")
-    if for_prizes or alters_a_match or arguments.rules:
-        return _prize_match(arguments, learning)
-    return None
+    return _duel(arguments, learning) if arguments.maze or for_a_duel or arguments.rules else None
 
 
-def _prize_match(arguments: Namespace, learning: dict[str, object]) -> Match:
-    seed = learning.pop("seed", None)
-    if arguments.daily and seed is not None:
-        raise InputError("the maze of the day has its own seed")
+def _duel(arguments: Namespace, learning: dict[str, object]) -> Duel:
+    if arguments.daily and (arguments.maze or "seed" in learning):
+        raise InputError("--daily has its own board and seed, so name no other")
     if arguments.opponent and "algorithm" in learning:
         raise InputError("give either --opponent or --algorithm")
-    maze = maze_of_the_day() if arguments.daily else fresh_prize_maze()
-    maze = maze if seed is None else prize_maze(seed)
-    maze = maze.with_rules(options.overrides_from(arguments).rules)
+    if arguments.maze:
+        board = board_from(options.maze_from(arguments))
+    else:
+        seed = seed_of_the_day() if arguments.daily else fresh_seed()
+        board = seeded_board(learning.pop("seed", seed))
+    board = board.with_rules(options.overrides_from(arguments).rules)
     opponent = LADDER[-1] if arguments.daily else first_unbeaten(Progress())
     opponent = opponent_named(arguments.opponent) if arguments.opponent else opponent
-    heuristic = heuristic_for(maze, arguments.heuristic)
-    on_ladder = None if "algorithm" in learning else opponent
-    return Match.for_prizes(maze, on_ladder, learning, arguments.episodes, heuristic)
+    episodes = EPISODES if arguments.episodes is None else arguments.episodes
+    heuristic = heuristic_for(board, arguments.heuristic)
+    return Duel(board, None if "algorithm" in learning else opponent, learning, episodes, heuristic)

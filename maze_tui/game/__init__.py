@@ -1,1 +1,1 @@
-"""The two ways to play: the levels of the campaign, and a match against a learner."""
+"""The two ways to play: the levels of the campaign, and a duel against a learner."""

@@ -1,21 +1,20 @@
-"""The ladder of opponents in a prize maze, from the weakest up."""
+"""The ladder of a duel's opponents, from the easiest to fool to the hardest."""
 
 from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from maze_tui.base.errors import unknown
 from maze_tui.base.options import spelled_plainly
-from maze_tui.engine.algorithm import Algorithm, built_in, bundled_file
+from maze_tui.engine.algorithm import built_in
 from maze_tui.game.progress import Progress
 
 
 class Opponent(NamedTuple):
     name: str
-    about: str
     options: Mapping[str, object]
-    has_a_model: bool = False
+    # How it learns, which the player is told first, and what follows, which the result tells.
+    about: str
+    weakness: str
 
     @property
     def title(self) -> str:
@@ -23,43 +22,44 @@ class Opponent(NamedTuple):
 
     @property
     def learning(self) -> dict[str, object]:
-        return {"algorithm": _studied(self.name) if self.has_a_model else self.name, **self.options}
+        return {"algorithm": self.name, **self.options}
 
     @property
     def key(self) -> str:
         """What a win against it is kept under."""
-        return f"beat {self.name}"
+        return f"fooled {self.name}"
 
 
 LADDER = (
     Opponent(
-        "q-learning",
-        "Goes for the nearest prize, and often strays.",
-        {"epsilon": 0.2, "alpha": 0.5},
+        "sarsa-lambda",
+        {"lambda": 0.9, "trace": "replacing"},
+        "It shares each surprise among all its recent moves.",
+        "Its trace blames every recent move for a setback, the good ones too. A trap near the "
+        "goal therefore spoils its faith in the whole route.",
     ),
     Opponent(
-        "sarsa-lambda",
-        "Sticks to an early prize, with no stray moves.",
-        {"epsilon": 0, "alpha": 0.5},
+        "hasarsa",
+        {"lambda": 0.5, "trace": "replacing", "theta": 0.03},
+        "It chooses by Q plus H, a hunch that changes slowly.",
+        "Its hunch H is a slow copy of Q, and still backs a move that Q has given up. Even a "
+        "wall that it could simply step round holds it up.",
+    ),
+    Opponent(
+        "q-learning",
+        {},
+        "It learns only about the move that it has just made.",
+        "Bad news travels back only one cell on each visit. Seal a long passage at its far end, "
+        "and it walks in again, episode after episode.",
     ),
     Opponent(
         "dyna-q",
-        "Leaves a poor prize, and settles for a fair one.",
-        {"epsilon": 0.05, "alpha": 1, "planning_steps": 1000, "hope": 25},
-        has_a_model=True,
-    ),
-    Opponent(
-        "prioritized-sweeping",
-        "Hopes for a lot, and replans at every surprise.",
-        {"epsilon": 0, "alpha": 1, "planning_steps": 5000, "hope": 36},
-        has_a_model=True,
+        {"planning_steps": 10},
+        "After each move it rehearses ten that it remembers.",
+        "It rehearses moves at random, so few are those that your piece has changed. In a deep "
+        "dead end it paces about until the news has spread.",
     ),
 )
-
-
-@cache
-def _studied(name: str) -> Algorithm:
-    return bundled_file(Path(__file__).parent / "studied" / f"{spelled_plainly(name)}.py")
 
 
 def opponent_named(name: str) -> Opponent:

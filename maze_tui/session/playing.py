@@ -123,3 +123,15 @@ def replaying(run: Run, seconds: float) -> Job[None]:
         if int(step) > shown:
             yield from run.navigator.seeking(shown := int(step))
         yield IDLE
+
+
+def pacing(run: Run, end: int, seconds: float) -> Job[None]:
+    """Go on to a step in at most about so long, slowly at first and then ever faster."""
+    first, began = run.steps, time.perf_counter()
+    rushed = max(0.0, end - first - REPLAY_SPEED * seconds)
+    while run.steps < end:
+        passed = time.perf_counter() - began
+        step = min(end, first + int(REPLAY_SPEED * passed + rushed * (passed / seconds) ** 3))
+        if step > run.steps:
+            yield from run.navigator.seeking(step)
+        yield IDLE

@@ -35,8 +35,8 @@ from maze_tui.views.catalogue import View
 
 if TYPE_CHECKING:
     from maze_tui.game.campaign import Course
+    from maze_tui.game.duel import Duel
     from maze_tui.game.level import Level
-    from maze_tui.game.match import Match
 
 # The engine's thread needs the interpreter only for moments, and should not wait long for it.
 SWITCH_SECONDS = 0.0005
@@ -83,18 +83,18 @@ def edit_maze(maze: Maze, display: Display) -> None:
     _run(lambda: EditorScreen(maze), display)
 
 
-def play(what: "Level | Match | Course | None", display: Display) -> None:
+def play(what: "Level | Duel | Course | None", display: Display) -> None:
     """A course appears in the menu."""
+    from maze_tui.game.duel import Duel
     from maze_tui.game.level import Level
-    from maze_tui.game.match import Match
+    from maze_tui.ui.screens.duel import DuelScreen
     from maze_tui.ui.screens.levels import level_screen
-    from maze_tui.ui.screens.match import MatchScreen
     from maze_tui.ui.screens.title import TitleScreen
 
     def first_screen() -> BaseScreen:
         if isinstance(what, Level):
             return level_screen(what)
-        return MatchScreen(what) if isinstance(what, Match) else TitleScreen(folder=what)
+        return DuelScreen(what) if isinstance(what, Duel) else TitleScreen(folder=what)
 
     _run(first_screen, display)
 

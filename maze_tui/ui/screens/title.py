@@ -8,11 +8,10 @@ from textual import events
 from textual.geometry import Region
 
 from maze_tui.base.text import counted, printable
-from maze_tui.engine.settings import Settings
 from maze_tui.game.campaign import Chapter, Course, campaign, levels_of, own_course
-from maze_tui.game.match import Match
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import board_from, fresh_seed, seed_of_the_day, seeded_board
 from maze_tui.game.opponents import LADDER, Opponent, first_unbeaten
-from maze_tui.game.prize_maze import fresh_prize_maze, maze_of_the_day, prize_maze
 from maze_tui.game.progress import Progress
 from maze_tui.maze.grid import Maze
 from maze_tui.ui import dialogs
@@ -20,7 +19,7 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, centred, dim, line, shorten
 from maze_tui.ui.screens.campaign import CampaignScreen
-from maze_tui.ui.screens.match import MatchScreen, opponent_list
+from maze_tui.ui.screens.duel import DuelScreen, opponent_list
 from maze_tui.ui.widgets.banner import banner
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.panel import BARE, Panel
@@ -46,8 +45,8 @@ class Entry(NamedTuple):
 
 class TitleScreen(BaseScreen):
     ABOUT = (
-        "The campaign teaches how an agent learns, one level at a time. In a match you play "
-        "against such an agent, with the same rules and the same knowledge."
+        "The campaign teaches how an agent learns, one level at a time. In a duel you put "
+        "walls and a trap in the way of such an agent, and score the moves that it wastes."
     )
     KEY_GROUPS = MENU_KEYS, EVERYWHERE
 
@@ -69,17 +68,17 @@ class TitleScreen(BaseScreen):
             about = f"A folder of {counted(len(levels_of(chapters)), 'level')}."
             entries.append(self._levels(title, about, chapters))
         beaten = sum(each.key in self.progress.entries for each in LADDER)
-        about = "Five prizes of unknown worth, and seven episodes. Explore, or cash in?"
-        entries.append(Entry("Match", f"{beaten} of {len(LADDER)} beaten", about, self._climb))
-        about = "Everyone has this maze today, against the strongest opponent."
+        about = "Read a learner's mind, block its way, and score the moves that it wastes."
+        entries.append(Entry("Duel", f"{beaten} of {len(LADDER)} beaten", about, self._climb))
+        about = "Everyone has this board today, against the hardest learner to fool."
         today = date.today()
-        entries.append(Entry("Maze of the day", f"{today.day} {today:%B}", about, self._play_daily))
-        about = "Play the same maze as someone else."
-        entries.append(Entry("Match by a seed", "", about, self._ask_for_seed))
+        entries.append(Entry("Duel of the day", f"{today.day} {today:%B}", about, self._play_daily))
+        about = "Play the same board as someone else."
+        entries.append(Entry("Duel by a seed", "", about, self._ask_for_seed))
         if maze := self._current:
-            about = "The maze that you were watching, with only its goals in sight."
-            match = f"Match on {printable(maze.name)}"
-            entries.append(Entry(match, "", about, lambda: self._play_blind(maze)))
+            about = "A duel in the maze that you were watching."
+            label = f"Duel on {printable(maze.name)}"
+            entries.append(Entry(label, "", about, lambda: self._play_own(maze)))
         return entries
 
     def _levels(self, title: str, about: str, chapters: Sequence[Chapter]) -> Entry:
@@ -140,18 +139,18 @@ class TitleScreen(BaseScreen):
         self.entries[self.chosen].start()
 
     def _play(self, maze: Maze, opponent: Opponent) -> None:
-        self.app.push_screen(MatchScreen(Match.for_prizes(maze, opponent)))
+        self.app.push_screen(DuelScreen(Duel(maze, opponent)))
 
     def _climb(self) -> None:
         ladder = opponent_list(self.progress, first_unbeaten(self.progress))
-        self.app.ask(ladder, lambda opponent: self._play(fresh_prize_maze(), opponent))
+        self.app.ask(ladder, lambda opponent: self._play(seeded_board(fresh_seed()), opponent))
 
     def _play_daily(self) -> None:
-        self._play(maze_of_the_day(), LADDER[-1])
+        self._play(seeded_board(seed_of_the_day()), LADDER[-1])
 
     def _ask_for_seed(self) -> None:
-        form = dialogs.single_form("Match by a seed", "Seed", "Any whole number.", "1", prize_maze)
+        form = dialogs.single_form("Duel by a seed", "Seed", "Any whole number.", "1", seeded_board)
         self.app.ask(form, lambda maze: self._play(maze, first_unbeaten(self.progress)))
 
-    def _play_blind(self, maze: Maze) -> None:
-        self.app.push_screen(MatchScreen(Match(maze, Settings.for_maze(maze))))
+    def _play_own(self, maze: Maze) -> None:
+        self._play(board_from(maze), first_unbeaten(self.progress))

@@ -1,0 +1,182 @@
+"""The duel: each round the player places a piece, and scores the moves that the learner wastes."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.jobs import Job
+from maze_tui.engine.greedy import greedy_route
+from maze_tui.engine.heuristic import Heuristic
+from maze_tui.engine.settings import Settings
+from maze_tui.game.duel_board import RULES, can_block, fresh_seed, seeded_board, shortest_way
+from maze_tui.game.opponents import Opponent
+from maze_tui.game.pieces import Piece, fits, with_obstacles
+from maze_tui.history.run import Run, check_learnable
+from maze_tui.maze.grid import Cell, Maze
+from maze_tui.maze.mdp import mdp_of
+
+HAND = {"wall": 4, "trap": 1}
+ROUNDS, EPISODES = sum(HAND.values()), 3
+LEARNING = {"gamma": 1, "epsilon": 0.02, "alpha": 0.5}
+# These are multiples of the shortest way: the moves after which an episode is cut, the episodes
+# of training, and the score that wins, for each episode that a round has.
+PATIENCE, TRAINING, MARK = 12, 12, 12.5
+
+
+class Belief(NamedTuple):
+    """A move on the route that the learner meant to take, with its Q before a round and after."""
+
+    cell: Cell
+    action: int
+    before: float
+    after: float
+    # Whether it now prefers another move there.
+    is_broken: bool
+
+
+class Round(NamedTuple):
+    cell: Cell
+    kind: str
+    # The run as it was once the piece was down, and then with the round played.
+    before: Run
+    after: Run
+    moves: list[int]
+    beliefs: list[Belief]
+
+    @property
+    def broken(self) -> list[Belief]:
+        """First the one whose Q fell furthest."""
+        broken = (each for each in self.beliefs if each.is_broken)
+        return sorted(broken, key=lambda each: each.after - each.before)
+
+
+class Duel:
+    def __init__(
+        self,
+        board: Maze,
+        opponent: Opponent | None,
+        options: Mapping[str, object] | None = None,
+        episodes: int = EPISODES,
+        heuristic: Heuristic | None = None,
+    ) -> None:
+        """With no opponent, the options name the algorithm. `episodes` are those of a round."""
+        check_learnable(board)
+        if not any(can_block(board, state) for state in shortest_way(board)):
+            raise InputError(
+                f"{board.name} has no second way to its goal, so no piece could go on the "
+                "learner's route. A duel needs a more open maze."
+            )
+        if episodes < 1:
+            raise InputError("a round needs at least one episode")
+        self.board, self.opponent, self.episodes = board, opponent, episodes
+        self.options, self.heuristic = dict(options or {}), heuristic
+        mdp = mdp_of(board)
+        self.start = int(mdp.starts[0])
+        self.way = int(mdp.to_goal[self.start])
+        self.mark = round(MARK * self.way * episodes)
+        usual = LEARNING | {"max_steps": PATIENCE * self.way}
+        learning = {**usual, **(opponent.learning if opponent else {}), **self.options}
+        settings = Settings.for_maze(board, learning)
+        settings.method.require_agent("fight a duel")
+        settings.method.require_own_steps("fight a duel")
+        self.run = Run(board, settings, heuristic)
+        self.run.learner.estimates().require_greedy_policy(settings.algorithm)
+        self.rounds: list[Round] = []
+
+    @property
+    def is_seeded(self) -> bool:
+        return "seed" in self.board.learning
+
+    @property
+    def is_on_ladder(self) -> bool:
+        """Whether a win counts as beating the opponent."""
+        is_altered = self.options or self.heuristic or self.episodes != EPISODES
+        return (
+            bool(self.opponent and self.is_seeded and self.board.rules == RULES) and not is_altered
+        )
+
+    @property
+    def key(self) -> str:
+        """What a best score is kept under. It changes with anything that makes the task another."""
+        settings, hunch = self.run.settings, self.heuristic and self.heuristic.name
+        task = f"{self.board}{self.board.rules}{self.episodes}{settings.flags()}{hunch}"
+        return f"duel {hashlib.sha256(task.encode()).hexdigest()[:16]}"
+
+    @property
+    def hand(self) -> Counter[str]:
+        return Counter(HAND) - Counter(each.kind for each in self.rounds)
+
+    @property
+    def is_over(self) -> bool:
+        """A small board can fill up before the hand is empty."""
+        maze = self.run.maze
+        return not (self.hand and any(can_block(maze, s) for s in range(maze.cells.size)))
+
+    def wasted(self, moves: list[int]) -> int:
+        """In episodes of these lengths, the moves beyond the shortest way of the bare board."""
+        return sum(max(0, each - self.way) for each in moves)
+
+    @property
+    def score(self) -> int:
+        return sum(self.wasted(each.moves) for each in self.rounds)
+
+    @property
+    def is_won(self) -> bool:
+        return self.score >= self.mark
+
+    def training(self) -> Job[Run]:
+        """Like `playing`, it works on a copy, so that it can be stopped at any time."""
+        run = copy(self.run)
+        yield from run.navigator.forward(episode=TRAINING * self.way)
+        run.check_bounded()
+        return run
+
+    def check(self, cell: Cell, kind: str) -> None:
+        maze = self.run.maze
+        if not self.hand[kind]:
+            raise InputError(f"You have no {kind} left.")
+        if not fits(maze, cell, kind):
+            raise InputError(f"A {kind} can only go on open floor.")
+        if not can_block(maze, maze.state(cell)):
+            raise InputError("That would leave it no way to the goal.")
+
+    def playing(self, cell: Cell, kind: str) -> Job[Round]:
+        """The round counts once it has been given to `add`."""
+        self.check(cell, kind)
+        before = copy(self.run)
+        before.edit(with_obstacles(before.maze, {cell: Piece(kind)}))
+        after = copy(before)
+        yield from after.navigator.forward(episode=after.episodes + self.episodes)
+        after.check_bounded()
+        moves = after.episode_rows["steps"][-self.episodes :].tolist()
+        return Round(cell, kind, before, after, moves, self._beliefs(after))
+
+    def add(self, played: Round) -> None:
+        self.rounds.append(played)
+        self.run = played.after
+
+    def _beliefs(self, after: Run) -> list[Belief]:
+        states, actions, _ = greedy_route(self.run.learner, self.start)
+        old, new = (run.learner.estimates(states) for run in (self.run, after))
+        assert new.best is not None
+        return [
+            Belief(self.board.cell(s), a, old.q[i, a], new.q[i, a], not new.best[i, a])
+            for i, (s, a) in enumerate(zip(states.tolist(), actions.tolist(), strict=True))
+            if after.maze.standable.flat[s]
+        ]
+
+    def again(self, opponent: Opponent | None = None, fresh: bool = True) -> "Duel":
+        """A `fresh` duel has a new board, or in a maze of the player's own the next seed."""
+        board, options = self.board, self.options
+        if opponent:
+            options = {name: value for name, value in options.items() if name == "seed"}
+        # A heuristic was made for one board, so that board stays.
+        if fresh and self.is_seeded and not self.heuristic:
+            board = replace(seeded_board(fresh_seed()), rules=board.rules)
+        elif fresh:
+            options = options | {"seed": self.run.settings.with_later_seed(1).seed}
+        return Duel(board, opponent or self.opponent, options, self.episodes, self.heuristic)

@@ -1,0 +1,284 @@
+"""The duel: place a piece, and watch the learner stumble and learn again."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from textual import events
+from textual.geometry import Region
+from textual.screen import Screen
+
+from maze_tui.base.errors import InputError
+from maze_tui.base.text import counted
+from maze_tui.game.duel import HAND, ROUNDS, Duel, Round
+from maze_tui.game.opponents import LADDER, Opponent
+from maze_tui.game.progress import Progress
+from maze_tui.history.run import Run
+from maze_tui.maze.grid import OFFSETS, Cell
+from maze_tui.session.playing import pacing
+from maze_tui.session.session import Session
+from maze_tui.ui import dialogs
+from maze_tui.ui.base_screen import BaseScreen
+from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
+from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
+from maze_tui.ui.panels.duel import show_beliefs, show_hand, show_score, titles, tokens
+from maze_tui.ui.panels.q_values import QValuesPanel
+from maze_tui.ui.screens.duel_result import DuelResultScreen
+from maze_tui.ui.widgets.bars import Hint
+from maze_tui.ui.widgets.maze_view import MazeView
+from maze_tui.ui.widgets.panel import BARE, Panel
+from maze_tui.ui.widgets.run_view import RunView, fit_views
+from maze_tui.views.catalogue import view_named
+from maze_tui.views.glyphs import STAR
+from maze_tui.views.scene import Highlight, Marker, Scene
+
+SIDE, ROUND_SECONDS = 34, 8.0
+VIEW_TITLES = {"greedy-path": "The route it means to take", "policy": "Its best move in each cell"}
+DUEL_KEYS = KeyGroup(
+    "The duel",
+    [
+        *directions("", "move", "Move the cursor, and read its Q there; a click does too"),
+        key("space", "place", "Place the piece; so does a click on the cursor"),
+        key("1", "take(0)", "Take a wall or the trap in hand", "1-2"),
+        key("2", "take(1)", ""),
+        key("enter", "go_on", "Skip to the end of the round, or show the result"),
+        key("v", "view", "Show its route, or its best move in every cell"),
+        key("a", "opponent", "Play this board against another learner"),
+        key("r", "again", "Begin a fresh duel"),
+        key("D", "debug", "Open its run in the debugger"),
+    ],
+)
+
+
+def opponent_list(progress: Progress, chosen: Opponent) -> Screen[Any]:
+    choices = [
+        (f"{STAR if each.key in progress.entries else ' '} {each.title:<14}{each.about}", each)
+        for each in LADDER
+    ]
+    intro = f"Each is harder to fool than the last. {STAR} marks those that you have beaten."
+    return dialogs.Choose("Your opponent", choices, LADDER.index(chosen), intro, classes="long")
+
+
+class DuelScreen(BaseScreen):
+    ABOUT = (
+        "The learner knows its way to the goal. In each round you place one piece, and it then "
+        "runs a few episodes. You score each move that it makes beyond the shortest way of the "
+        "bare board. It bumps into a wall, and a trap sends it back to the start. A way to the "
+        "goal must stay open. Every move pays −1, so a Q of −7 means that it expects 7 more moves."
+    )
+    KEY_GROUPS = DUEL_KEYS, EVERYWHERE
+
+    def __init__(self, duel: Duel) -> None:
+        super().__init__()
+        self.progress = Progress()
+        self.caption, self.score = Panel("caption", BARE), Panel("score", BARE)
+        self.maze_view = RunView(prefers_overview=True)
+        self.hand, self.q_values = Panel("hand"), QValuesPanel("q")
+        self.beliefs = Panel("beliefs")
+        self._view = next(iter(VIEW_TITLES))
+        self.follow(Session([copy(duel.run)], self))
+        self.session.show_view(view_named(self._view))
+        self._set_up(duel)
+
+    def _set_up(self, duel: Duel) -> None:
+        self.duel, self._record = duel, self.progress.entries.get(duel.key)
+        self.in_hand = next(iter(HAND))
+        # The round that is being shown, which the duel has already counted.
+        self.watched: Round | None = None
+        self._is_over = False
+        self._put_cursor((duel.board.rows // 2, duel.board.cols // 2))
+
+    def on_mount(self) -> None:
+        self._train()
+
+    def _train(self) -> None:
+        def trained(run: Run) -> None:
+            self.duel.run = run
+            self.session.show_run(copy(run))
+
+        self.session.show_run(copy(self.duel.run))
+        self.background.start(self.duel.training(), "it is learning the way", trained)
+
+    def panels(self) -> Sequence[Panel]:
+        return self.caption, self.score, self.maze_view, self.hand, self.q_values, self.beliefs
+
+    def hints(self) -> list[Hint]:
+        later = [("v", "view", "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
+        if self.watched or self._is_over:
+            return [("enter", "skip" if self.watched else "result", "go_on"), *later]
+        return [("arrows", "move", ""), ("space", "place", "place"), ("1-2", "piece", ""), *later]
+
+    def lay_out(self, body: Region) -> None:
+        caption, rest = body.split_horizontal(min(body.height, 2))
+        score, rest = rest.split_horizontal(min(rest.height, 1))
+        maze, side = rest.split_vertical(
+            max(rest.width // 2, rest.width - max(SIDE, rest.width // 4))
+        )
+        hand, side = side.split_horizontal(min(side.height, len(HAND) + 2))
+        boxes = caption, score, maze, hand, *side.split_horizontal(min(side.height, 7))
+        for panel, box in zip(self.panels(), boxes, strict=True):
+            panel.place(box)
+        self.note_panel.place(None)  # A note takes the caption's place, so the board never moves.
+
+    def tick(self) -> None:
+        if self.watched and self.frame.run.position.steps == self.watched.after.steps:
+            self.watched = None
+            self.redraw()
+
+    def draw(self) -> None:
+        duel, run = self.duel, self.frame.run
+        number = len(duel.rounds) + (not (self.watched or self._is_over))
+        counter = line(dim("round "), f"{number} of {ROUNDS}")
+        self.header.show_ends(titles(duel), [self.busy_label() or counter])
+        said = [self.note] if self.note else self._story()
+        self.caption.show([each for part in said for each in self.caption.wrapped(part)])
+        unseen = duel.wasted(self.watched.moves) - duel.wasted(self._seen()) if self.watched else 0
+        show_score(self.score, duel.score - unseen, duel.mark)
+        show_hand(self.hand, duel, self.in_hand)
+        self.q_values.draw(replace(self.frame, cursor=None))  # Here esc does not put it away.
+        if duel.rounds and not self.watched:
+            show_beliefs(self.beliefs, duel.rounds[-1])
+        else:
+            about = f"{duel.opponent.about} " if duel.opponent else ""
+            how = line(about, dim("Each move pays −1, so a Q of −7 means 7 moves to go."))
+            self.beliefs.show(self.beliefs.wrapped(how), "How it thinks")
+        fit_views(self.session, [self.maze_view], self.frame)
+        if self.maze_view.is_ready_for(run):
+            title = line(key_name("v"), " ", bold(VIEW_TITLES[self._view]))
+            self.maze_view.paint(self._marked(self.maze_view.in_motion(run, self.frame)), title)
+
+    def _seen(self) -> list[int]:
+        """The moves shown so far, in each episode of the watched round that has begun."""
+        assert self.watched
+        moves, shown = self.watched.moves, self.frame.run.position.steps - self.watched.before.steps
+        earlier = np.cumsum([0, *moves[:-1]]).tolist()
+        return [min(n, shown - at) for n, at in zip(moves, earlier, strict=True) if shown > at]
+
+    def _story(self) -> list[Line]:
+        duel = self.duel
+        if self.watched:
+            seen = self._seen() or [0]
+            episode = bold(f"Episode {len(seen)} of {duel.episodes}. ")
+            return [line(episode, _moves_line(seen)), line(key_name("enter"), dim(" skips."))]
+        if not duel.rounds:
+            goal = f"The goal is {duel.way} moves away. You score every extra move that it makes."
+            placing = " places a piece, and it runs "
+            return [
+                line(goal),
+                line(
+                    "Put the cursor on its route. ",
+                    key_name("space"),
+                    placing,
+                    f"{counted(duel.episodes, 'episode')}.",
+                ),
+            ]
+        last = duel.rounds[-1]
+        gain = bold(f"It wasted {counted(duel.wasted(last.moves), 'move')}. ", "good")
+        onward = line("That was the last round. ", key_name("enter"), " shows the result.")
+        placing_next = line("It keeps what it has learned. Place your next piece.")
+        return [line(gain, _moves_line(last.moves)), onward if self._is_over else placing_next]
+
+    def _marked(self, scene: Scene) -> Scene:
+        duel, pieces = self.duel, tokens(self.duel.rounds)
+        if scene.values is None and scene.arrows is not None:  # Dots show where the cells are.
+            dots = scene.dotted().arrows
+            scene = replace(scene, arrows=np.where(scene.arrows, scene.arrows, dots))
+        if self.watched:
+            moving = (each for each in scene.markers if each.kind != "cursor")
+            return replace(scene, markers=(*pieces, *moving))
+        if duel.rounds and scene.highlights:
+            broken = [duel.board.state(each.cell) for each in duel.rounds[-1].broken]
+            given_up = Highlight(np.isin(scene.states, broken), "tile", "given up")
+            scene = replace(scene, highlights=(*scene.highlights, given_up))
+        waiting = Marker("agent", duel.board.cell(duel.start))
+        return replace(scene, markers=(*pieces, waiting, Marker("cursor", self.cursor)))
+
+    def _put_cursor(self, cell: Cell) -> None:
+        self.cursor = cell
+        self.session.put_cursor(cell)
+        self.say(None)
+
+    def action_move(self, direction: int) -> None:
+        if not self.watched:
+            window = self.maze_view.window
+            self._put_cursor(window.moved(self.cursor, OFFSETS[direction], self.duel.board))
+
+    def on_maze_view_pointed(self, event: MazeView.Pointed) -> None:
+        if event.dragged or self.watched:
+            return
+        if event.cell == self.cursor:
+            self.action_place()
+        else:
+            self._put_cursor(event.cell)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.hand:
+            self.action_take(event.screen_y - self.hand.box.y - self.hand.inner.y)
+
+    def action_take(self, index: int) -> None:
+        if 0 <= index < len(HAND) and self.duel.hand[kind := list(HAND)[index]]:
+            self.in_hand = kind
+            self.redraw()
+
+    def action_place(self) -> None:
+        if self.watched or self._is_over or self.background.busy:
+            return
+        if not self.duel.run.episodes:  # Its training was stopped.
+            self._train()
+            return
+        try:
+            self.duel.check(self.cursor, self.in_hand)
+        except InputError as error:
+            self.say(str(error), seconds=3)
+        else:
+            job = self.duel.playing(self.cursor, self.in_hand)
+            self.background.start(job, "running", self._show_round)
+
+    def _show_round(self, played: Round) -> None:
+        duel, shown = self.duel, copy(played.before)
+        duel.add(played)
+        self.watched, self._is_over = played, duel.is_over
+        self.in_hand = next(iter(duel.hand), played.kind)
+        if played.broken:  # There the player can watch a belief give way.
+            self._put_cursor(played.broken[0].cell)
+        self.session.show_run(shown)
+        self.session.travel([pacing(shown, played.after.steps, ROUND_SECONDS)], "")
+        if self._is_over:
+            self.progress.note_best(duel.key, duel.score)
+            if duel.opponent and duel.is_on_ladder and duel.is_won:
+                self.progress.note_best(duel.opponent.key, duel.score)
+            self.say(self.progress.trouble)
+
+    def action_go_on(self) -> None:
+        def closed(choice: object) -> None:
+            if isinstance(choice, Duel):
+                self._begin(choice)
+
+        if self.watched:
+            self.session.show_run(copy(self.watched.after))
+        elif self._is_over and self.is_active:
+            self.app.push_screen(DuelResultScreen(self.duel, self._record), closed)
+
+    def action_view(self) -> None:
+        self._view = next(name for name in VIEW_TITLES if name != self._view)
+        self.session.show_view(view_named(self._view))
+
+    def action_opponent(self) -> None:
+        choices = opponent_list(self.progress, self.duel.opponent or LADDER[0])
+        self.app.ask(choices, lambda opponent: self._begin(self.duel.again(opponent, fresh=False)))
+
+    def action_again(self) -> None:
+        self._begin(self.duel.again())
+
+    def _begin(self, duel: Duel) -> None:
+        self._set_up(duel)
+        self._train()
+
+    def action_debug(self) -> None:
+        self.app.push_screen(self.app.debugger_for(copy(self.duel.run)))
+
+
+def _moves_line(moves: list[int]) -> Span:
+    return dim(f"Its episodes took {' + '.join(map(str, moves[-6:]))} moves.")

@@ -1,0 +1,52 @@
+"""For each opponent, the pieces that exploit its weakness, and a change to its rule that cures it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from duel_players import trained
+
+from maze_tui.base.jobs import finish
+from maze_tui.engine.greedy import greedy_route
+from maze_tui.game.duel_board import can_block
+from maze_tui.game.pieces import Piece, with_obstacles
+from maze_tui.maze.mdp import mdp_of
+
+
+class Weakness(NamedTuple):
+    kind: str
+    # Given how far along the route a cell is, from 0 to 1, and the detour from the cell before it.
+    suits: Callable[[float, int], bool]
+    cure: dict[str, object]
+
+
+IN_ORDER = {"algorithm": "prioritized-sweeping"}
+WEAKNESSES = {
+    "sarsa-lambda": Weakness("trap", lambda along, detour: along >= 2 / 3, {"lambda": 0}),
+    "hasarsa": Weakness("wall", lambda along, detour: detour <= 0, {"theta": 0}),
+    "q-learning": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
+    "dyna-q": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
+}
+
+
+def exploits(duel, weakness):
+    board, route = duel.board, greedy_route(duel.run.learner, duel.start)[0].tolist()
+    for index, state in enumerate(route):
+        if can_block(board, state):
+            blocked = with_obstacles(board, {board.cell(state): Piece("wall")})
+            detours = mdp_of(blocked).to_goal - mdp_of(board).to_goal
+            if weakness.suits(index / len(route), detours[route[index - 1]]):
+                yield board.cell(state)
+
+
+def cost_of_weakness(opponent, seeds):
+    """The mean moves that such a first piece wastes: as the opponent is, and once it is cured."""
+    weakness, means = WEAKNESSES[opponent.name], []
+    for options in ({}, weakness.cure):
+        wasted = [
+            duel.wasted(finish(duel.playing(cell, weakness.kind)).moves)
+            for duel in (trained(seed, opponent, options) for seed in seeds)
+            for cell in exploits(duel, weakness)
+        ]
+        means.append(float(np.mean(wasted)))
+    return means

@@ -1,0 +1,162 @@
+"""The rules of the duel, how it is started, and that skill pays."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from duel_players import (
+    path_lengthener,
+    played,
+    random_blocker,
+    reader,
+    trained,
+    with_another_seed,
+)
+from duel_weaknesses import cost_of_weakness
+from helpers import maze_of
+
+import maze_tui as mt
+from maze_tui.algorithms import NAMES, TOPICS
+from maze_tui.base.jobs import finish
+from maze_tui.engine.algorithm import source_of
+from maze_tui.game.duel import ROUNDS, Duel
+from maze_tui.game.duel_board import WAY, board_from, seed_of_the_day, seeded_board
+from maze_tui.game.opponents import LADDER, first_unbeaten
+from maze_tui.game.progress import Progress
+
+Q_LEARNING = LADDER[2]
+RING = "S...G\n.###.\n....."
+each_opponent = pytest.mark.parametrize("opponent", LADDER, ids=lambda each: each.name)
+
+
+def duel_in(text):
+    duel = Duel(board_from(maze_of(text)), Q_LEARNING, {"epsilon": 0})
+    duel.run = finish(duel.training())
+    return duel
+
+
+@pytest.fixture
+def started(cli, monkeypatch):
+    """Runs `play`, and returns what it would have put on the screen."""
+
+    def start(*arguments):
+        games = []
+        monkeypatch.setattr("maze_tui.ui.launch.play", lambda game, _: games.append(game))
+        assert cli("play", *arguments)[0] == 0
+        return games[0]
+
+    return start
+
+
+def test_a_seed_gives_one_board_and_one_duel():
+    assert str(seeded_board(1)).split()[:2] == ["...........", ".#........G"]
+    assert {Duel(seeded_board(seed), LADDER[0]).way for seed in range(10)} == {WAY}
+    one, other = (played(3, LADDER[0], random_blocker) for _ in range(2))
+    assert [each.moves for each in one.rounds] == [each.moves for each in other.rounds]
+    assert len(one.rounds) == ROUNDS and one.key == other.key != trained(3, LADDER[1]).key
+
+
+def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
+    duel = duel_in(RING)
+    before = duel.run.q
+    duel.add(round_ := finish(duel.playing((0, 3), "wall")))
+    assert duel.score == duel.run.steps - round_.before.steps - 3 * 4 > 0
+    assert [each.cell for each in round_.beliefs] == [(0, 0), (0, 1), (0, 2)] and round_.broken
+    for cell, action, was, now, is_broken in round_.beliefs:
+        assert (was, now) == (before[cell][action], duel.run.q[cell][action])
+        assert is_broken == (now < duel.run.q[cell].max())
+
+
+def test_a_piece_needs_open_floor_and_must_leave_a_way():
+    duel = duel_in(RING)
+    duel.add(finish(duel.playing((0, 3), "trap")))
+    for cell, kind, words in (
+        ((0, 1), "trap", "no trap left"),
+        ((0, 0), "wall", "open floor"),
+        ((0, 3), "wall", "open floor"),
+        ((2, 2), "wall", "no way"),
+    ):
+        with pytest.raises(mt.InputError, match=words):
+            duel.check(cell, kind)
+
+
+def test_a_full_board_ends_the_duel_early():
+    duel = duel_in("S.\n.G")
+    duel.add(finish(duel.playing((0, 1), "wall")))
+    assert duel.is_over and duel.hand
+
+
+@pytest.mark.parametrize("name", sorted({*NAMES} - {*TOPICS["Dynamic programming"]}))
+def test_any_learner_that_moves_can_be_fought(name):
+    duel = Duel(board_from(maze_of(RING)), None, {"algorithm": name, "max_steps": 12})
+    duel.run = finish(duel.training())
+    assert len(finish(duel.playing((0, 2), "trap")).moves) == 3
+
+
+def test_the_options_that_start_a_duel(started, never_compiling_files):
+    Path("mine.py").write_text(source_of("sarsa"), encoding="utf-8")
+    assert started() is None
+    seeded, daily = started("--seed", 7), started("--daily")
+    assert str(seeded.board) == str(seeded_board(7)) and seeded.opponent is LADDER[0]
+    assert daily.run.settings.seed == seed_of_the_day() and daily.opponent is LADDER[-1]
+    assert seeded.is_on_ladder and started("--opponent", "dyna-q").opponent is LADDER[-1]
+    mine = started("--algorithm", "mine.py")
+    assert mine.again().run.settings.method.is_users and not mine.opponent
+    own = started("windy", "--opponent", "q-learning", "--seed", 3)
+    assert any(own.board.rules.wind) and own.again().run.settings.seed == 4
+    for altered in (["cup"], ["--rule", "slip=0.2"], ["--episodes", 9], ["--epsilon", 0.9]):
+        assert not started(*altered).again().is_on_ladder
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("line.txt", "no second way"),
+        ("huge.txt", "too large for a duel"),
+        ("--algorithm value-iteration", "cannot fight a duel"),
+        ("--daily --seed 1", "its own board"),
+        ("--opponent dyna-q --algorithm sarsa", "either"),
+    ],
+)
+def test_a_duel_that_cannot_be_gets_one_message(cli, command, words):
+    Path("line.txt").write_text("S....G")
+    Path("huge.txt").write_text(str(mt.generate(size=(30, 30))))
+    code, _, errors = cli("play", *command.split())
+    assert code == 2 and words in errors and len(errors.splitlines()) == 1
+
+
+def test_scores_of_the_match_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(Path(__file__).parent / "data/format-1/progress.json", tmp_path / "data")
+    Progress().note_best(f"beat {LADDER[0].name}", 12)
+    before = Progress().entries
+    assert first_unbeaten(Progress()) is LADDER[0]
+    Progress().note_best(LADDER[0].key, 500)
+    kept = json.loads(Progress().path.read_text())
+    assert kept == {"format_version": 1, "entries": before | {LADDER[0].key: 500}}
+    assert first_unbeaten(Progress()) is LADDER[1]
+
+
+def test_the_readers_trials_share_no_random_numbers_with_the_duel():
+    run = trained(1, LADDER[-1], {"epsilon": 0.5}).run
+    other = with_another_seed(run, 1)
+    assert np.array_equal(other.q, run.q) and other.position.own_key != run.position.own_key
+    assert [step.action for step in other.records(30)] != [s.action for s in run.records(30)]
+
+
+def test_reading_the_learner_pays():
+    """A small sample of what `benchmarks/run.py game` measures."""
+    games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1008)]
+    reading, blocking, lengthening = (
+        np.array([played(*game, player).score for game in games])
+        for player in (reader, random_blocker, path_lengthener)
+    )
+    assert (reading > blocking).mean() >= 0.85 and (reading > lengthening).mean() > 0.5
+
+
+@each_opponent
+def test_each_weakness_goes_when_its_cause_does(opponent):
+    weak, cured = cost_of_weakness(opponent, range(1000, 1008))
+    assert weak > 1.5 * cured

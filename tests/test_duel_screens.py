@@ -1,0 +1,75 @@
+"""The duel, played through its screens."""
+
+import pytest
+from duel_players import path_lengthener, played, reader
+from helpers import maze_of
+from pilots import using
+
+import maze_tui as mt
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import board_from, seeded_board
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.progress import Progress
+from maze_tui.ui.base_app import Display
+from maze_tui.ui.screens.duel import DuelScreen
+from maze_tui.ui.screens.duel_result import DuelResultScreen
+from maze_tui.ui.screens.title import TitleScreen
+
+SMALL = 80, 24
+
+
+async def place(user, screen, cell):
+    down, right = cell[0] - screen.cursor[0], cell[1] - screen.cursor[1]
+    keys = ["down"] * down + ["up"] * -down + ["right"] * right + ["left"] * -right
+    await user.pilot.press(*keys)
+    await user.press("space")
+
+
+async def test_a_won_duel_its_result_and_the_next_rung():
+    plan, duel = played(1, LADDER[0], reader), Duel(seeded_board(1), LADDER[0])
+    screen = DuelScreen(duel)
+    async with using(screen, SMALL) as user:
+        assert "round 1 of 5" in user.text and "arrives in" in user.text
+        for each in plan.rounds:
+            await place(user, screen, each.cell)
+            assert "Episode 1 of 3" in user.text and "broke" not in user.text
+            await user.press("enter")
+            await user.sees(f"It wasted {plan.wasted(each.moves)} moves")
+            assert f"What your {each.kind} broke" in user.text
+        await user.press("enter")
+        assert f"You win! It wasted {plan.score:,} moves" in user.text
+        assert Progress().entries == {duel.key: plan.score, LADDER[0].key: plan.score}
+        await user.press("enter")
+        assert screen.duel.opponent is LADDER[1] and "round 1 of 5" in user.text
+
+
+async def test_a_round_plays_to_its_end_by_itself_and_a_loss_climbs_no_rung():
+    screen = DuelScreen(duel := Duel(board_from(maze_of("S.\n.G")), LADDER[2]))
+    async with using(screen, SMALL) as user:
+        await user.press("space")
+        assert "can only go on open floor" in user.text
+        await place(user, screen, (0, 1))
+        await user.sees("That was the last round")
+        assert screen.frame.run.position.steps == duel.run.steps
+        await user.press("D", "escape", "enter")
+        assert "It wins" in user.text and Progress().entries.keys() == {duel.key}
+        await user.press("r", "a", "down", "enter")
+        assert screen.duel.opponent is LADDER[3] and screen.duel.board is duel.board
+
+
+@pytest.mark.parametrize("ascii_only", [False, True])
+@pytest.mark.parametrize("opponent", LADDER, ids=lambda each: each.name)
+async def test_the_result_names_the_whole_weakness(opponent, ascii_only):
+    screen = DuelResultScreen(played(2, opponent, path_lengthener), 1234)
+    async with using(screen, SMALL, Display(ascii_only, False)) as user:
+        assert opponent.weakness in user.prose
+
+
+async def test_the_title_starts_a_duel_or_says_why_it_cannot():
+    async with using(TitleScreen(mt.generate(size=(30, 30))), SMALL) as user:
+        await user.press("up", "enter")
+        assert "too large for a duel" in user.prose
+        await user.press("down", "down", "enter")
+        assert all(each.about in user.text for each in LADDER)
+        await user.press("enter")
+        assert "You against SARSA(λ)" in user.text

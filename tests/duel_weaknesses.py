@@ -1,4 +1,4 @@
-"""For each opponent, the pieces that exploit its weakness, and a change to its rule that cures it."""
+"""The pieces that exploit each opponent's weakness, and a change to its rule that cures it."""
 
 from collections.abc import Callable
 from typing import NamedTuple

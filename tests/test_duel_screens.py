@@ -72,4 +72,4 @@ async def test_the_title_starts_a_duel_or_says_why_it_cannot():
         await user.press("down", "down", "enter")
         assert all(each.about in user.text for each in LADDER)
         await user.press("enter")
-        assert "You against SARSA(λ)" in user.text
+        assert "You against HASARSA(λ)" in user.text

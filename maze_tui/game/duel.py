@@ -12,7 +12,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import Settings
-from maze_tui.game.duel_board import RULES, can_block, fresh_seed, seeded_board, shortest_way
+from maze_tui.game.duel_board import RULES, WAY, can_block, fresh_seed, seeded_board, shortest_way
 from maze_tui.game.opponents import Opponent
 from maze_tui.game.pieces import Piece, fits, with_obstacles
 from maze_tui.history.run import Run, check_learnable
@@ -22,9 +22,10 @@ from maze_tui.maze.mdp import mdp_of
 HAND = {"wall": 4, "trap": 1}
 ROUNDS, EPISODES = sum(HAND.values()), 3
 LEARNING = {"gamma": 1, "epsilon": 0.02, "alpha": 0.5}
-# These are multiples of the shortest way: the moves after which an episode is cut, the episodes
-# of training, and the score that wins, for each episode that a round has.
-PATIENCE, TRAINING, MARK = 12, 12, 12.5
+# Multiples of the shortest way: the moves after which an episode is cut, and episodes of training.
+PATIENCE, TRAINING = 12, 12
+# The score that wins against a learner that is not on the ladder.
+USUAL_MARK = 600
 
 
 class Belief(NamedTuple):
@@ -77,7 +78,8 @@ class Duel:
         mdp = mdp_of(board)
         self.start = int(mdp.starts[0])
         self.way = int(mdp.to_goal[self.start])
-        self.mark = round(MARK * self.way * episodes)
+        mark = opponent.mark if opponent else USUAL_MARK
+        self.mark = round(mark * self.way / WAY * episodes / EPISODES)
         usual = LEARNING | {"max_steps": PATIENCE * self.way}
         learning = {**usual, **(opponent.learning if opponent else {}), **self.options}
         settings = Settings.for_maze(board, learning)

@@ -12,6 +12,8 @@ from maze_tui.game.progress import Progress
 class Opponent(NamedTuple):
     name: str
     options: Mapping[str, object]
+    # The score that wins a usual duel.
+    mark: int
     # How it learns, which the player is told first, and what follows, which the result tells.
     about: str
     weakness: str
@@ -32,22 +34,25 @@ class Opponent(NamedTuple):
 
 LADDER = (
     Opponent(
-        "sarsa-lambda",
-        {"lambda": 0.9, "trace": "replacing"},
-        "It shares each surprise among all its recent moves.",
-        "Its trace blames every recent move for a setback, the good ones too. A trap near the "
-        "goal therefore spoils its faith in the whole route.",
-    ),
-    Opponent(
         "hasarsa",
         {"lambda": 0.5, "trace": "replacing", "theta": 0.03},
+        750,
         "It chooses by Q plus H, a hunch that changes slowly.",
         "Its hunch H is a slow copy of Q, and still backs a move that Q has given up. Even a "
         "wall that it could simply step round holds it up.",
     ),
     Opponent(
+        "sarsa-lambda",
+        {"lambda": 0.9, "trace": "replacing"},
+        700,
+        "It shares each surprise among all its recent moves.",
+        "Its trace blames every recent move for a setback, the good ones too. A trap near the "
+        "goal therefore spoils its faith in the whole route.",
+    ),
+    Opponent(
         "q-learning",
         {},
+        600,
         "It learns only about the move that it has just made.",
         "Bad news travels back only one cell on each visit. Seal a long passage at its far end, "
         "and it walks in again, episode after episode.",
@@ -55,6 +60,7 @@ LADDER = (
     Opponent(
         "dyna-q",
         {"planning_steps": 10},
+        450,
         "After each move it rehearses ten that it remembers.",
         "It rehearses moves at random, so few are those that your piece has changed. In a deep "
         "dead end it paces about until the news has spread.",

@@ -66,7 +66,7 @@ def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
     assert [each.cell for each in round_.beliefs] == [(0, 0), (0, 1), (0, 2)] and round_.broken
     for cell, action, was, now, is_broken in round_.beliefs:
         assert (was, now) == (before[cell][action], duel.run.q[cell][action])
-        assert is_broken == (now < duel.run.q[cell].max())
+        assert is_broken == (now < duel.run.q[cell].max() and was - now >= 0.1)
 
 
 def test_a_piece_needs_open_floor_and_must_leave_a_way():
@@ -101,13 +101,13 @@ def test_the_options_that_start_a_duel(started, never_compiling_files):
     seeded, daily = started("--seed", 7), started("--daily")
     assert str(seeded.board) == str(seeded_board(7)) and seeded.opponent is LADDER[0]
     assert daily.run.settings.seed == seed_of_the_day() and daily.opponent is LADDER[-1]
-    assert seeded.is_on_ladder and started("--opponent", "dyna-q").opponent is LADDER[-1]
+    assert seeded.mark and started("--opponent", "dyna-q").opponent is LADDER[-1]
     mine = started("--algorithm", "mine.py")
     assert mine.again().run.settings.method.is_users and not mine.opponent
     own = started("windy", "--opponent", "q-learning", "--seed", 3)
     assert any(own.board.rules.wind) and own.again().run.settings.seed == 4
     for altered in (["cup"], ["--rule", "slip=0.2"], ["--episodes", 9], ["--epsilon", 0.9]):
-        assert not started(*altered).again().is_on_ladder
+        assert not started(*altered).again().mark
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ async def test_a_won_duel_its_result_and_the_next_rung():
         assert screen.duel.opponent is LADDER[1] and "round 1 of 5" in user.text
 
 
-async def test_a_round_plays_to_its_end_by_itself_and_a_loss_climbs_no_rung():
+async def test_a_round_plays_to_its_end_by_itself_and_ones_own_maze_is_no_rung():
     screen = DuelScreen(duel := Duel(board_from(maze_of("S.\n.G")), LADDER[2]))
     async with using(screen, SMALL) as user:
         await user.press("space")
@@ -52,7 +52,7 @@ async def test_a_round_plays_to_its_end_by_itself_and_a_loss_climbs_no_rung():
         await user.sees("That was the last round")
         assert screen.frame.run.position.steps == duel.run.steps
         await user.press("D", "escape", "enter")
-        assert "It wins" in user.text and Progress().entries.keys() == {duel.key}
+        assert "You needed" not in user.text and Progress().entries.keys() == {duel.key}
         await user.press("r", "a", "down", "enter")
         assert screen.duel.opponent is LADDER[3] and screen.duel.board is duel.board
 
@@ -63,6 +63,7 @@ async def test_the_result_names_the_whole_weakness(opponent, ascii_only):
     screen = DuelResultScreen(played(2, opponent, path_lengthener), 1234)
     async with using(screen, SMALL, Display(ascii_only, False)) as user:
         assert opponent.weakness in user.prose
+        assert ("It wins" in user.text) == (screen.duel.score < opponent.mark)
 
 
 async def test_the_title_starts_a_duel_or_says_why_it_cannot():

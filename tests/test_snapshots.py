@@ -140,7 +140,10 @@ SCREENS = {
     "detective": (lambda: DetectiveScreen(Visit(LEVELS["the-first-case"], 0, print), seed=1), []),
     "ending": (lambda: EndingScreen(list(LEVELS.values())), []),
     "duel": (lambda: DuelScreen(Duel(seeded_board(4), LADDER[0])), []),
-    "duel-round": (lambda: DuelScreen(Duel(seeded_board(1), LADDER[2])), ["up", "space", "enter"]),
+    "duel-round": (
+        lambda: DuelScreen(Duel(seeded_board(1), LADDER[1])),
+        ["up", "up", "up", "right", "space", "enter"],
+    ),
     "duel-result": (lambda: DuelResultScreen(played(4, LADDER[0], path_lengthener), None), []),
 }
 

@@ -12,11 +12,11 @@ from maze_tui.base.jobs import Job
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import Settings
-from maze_tui.game.duel_board import RULES, WAY, can_block, fresh_seed, seeded_board, shortest_way
+from maze_tui.game.duel_board import RULES, can_block, fresh_seed, seeded_board, shortest_way
 from maze_tui.game.opponents import Opponent
 from maze_tui.game.pieces import Piece, fits, with_obstacles
 from maze_tui.history.run import Run, check_learnable
-from maze_tui.maze.grid import Cell, Maze
+from maze_tui.maze.grid import GOAL, Cell, Maze
 from maze_tui.maze.mdp import mdp_of
 
 HAND = {"wall": 4, "trap": 1}
@@ -24,8 +24,10 @@ ROUNDS, EPISODES = sum(HAND.values()), 3
 LEARNING = {"gamma": 1, "epsilon": 0.02, "alpha": 0.5}
 # Multiples of the shortest way: the moves after which an episode is cut, and episodes of training.
 PATIENCE, TRAINING = 12, 12
-# The score that wins against a learner that is not on the ladder.
-USUAL_MARK = 600
+# Training is repeated up to so many times, while its route does not reach the goal.
+MOST_TRAININGS = 5
+# A move that loses first place with a smaller fall in Q has only lost a tie.
+LEAST_FALL = 0.1
 
 
 class Belief(NamedTuple):
@@ -35,7 +37,7 @@ class Belief(NamedTuple):
     action: int
     before: float
     after: float
-    # Whether it now prefers another move there.
+    # Whether it has lost faith in the move, and now prefers another there.
     is_broken: bool
 
 
@@ -78,8 +80,6 @@ class Duel:
         mdp = mdp_of(board)
         self.start = int(mdp.starts[0])
         self.way = int(mdp.to_goal[self.start])
-        mark = opponent.mark if opponent else USUAL_MARK
-        self.mark = round(mark * self.way / WAY * episodes / EPISODES)
         usual = LEARNING | {"max_steps": PATIENCE * self.way}
         learning = {**usual, **(opponent.learning if opponent else {}), **self.options}
         settings = Settings.for_maze(board, learning)
@@ -94,12 +94,11 @@ class Duel:
         return "seed" in self.board.learning
 
     @property
-    def is_on_ladder(self) -> bool:
-        """Whether a win counts as beating the opponent."""
+    def mark(self) -> int | None:
+        """The score that wins. Only an unaltered duel of the ladder has one."""
         is_altered = self.options or self.heuristic or self.episodes != EPISODES
-        return (
-            bool(self.opponent and self.is_seeded and self.board.rules == RULES) and not is_altered
-        )
+        is_usual = self.is_seeded and self.board.rules == RULES and not is_altered
+        return self.opponent.mark if self.opponent and is_usual else None
 
     @property
     def key(self) -> str:
@@ -128,13 +127,20 @@ class Duel:
 
     @property
     def is_won(self) -> bool:
-        return self.score >= self.mark
+        return self.mark is not None and self.score >= self.mark
+
+    def arrives(self, run: Run) -> bool:
+        """Whether the route that it means to take ends at a goal."""
+        return bool(self.board.kinds.flat[greedy_route(run.learner, self.start)[2]] == GOAL)
 
     def training(self) -> Job[Run]:
         """Like `playing`, it works on a copy, so that it can be stopped at any time."""
         run = copy(self.run)
-        yield from run.navigator.forward(episode=TRAINING * self.way)
-        run.check_bounded()
+        for _ in range(MOST_TRAININGS):
+            yield from run.navigator.forward(episode=run.episodes + TRAINING * self.way)
+            run.check_bounded()
+            if self.arrives(run):
+                break
         return run
 
     def check(self, cell: Cell, kind: str) -> None:
@@ -165,8 +171,9 @@ class Duel:
         states, actions, _ = greedy_route(self.run.learner, self.start)
         old, new = (run.learner.estimates(states) for run in (self.run, after))
         assert new.best is not None
+        is_broken = ~new.best & (old.q - new.q >= LEAST_FALL if new.has_q else True)
         return [
-            Belief(self.board.cell(s), a, old.q[i, a], new.q[i, a], not new.best[i, a])
+            Belief(self.board.cell(s), a, old.q[i, a], new.q[i, a], is_broken[i, a])
             for i, (s, a) in enumerate(zip(states.tolist(), actions.tolist(), strict=True))
             if after.maze.standable.flat[s]
         ]

@@ -12,7 +12,7 @@ from maze_tui.game.progress import Progress
 class Opponent(NamedTuple):
     name: str
     options: Mapping[str, object]
-    # The score that wins a usual duel.
+    # The score that beats it.
     mark: int
     # How it learns, which the player is told first, and what follows, which the result tells.
     about: str
@@ -38,7 +38,7 @@ LADDER = (
         {"lambda": 0.5, "trace": "replacing", "theta": 0.03},
         750,
         "It chooses by Q plus H, a hunch that changes slowly.",
-        "Its hunch H is a slow copy of Q, and still backs a move that Q has given up. Even a "
+        "Its hunch H is a slow copy of Q, and overrules Q with old news. Even a "
         "wall that it could simply step round holds it up.",
     ),
     Opponent(

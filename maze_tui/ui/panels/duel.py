@@ -21,16 +21,29 @@ def titles(duel: Duel) -> list[Line]:
 
 
 def tokens(rounds: list[Round]) -> list[Marker]:
-    return [token_for(each.cell, Piece(each.kind)) for each in rounds]
+    """They have no label, which leaves the legend room for the route."""
+    return [token_for(each.cell, Piece(each.kind))._replace(label="") for each in rounds]
 
 
-def show_score(panel: Panel, score: int, mark: int) -> None:
-    ink = "good" if score >= mark else "accent"
-    before = line(dim("Moves wasted "), bold(f"{score:>5,} ", ink))
-    after = line(dim(f" {mark:,} to win"))
-    room = max(0, min(LONGEST_BAR, panel.inner.width - width_of(before + after)))
-    filled = min(room, room * score // mark)
-    panel.show([[*before, ("━" * filled, ink), ("∙" * (room - filled), "border"), *after]])
+def show_score(panel: Panel, score: int, mark: int | None, record: float | None) -> None:
+    """As a bar towards the mark that wins, or with no mark towards the player's best."""
+    aim = mark or int(record or 0)
+    ink = "good" if score >= aim else "accent"
+    said = line(dim("Moves wasted "), bold(f"{score:>5,} ", ink))
+    if aim > 0:
+        end = dim(f" {aim:,} to win" if mark else f" your best is {aim:,}")
+        room = max(0, min(LONGEST_BAR, panel.inner.width - width_of([*said, end])))
+        filled = min(room, room * score // aim)
+        said += [("━" * filled, ink), ("∙" * (room - filled), "border"), end]
+    panel.show([said])
+
+
+def show_rounds(panel: Panel, duel: Duel, rounds: list[Round]) -> None:
+    rows = [[dim(f"{'piece':<12}{'moves':>9}{'wasted':>9}")]]
+    for number, each in enumerate(rounds, 1):
+        wasted = bold(f"{duel.wasted(each.moves):>9,}")
+        rows.append(line(f"{number} {each.kind:<10}", dim(f"{sum(each.moves):>9,}"), wasted))
+    panel.show(rows, "Rounds")
 
 
 def show_hand(panel: Panel, duel: Duel, in_hand: str) -> None:
@@ -56,7 +69,7 @@ def show_hand(panel: Panel, duel: Duel, in_hand: str) -> None:
 def show_beliefs(panel: Panel, played: Round) -> None:
     """The moves of its old route that it gave up, by how far their Q fell."""
     broken = played.broken
-    lines = panel.wrapped(line("Nothing. It still prefers every move of its old route."))
+    lines = panel.wrapped(line("Nothing. Its old route still looks as good as any."))
     if broken:
         count = bold(f"{len(broken)} of its {len(played.beliefs)}", "bad")
         lines = [line("It gave up ", count, " moves.")]

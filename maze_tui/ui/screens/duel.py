@@ -23,7 +23,7 @@ from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
-from maze_tui.ui.panels.duel import show_beliefs, show_hand, show_score, titles, tokens
+from maze_tui.ui.panels.duel import show_beliefs, show_hand, show_rounds, show_score, titles, tokens
 from maze_tui.ui.panels.q_values import QValuesPanel
 from maze_tui.ui.screens.duel_result import DuelResultScreen
 from maze_tui.ui.widgets.bars import Hint
@@ -32,7 +32,7 @@ from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.ui.widgets.run_view import RunView, fit_views
 from maze_tui.views.catalogue import view_named
 from maze_tui.views.glyphs import STAR
-from maze_tui.views.scene import Highlight, Marker, Scene
+from maze_tui.views.scene import Highlight, Marker, Scene, as_bits
 
 SIDE, ROUND_SECONDS = 34, 8.0
 VIEW_TITLES = {"greedy-path": "The route it means to take", "policy": "Its best move in each cell"}
@@ -76,7 +76,7 @@ class DuelScreen(BaseScreen):
         self.caption, self.score = Panel("caption", BARE), Panel("score", BARE)
         self.maze_view = RunView(prefers_overview=True)
         self.hand, self.q_values = Panel("hand"), QValuesPanel("q")
-        self.beliefs = Panel("beliefs")
+        self.beliefs, self.rounds = Panel("beliefs"), Panel("rounds")
         self._view = next(iter(VIEW_TITLES))
         self.follow(Session([copy(duel.run)], self))
         self.session.show_view(view_named(self._view))
@@ -87,7 +87,7 @@ class DuelScreen(BaseScreen):
         self.in_hand = next(iter(HAND))
         # The round that is being shown, which the duel has already counted.
         self.watched: Round | None = None
-        self._is_over = False
+        self._is_over = self._is_lost = False
         self._put_cursor((duel.board.rows // 2, duel.board.cols // 2))
 
     def on_mount(self) -> None:
@@ -102,7 +102,8 @@ class DuelScreen(BaseScreen):
         self.background.start(self.duel.training(), "it is learning the way", trained)
 
     def panels(self) -> Sequence[Panel]:
-        return self.caption, self.score, self.maze_view, self.hand, self.q_values, self.beliefs
+        side = self.hand, self.q_values, self.beliefs, self.rounds
+        return self.caption, self.score, self.maze_view, *side
 
     def hints(self) -> list[Hint]:
         later = [("v", "view", "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
@@ -117,14 +118,21 @@ class DuelScreen(BaseScreen):
             max(rest.width // 2, rest.width - max(SIDE, rest.width // 4))
         )
         hand, side = side.split_horizontal(min(side.height, len(HAND) + 2))
-        boxes = caption, score, maze, hand, *side.split_horizontal(min(side.height, 7))
+        q_values, side = side.split_horizontal(min(side.height, 7))
+        beliefs, rounds = side.split_horizontal(
+            side.height if side.height < 18 else side.height // 2
+        )
+        boxes = caption, score, maze, hand, q_values, beliefs, rounds
         for panel, box in zip(self.panels(), boxes, strict=True):
             panel.place(box)
         self.note_panel.place(None)  # A note takes the caption's place, so the board never moves.
 
     def tick(self) -> None:
         if self.watched and self.frame.run.position.steps == self.watched.after.steps:
-            self.watched = None
+            # The cursor goes where a belief gave way, if any did.
+            broken, self.watched = self.watched.broken, None
+            self.cursor = broken[0].cell if broken else self.cursor
+            self.session.put_cursor(self.cursor)
             self.redraw()
 
     def draw(self) -> None:
@@ -135,7 +143,8 @@ class DuelScreen(BaseScreen):
         said = [self.note] if self.note else self._story()
         self.caption.show([each for part in said for each in self.caption.wrapped(part)])
         unseen = duel.wasted(self.watched.moves) - duel.wasted(self._seen()) if self.watched else 0
-        show_score(self.score, duel.score - unseen, duel.mark)
+        show_score(self.score, duel.score - unseen, duel.mark, self._record)
+        show_rounds(self.rounds, duel, duel.rounds[:-1] if self.watched else duel.rounds)
         show_hand(self.hand, duel, self.in_hand)
         self.q_values.draw(replace(self.frame, cursor=None))  # Here esc does not put it away.
         if duel.rounds and not self.watched:
@@ -176,27 +185,31 @@ class DuelScreen(BaseScreen):
             ]
         last = duel.rounds[-1]
         gain = bold(f"It wasted {counted(duel.wasted(last.moves), 'move')}. ", "good")
-        onward = line("That was the last round. ", key_name("enter"), " shows the result.")
-        placing_next = line("It keeps what it has learned. Place your next piece.")
-        return [line(gain, _moves_line(last.moves)), onward if self._is_over else placing_next]
+        onward = line("It keeps what it has learned. Place your next piece.")
+        if self._is_over:
+            onward = line("That was the last round. ", key_name("enter"), " shows the result.")
+        elif self._is_lost:
+            onward = line(
+                "It has lost its way, and will search from where its route ends. Your turn."
+            )
+        return [line(gain, _moves_line(last.moves)), onward]
 
     def _marked(self, scene: Scene) -> Scene:
         duel, pieces = self.duel, tokens(self.duel.rounds)
         if scene.values is None and scene.arrows is not None:  # Dots show where the cells are.
-            dots = scene.dotted().arrows
+            dots = as_bits(np.ones(4, bool)) * scene.open
             scene = replace(scene, arrows=np.where(scene.arrows, scene.arrows, dots))
         if self.watched:
-            moving = (each for each in scene.markers if each.kind != "cursor")
-            return replace(scene, markers=(*pieces, *moving))
+            return replace(scene, markers=(*pieces, *scene.markers))
         if duel.rounds and scene.highlights:
             broken = [duel.board.state(each.cell) for each in duel.rounds[-1].broken]
-            given_up = Highlight(np.isin(scene.states, broken), "tile", "given up")
+            given_up = Highlight(np.isin(scene.states, broken), "amount12", "given up")
             scene = replace(scene, highlights=(*scene.highlights, given_up))
         waiting = Marker("agent", duel.board.cell(duel.start))
         return replace(scene, markers=(*pieces, waiting, Marker("cursor", self.cursor)))
 
     def _put_cursor(self, cell: Cell) -> None:
-        self.cursor = cell
+        self.cursor: Cell = cell
         self.session.put_cursor(cell)
         self.say(None)
 
@@ -240,14 +253,14 @@ class DuelScreen(BaseScreen):
         duel, shown = self.duel, copy(played.before)
         duel.add(played)
         self.watched, self._is_over = played, duel.is_over
+        self._is_lost = not duel.arrives(duel.run)
         self.in_hand = next(iter(duel.hand), played.kind)
-        if played.broken:  # There the player can watch a belief give way.
-            self._put_cursor(played.broken[0].cell)
+        self.session.put_cursor(None)  # The Q-values follow the agent.
         self.session.show_run(shown)
         self.session.travel([pacing(shown, played.after.steps, ROUND_SECONDS)], "")
         if self._is_over:
             self.progress.note_best(duel.key, duel.score)
-            if duel.opponent and duel.is_on_ladder and duel.is_won:
+            if duel.opponent and duel.is_won:
                 self.progress.note_best(duel.opponent.key, duel.score)
             self.say(self.progress.trouble)
 
@@ -281,4 +294,4 @@ class DuelScreen(BaseScreen):
 
 
 def _moves_line(moves: list[int]) -> Span:
-    return dim(f"Its episodes took {' + '.join(map(str, moves[-6:]))} moves.")
+    return dim(f"Moves in each episode: {', '.join(map(str, moves[-6:]))}.")

@@ -10,7 +10,7 @@ from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, bold, dim, line
-from maze_tui.ui.panels.duel import titles, tokens
+from maze_tui.ui.panels.duel import show_rounds, titles, tokens
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
@@ -44,7 +44,7 @@ class DuelResultScreen(BaseScreen):
     @property
     def _next_rung(self) -> Opponent | None:
         duel = self.duel
-        if duel.opponent and duel.opponent is not LADDER[-1] and duel.is_won and duel.is_on_ladder:
+        if duel.opponent and duel.opponent is not LADDER[-1] and duel.is_won:
             return LADDER[LADDER.index(duel.opponent) + 1]
         return None
 
@@ -70,18 +70,16 @@ class DuelResultScreen(BaseScreen):
         self.header.show_ends(titles(duel), [[]])
         self.verdict.show(self.verdict.wrapped(self._verdict()))
         self._draw_maze()
-        rows = [[dim(f"{'piece':<8}{'moves':>8}{'wasted':>9}")]]
-        for number, each in enumerate(duel.rounds, 1):
-            wasted = bold(f"{duel.wasted(each.moves):>9,}")
-            rows.append(line(f"{number} {each.kind:<6}", dim(f"{sum(each.moves):>8,}"), wasted))
-        self.table.show(rows, "Rounds")
+        show_rounds(self.table, duel, duel.rounds)
         if duel.opponent:
             self.weakness.show(self.weakness.wrapped(line(duel.opponent.weakness)), "Its weakness")
 
     def _verdict(self) -> Line:
         duel = self.duel
-        outcome = bold("You win! ", "good") if duel.is_won else bold("It wins. ", "bad")
-        said = line(outcome, f"It wasted {duel.score:,} moves, and you needed {duel.mark:,}.")
+        said = line(bold(f"It wasted {duel.score:,} moves."))
+        if duel.mark:
+            outcome = bold("You win! ", "good") if duel.is_won else bold("It wins. ", "bad")
+            said = line(outcome, *said, f" You needed {duel.mark:,}.")
         if self.record is not None:
             said.append(dim(f" Your best was {self.record:,.0f}."))
         return said
@@ -91,8 +89,7 @@ class DuelResultScreen(BaseScreen):
         visits = (duel.run.learner.visits - duel.rounds[0].before.learner.visits)[scene.states]
         numbered = (each._replace(glyph=str(n)) for n, each in enumerate(tokens(duel.rounds), 1))
         scene = scene.shaded("visits", visits.astype(float), visits > 0)
-        markers = tuple(each._replace(label="") for each in numbered)
-        self.maze_view.paint(replace(scene, markers=markers), "Where it spent its moves")
+        self.maze_view.paint(replace(scene, markers=tuple(numbered)), "Where it spent its moves")
 
     def action_go_on(self) -> None:
         if self.is_active:

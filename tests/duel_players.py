@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from maze_tui.base.jobs import finish
-from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import own_key
 from maze_tui.game.duel import Duel
 from maze_tui.game.duel_board import can_block, seeded_board, shortest_way
+from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.history.run import Run
 from maze_tui.maze.mdp import mdp_of
@@ -33,7 +33,7 @@ def anywhere(duel):
 
 def on_route(duel):
     """In order from the start. If no piece fits on its route, any cell will do."""
-    return free_cells(duel, greedy_route(duel.run.learner, duel.start)[0]) or anywhere(duel)
+    return free_cells(duel, likely_route(duel.run.learner)) or anywhere(duel)
 
 
 def way_with_wall(duel, cell):

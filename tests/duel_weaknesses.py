@@ -7,8 +7,8 @@ import numpy as np
 from duel_players import trained
 
 from maze_tui.base.jobs import finish
-from maze_tui.engine.greedy import greedy_route
 from maze_tui.game.duel_board import can_block
+from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.maze.mdp import mdp_of
 
@@ -30,7 +30,7 @@ WEAKNESSES = {
 
 
 def exploits(duel, weakness):
-    board, route = duel.board, greedy_route(duel.run.learner, duel.start)[0].tolist()
+    board, route = duel.board, list(likely_route(duel.run.learner))
     for index, state in enumerate(route):
         if can_block(board, state):
             blocked = with_obstacles(board, {board.cell(state): Piece("wall")})

@@ -23,7 +23,9 @@ from maze_tui.base.jobs import finish
 from maze_tui.engine.algorithm import source_of
 from maze_tui.game.duel import ROUNDS, Duel
 from maze_tui.game.duel_board import WAY, board_from, seed_of_the_day, seeded_board
+from maze_tui.game.duel_route import knows_its_way, likely_route
 from maze_tui.game.opponents import LADDER, first_unbeaten
+from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.game.progress import Progress
 
 Q_LEARNING = LADDER[2]
@@ -67,6 +69,14 @@ def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
     for cell, action, was, now, is_broken in round_.beliefs:
         assert (was, now) == (before[cell][action], duel.run.q[cell][action])
         assert is_broken == (now < duel.run.q[cell].max() and was - now >= 0.1)
+
+
+def test_the_likely_route_is_the_greedy_one_and_finds_a_way_out_of_a_loop():
+    run = duel_in(RING).run
+    assert knows_its_way(run.learner) and likely_route(run.learner) == {0: 1, 1: 1, 2: 1, 3: 1}
+    run.edit(with_obstacles(run.maze, {(0, 3): Piece("wall")}))
+    assert not knows_its_way(run.learner)
+    assert list(likely_route(run.learner)) == [0, 5, 10, 11, 12, 13, 14, 9]
 
 
 def test_a_piece_needs_open_floor_and_must_leave_a_way():

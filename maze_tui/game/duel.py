@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.jobs import Job
-from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import Settings
 from maze_tui.game.duel_board import RULES, can_block, fresh_seed, seeded_board, shortest_way
+from maze_tui.game.duel_route import knows_its_way, likely_route
 from maze_tui.game.opponents import Opponent
 from maze_tui.game.pieces import Piece, fits, with_obstacles
 from maze_tui.history.run import Run, check_learnable
-from maze_tui.maze.grid import GOAL, Cell, Maze
+from maze_tui.maze.grid import Cell, Maze
 from maze_tui.maze.mdp import mdp_of
 
 HAND = {"wall": 4, "trap": 1}
@@ -129,17 +129,13 @@ class Duel:
     def is_won(self) -> bool:
         return self.mark is not None and self.score >= self.mark
 
-    def arrives(self, run: Run) -> bool:
-        """Whether the route that it means to take ends at a goal."""
-        return bool(self.board.kinds.flat[greedy_route(run.learner, self.start)[2]] == GOAL)
-
     def training(self) -> Job[Run]:
         """Like `playing`, it works on a copy, so that it can be stopped at any time."""
         run = copy(self.run)
         for _ in range(MOST_TRAININGS):
             yield from run.navigator.forward(episode=run.episodes + TRAINING * self.way)
             run.check_bounded()
-            if self.arrives(run):
+            if knows_its_way(run.learner):
                 break
         return run
 
@@ -168,13 +164,12 @@ class Duel:
         self.run = played.after
 
     def _beliefs(self, after: Run) -> list[Belief]:
-        states, actions, _ = greedy_route(self.run.learner, self.start)
-        old, new = (run.learner.estimates(states) for run in (self.run, after))
+        old, new = (run.learner.estimates() for run in (self.run, after))
         assert new.best is not None
         is_broken = ~new.best & (old.q - new.q >= LEAST_FALL if new.has_q else True)
         return [
-            Belief(self.board.cell(s), a, old.q[i, a], new.q[i, a], is_broken[i, a])
-            for i, (s, a) in enumerate(zip(states.tolist(), actions.tolist(), strict=True))
+            Belief(self.board.cell(s), a, old.q[s, a], new.q[s, a], is_broken[s, a])
+            for s, a in likely_route(self.run.learner).items()
             if after.maze.standable.flat[s]
         ]
 

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from maze_tui.base.errors import InputError
 from maze_tui.base.text import counted
 from maze_tui.game.duel import HAND, ROUNDS, Duel, Round
+from maze_tui.game.duel_route import knows_its_way, likely_route
 from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.game.progress import Progress
 from maze_tui.history.run import Run
@@ -80,6 +81,7 @@ class DuelScreen(BaseScreen):
         self._view = next(iter(VIEW_TITLES))
         self.follow(Session([copy(duel.run)], self))
         self.session.show_view(view_named(self._view))
+        self.cursor: Cell = 0, 0
         self._set_up(duel)
 
     def _set_up(self, duel: Duel) -> None:
@@ -87,7 +89,9 @@ class DuelScreen(BaseScreen):
         self.in_hand = next(iter(HAND))
         # The round that is being shown, which the duel has already counted.
         self.watched: Round | None = None
-        self._is_over = self._is_lost = False
+        self._is_over = False
+        # While its best moves go round in a loop, the way that it is likeliest to find.
+        self._guess: dict[int, int] = {}
         self._put_cursor((duel.board.rows // 2, duel.board.cols // 2))
 
     def on_mount(self) -> None:
@@ -96,10 +100,15 @@ class DuelScreen(BaseScreen):
     def _train(self) -> None:
         def trained(run: Run) -> None:
             self.duel.run = run
+            self._guess_route()
             self.session.show_run(copy(run))
 
         self.session.show_run(copy(self.duel.run))
         self.background.start(self.duel.training(), "it is learning the way", trained)
+
+    def _guess_route(self) -> None:
+        learner = self.duel.run.learner
+        self._guess = {} if knows_its_way(learner) else likely_route(learner)
 
     def panels(self) -> Sequence[Panel]:
         side = self.hand, self.q_values, self.beliefs, self.rounds
@@ -188,14 +197,17 @@ class DuelScreen(BaseScreen):
         onward = line("It keeps what it has learned. Place your next piece.")
         if self._is_over:
             onward = line("That was the last round. ", key_name("enter"), " shows the result.")
-        elif self._is_lost:
-            onward = line(
-                "It has lost its way, and will search from where its route ends. Your turn."
-            )
+        elif self._guess:
+            onward = line("It is no longer sure of its way. Place your next piece.")
         return [line(gain, _moves_line(last.moves)), onward]
 
     def _marked(self, scene: Scene) -> Scene:
         duel, pieces = self.duel, tokens(self.duel.rounds)
+        if self._guess and scene.highlights and not self.watched:
+            arrows = np.zeros(duel.board.cells.size, np.uint8)
+            arrows[list(self._guess)] = [1 << action for action in self._guess.values()]
+            way = Highlight(arrows[scene.states] > 0, "route", "its likeliest way")
+            scene = replace(scene, arrows=arrows[scene.states], highlights=(way,))
         if scene.values is None and scene.arrows is not None:  # Dots show where the cells are.
             dots = as_bits(np.ones(4, bool)) * scene.open
             scene = replace(scene, arrows=np.where(scene.arrows, scene.arrows, dots))
@@ -209,7 +221,7 @@ class DuelScreen(BaseScreen):
         return replace(scene, markers=(*pieces, waiting, Marker("cursor", self.cursor)))
 
     def _put_cursor(self, cell: Cell) -> None:
-        self.cursor: Cell = cell
+        self.cursor = cell
         self.session.put_cursor(cell)
         self.say(None)
 
@@ -253,7 +265,7 @@ class DuelScreen(BaseScreen):
         duel, shown = self.duel, copy(played.before)
         duel.add(played)
         self.watched, self._is_over = played, duel.is_over
-        self._is_lost = not duel.arrives(duel.run)
+        self._guess_route()
         self.in_hand = next(iter(duel.hand), played.kind)
         self.session.put_cursor(None)  # The Q-values follow the agent.
         self.session.show_run(shown)

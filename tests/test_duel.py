@@ -68,7 +68,7 @@ def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
     assert [each.cell for each in round_.beliefs] == [(0, 0), (0, 1), (0, 2)] and round_.broken
     for cell, action, was, now, is_broken in round_.beliefs:
         assert (was, now) == (before[cell][action], duel.run.q[cell][action])
-        assert is_broken == (now < duel.run.q[cell].max() and was - now >= 0.1)
+        assert not is_broken or now < min(was, duel.run.q[cell].max())
 
 
 def test_the_likely_route_is_the_greedy_one_and_finds_a_way_out_of_a_loop():

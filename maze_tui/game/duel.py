@@ -37,7 +37,7 @@ class Belief(NamedTuple):
     action: int
     before: float
     after: float
-    # Whether it has lost faith in the move, and now prefers another there.
+    # Whether its Q fell, it now prefers another move there, and its new route does without it.
     is_broken: bool
 
 
@@ -167,6 +167,8 @@ class Duel:
         old, new = (run.learner.estimates() for run in (self.run, after))
         assert new.best is not None
         is_broken = ~new.best & (old.q - new.q >= LEAST_FALL if new.has_q else True)
+        for state, action in likely_route(after.learner).items():
+            is_broken[state, action] = False
         return [
             Belief(self.board.cell(s), a, old.q[s, a], new.q[s, a], is_broken[s, a])
             for s, a in likely_route(self.run.learner).items()

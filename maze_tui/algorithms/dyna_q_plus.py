@@ -7,6 +7,7 @@ from math import sqrt
 
 from maze_tui.kit import (
     END,
+    N_ACTIONS,
     NO_ACTION,
     PLANNING_STEPS,
     Agent,
@@ -52,7 +53,7 @@ def learn(
     delta = R + my.gamma * q_next - my.Q[S, A]
     my.Q[S, A] += step_size(my, S, A) * delta
     if not is_modelled(my.model, S, A):
-        for untried in range(4):
+        for untried in range(N_ACTIONS):
             remember(my.model, S, untried, 0.0, S, 0)  # It is taken to stay put, for nothing.
     remember(my.model, S, A, R, END if terminated else S2, my.step)
     return NO_ACTION, delta  # The next action is chosen after planning.

@@ -5,6 +5,7 @@ H makes the planned action the greedy one, whatever the scale of Q, as Bianchi a
 
 from maze_tui.kit import (
     LAMBDA,
+    N_ACTIONS,
     NO_ACTION,
     REPLACING,
     TRACE,
@@ -47,7 +48,7 @@ def see(my: Agent, S: int, A: int, R: float, landed: int, event: int) -> None:
 
 def update_h(my: Agent, S: int) -> None:
     planned = planned_action(my.map, S)
-    for A in range(4):
+    for A in range(N_ACTIONS):
         my.H[S, A] = max_q(my.Q, S) - my.Q[S, A] + my.map.scale / 10 if planned == A else 0.0
 
 

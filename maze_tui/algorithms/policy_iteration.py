@@ -7,6 +7,7 @@ import numpy as np
 
 from maze_tui.kit import (
     BACKUPS,
+    N_ACTIONS,
     TOLERANCE,
     Agent,
     Maze,
@@ -49,7 +50,7 @@ def take_over(my: Agent) -> None:
 
 
 def backup(my: Agent, S: int) -> float:
-    for A in range(4):
+    for A in range(N_ACTIONS):
         my.Q[S, A] = bellman_sum(my, S, A)
     my.V_old[S] = my.V[S]
     if my.stage[0] == EVALUATING:

@@ -5,6 +5,7 @@ Sutton and Barto, section 4.4. A step is one cell's backup, and an episode is on
 
 from maze_tui.kit import (
     BACKUPS,
+    N_ACTIONS,
     TOLERANCE,
     Agent,
     Maze,
@@ -33,7 +34,7 @@ def take_over(my: Agent) -> None:
 
 
 def backup(my: Agent, S: int) -> float:
-    for A in range(4):
+    for A in range(N_ACTIONS):
         my.Q[S, A] = bellman_sum(my, S, A)
     my.V_old[S] = my.V[S]
     my.V[S] = max_q(my.Q, S)

@@ -11,7 +11,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import heartbeat, load_module, running
-from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell, Maze
 from maze_tui.maze.rules import REWARD_BOUNDS
 
 Advice = Callable[[Maze, Cell, int], float]
@@ -54,10 +54,10 @@ def heuristic_for(maze: Maze, given: HeuristicLike) -> Heuristic | None:
 def _tabulate(maze: Maze, function: Advice | None, name: str) -> Floats | None:
     if function is None:
         return None
-    table = np.zeros((maze.rows, maze.cols, 4))
+    table = np.zeros((maze.rows, maze.cols, N_ACTIONS))
     for row, col in np.argwhere(maze.standable).tolist():
         heartbeat()
-        for action in range(4):
+        for action in range(N_ACTIONS):
             value = function(maze, (row, col), action)
             if not (isinstance(value, Real | np.bool_) and math.fabs(value) <= REWARD_BOUNDS[1]):
                 raise InputError(

@@ -7,6 +7,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.kit.eligibility import Traces
+from maze_tui.maze.grid import N_ACTIONS
 
 _HARMLESS = ("shape", "size", "dtype", "ndim", "flags")
 
@@ -118,7 +119,9 @@ class WatchedTraces:
         else:
             pairs = np.union1d(old_pairs, pairs)
             old, new = values_at(pairs, old_pairs, old), values_at(pairs, *self.listed)
-        return _changed(self._name, (self._traces.place.size // 4, 4), pairs, old, new)
+        return _changed(
+            self._name, (self._traces.place.size // N_ACTIONS, N_ACTIONS), pairs, old, new
+        )
 
 
 def values_at(

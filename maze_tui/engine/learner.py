@@ -55,7 +55,7 @@ class Learner:
         """Blank tables: call `start` or `restore` next."""
         self.heuristic = heuristic or Heuristic("")
         for table in (self.heuristic.h, self.heuristic.bonus):
-            if table is not None and table.shape != (maze.rows, maze.cols, 4):
+            if table is not None and table.shape != (maze.rows, maze.cols, N_ACTIONS):
                 raise InputError("the heuristic was made for a maze of another size")
         self.visits = np.zeros(maze.cells.size, np.int64)
         self.recent = np.zeros(0, EPISODE_ROW)
@@ -194,7 +194,9 @@ class Learner:
         if "bonus" not in method.hooks:
             return 0.0
         states = [*np.flatnonzero(mdp.to_goal == 1)[:16], *np.argsort(self.visits)[-16:]]
-        moves = [(int(s), a) for s in states for a in range(4) if self.maze.standable.flat[s]]
+        moves = [
+            (int(s), a) for s in states for a in range(N_ACTIONS) if self.maze.standable.flat[s]
+        ]
         my = copy(self)._my_now()  # The user's function may keep counts.
         with method.blamed():
             return float(

@@ -17,7 +17,7 @@ from maze_tui.engine.settings import AVERAGE, Settings
 from maze_tui.engine.tables import FlatTable, PackedTable, ValueTables, ZeroTable
 from maze_tui.kit.agent import Agent, Memory, table
 from maze_tui.kit.eligibility import Traces
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 UPDATE_COUNTS = "pair_updates"
 _HIDDEN = ("guide", "given_bonus", "position", UPDATE_COUNTS)
@@ -36,7 +36,7 @@ def new_memory(maze: Maze, settings: Settings) -> Memory:
             _refuse(settings.method, f"traces must be named e, or z for features, not {name}")
         if isinstance(value, Traces) and name == "e" and value.place.size != table(maze).size:
             _refuse(settings.method, "e must be traces(maze)")
-        if name == "H" and np.shape(value) != (maze.cells.size, 4):
+        if name == "H" and np.shape(value) != (maze.cells.size, N_ACTIONS):
             _refuse(settings.method, "H must be a table(maze)")
     # Two names for one array would come apart when saved.
     memory = {
@@ -44,7 +44,7 @@ def new_memory(maze: Maze, settings: Settings) -> Memory:
     }
     if settings.alpha == AVERAGE and settings.uses("alpha"):
         # There is room for a second table.
-        memory[UPDATE_COUNTS] = counts = np.zeros(2 * 4 * maze.cells.size)
+        memory[UPDATE_COUNTS] = counts = np.zeros(2 * N_ACTIONS * maze.cells.size)
         if isinstance(memory.get("e"), Traces) and not settings.method.counts_updates:
             memory["e"] = memory["e"]._replace(counts=counts)
     return memory
@@ -137,7 +137,7 @@ def new_agent(
 
 
 def _by_state(table: Floats) -> Floats:
-    return np.array(table, float).reshape(-1, 4)
+    return np.array(table, float).reshape(-1, N_ACTIONS)
 
 
 def _number(words: tuple[str, ...], value: Any) -> Any:

@@ -16,6 +16,7 @@ from maze_tui.base.light_arrays import address_in
 from maze_tui.engine import guards, integers, loop
 from maze_tui.engine.tables import FlatTable, PackedTable, ZeroTable
 from maze_tui.kit import eligibility, random_streams
+from maze_tui.maze.grid import N_ACTIONS
 
 _WORD, _WIDE = ir.IntType(64), ir.IntType(128)
 _INTEGER_LIMIT = 2.0**63
@@ -54,7 +55,7 @@ def _address(context: Any, builder: Any, kinds: Any, table: Any, index: Any) -> 
         for kind, value in zip(kinds[1], cgutils.unpack_tuple(builder, index), strict=True)
     )
     states = builder.lshr(builder.extract_value(arrays[-1], 1), _WORD(2))
-    for value, limit in ((state, states), (action, _WORD(4))):
+    for value, limit in ((state, states), (action, _WORD(N_ACTIONS))):
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", value, limit)):
             context.call_conv.return_user_exc(builder, IndexError, ("no such state or action",))
     place = builder.add(builder.shl(state, _WORD(2)), action)

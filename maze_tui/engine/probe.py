@@ -34,7 +34,7 @@ STEP_ROW = record_type(
     bool="explored forced truncated",
 )
 WATCH_ROW = np.dtype(
-    [("q", "f8", (4,)), ("delta", "f8"), ("step", "i8"), ("pair", "i4"), ("planned", "i4")]
+    [("q", "f8", (N_ACTIONS,)), ("delta", "f8"), ("step", "i8"), ("pair", "i4"), ("planned", "i4")]
 )
 # The latest hit, the rows of `watch` that are filled, and notes on the step under way.
 FINDINGS = record_type(i8="hit_step hit_conditions watch_rows state action policy")
@@ -145,18 +145,18 @@ def note_watched(probe: Probe, my: Agent, delta: float, planned: bool) -> None:
     found = probe.found[0]
     latest, moved = probe.watch[found["watch_rows"]]["q"], False
     values = watched_values(my, probe.watched)
-    for action in range(4):
+    for action in range(N_ACTIONS):
         moved |= values[action] != latest[action]
     if moved:
         found["watch_rows"] += 1
         row = probe.watch[found["watch_rows"]]
         row["step"], row["pair"], row["delta"] = (
             my.step,
-            4 * found["state"] + found["action"],
+            N_ACTIONS * found["state"] + found["action"],
             delta,
         )
         row["planned"] = planned
-        for action in range(4):
+        for action in range(N_ACTIONS):
             row["q"][action] = values[action]
 
 

@@ -220,12 +220,18 @@ class Step:
         planned = np.isin(pairs, np.concatenate([pairs[:0], *planning]))
         columns = pairs, e, self.undone("Q", pairs, q), q, self.undone("H", pairs, h), h, planned
         rows = zip(*(column.tolist() for column in columns), strict=True)
-        found = [Change(divmod(p // 4, self._cols), ACTIONS[p % 4], *rest) for p, *rest in rows]
+        found = [
+            Change(divmod(p // N_ACTIONS, self._cols), ACTIONS[p % N_ACTIONS], *rest)
+            for p, *rest in rows
+        ]
         taken = (self.state, self.action)
         found = [c for c in found if c.e or c.q_before != c.q_after or (c.state, c.action) == taken]
         # Without traces, the order is that in which they were updated.
         places = dict.fromkeys(self._pairs.tolist())
-        order = {(divmod(p // 4, self._cols), ACTIONS[p % 4]): n for n, p in enumerate(places)}
+        order = {
+            (divmod(p // N_ACTIONS, self._cols), ACTIONS[p % N_ACTIONS]): n
+            for n, p in enumerate(places)
+        }
 
         def rank(change: Change) -> tuple[object, ...]:
             pair = change.state, change.action

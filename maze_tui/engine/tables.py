@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from maze_tui.base.arrays import Floats, Ints, aligned_zeros
 from maze_tui.kit.eligibility import Traces, slot_count
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 
 class FlatTable(NamedTuple):
@@ -30,13 +30,13 @@ class ZeroTable(NamedTuple):
 
 class ValueTables:
     def __init__(self, maze: Maze) -> None:
-        slots, pairs = slot_count(maze.cells.size), 4 * maze.cells.size
+        slots, pairs = slot_count(maze.cells.size), N_ACTIONS * maze.cells.size
         # Memory that is never written to costs nothing, so every learner has room for both.
         self.rows = aligned_zeros(2 * 2 * slots).reshape(2, -1)
         self._slots = slots
         # The latest `my`, and the same in the form that compiled code takes.
         self.quick_form: tuple[Any, Any] = None, None
-        self.q, self.h = (row[slots:][:pairs].reshape(-1, 4) for row in self.rows)
+        self.q, self.h = (row[slots:][:pairs].reshape(-1, N_ACTIONS) for row in self.rows)
 
     @contextmanager
     def packed(self, e: Traces) -> Iterator[None]:

@@ -110,7 +110,7 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     position = _position(meta["position"], settings, states)
 
     def table(name: str) -> Records:
-        values = _array(archive, name, np.float64, 4 * states).reshape(*shape, 4)
+        values = _array(archive, name, np.float64, N_ACTIONS * states).reshape(*shape, N_ACTIONS)
         _require(position.diverged or np.isfinite(values).all(), f"{name} is not finite")
         return values
 
@@ -120,8 +120,8 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
         heuristic = Heuristic(str(meta["heuristic"]), **{k: table(f"given_{k}") for k in given})
     memory = _memory(archive, version)
     if version == 1:
-        memory["H"] = table("h").reshape(-1, 4)
-    _require(memory.get("H", np.zeros((states, 4))).shape == (states, 4), "bad H")
+        memory["H"] = table("h").reshape(-1, N_ACTIONS)
+    _require(memory.get("H", np.zeros((states, N_ACTIONS))).shape == (states, N_ACTIONS), "bad H")
     visits = _array(archive, "visits", np.int64, states)
     q = table("q_table" if "q_table.npy" in archive.namelist() else "q")
     reports = {
@@ -137,7 +137,9 @@ def _read(archive: zipfile.ZipFile, code: object) -> Run:
     from_the_start = not saved.step and first.method.has_code and settings.method.has_code
     tape = None
     if first.kind is RECORDED:
-        tape = _tape(archive, Opening(table("loop_first_q").reshape(-1, 4), meta["loop_shows_q"]))
+        tape = _tape(
+            archive, Opening(table("loop_first_q").reshape(-1, N_ACTIONS), meta["loop_shows_q"])
+        )
         _require(position.steps <= tape.steps and not meta["events"], "bad record of the loop")
     _require(settings.kind is first.kind, "bad algorithm")
     run = Run(mazes[0], first, heuristic, None if from_the_start else saved, tape)
@@ -206,7 +208,7 @@ def _tape(archive: zipfile.ZipFile, opening: Opening) -> Tape:
     pairs = _array(archive, "loop_pairs", np.int32, 2 * MOST_CHANGES).ravel()
     values = _array(archive, "loop_values", np.float64, pairs.size).ravel()
     limits = dict.fromkeys(("state", "next_state", "landed", "then_state"), len(opening.first_q))
-    limits |= dict.fromkeys(("action", "direction", "then_action"), 4)
+    limits |= dict.fromkeys(("action", "direction", "then_action"), N_ACTIONS)
     limits |= {"event": len(EVENTS), "changes": values.size + 1}
     columns = [(pairs, opening.first_q.size), *((moves[k], most) for k, most in limits.items())]
     fits = all(((column >= 0) & (column < most)).all() for column, most in columns)
@@ -222,7 +224,8 @@ def _position(saved: dict[str, Any], settings: Settings, states: int) -> Positio
     fields = unused | saved | {"own_key": own_key(settings.seed)}
     at = Position(*np.array(tuple(fields[name] for name in Position._fields), POSITION_ROW).item())
     _require(
-        0 <= at.state < states and 0 <= at.start < states and 0 <= at.action < 4, "bad position"
+        0 <= at.state < states and 0 <= at.start < states and 0 <= at.action < N_ACTIONS,
+        "bad position",
     )
     _require(0 <= at.episodes <= at.steps < 2**60 and 0 <= at.epsilon <= 1, "bad counts")
     _require(0 <= at.alpha <= 1, "bad step size")

@@ -25,7 +25,7 @@ from maze_tui.history.episodes import EpisodeLog, with_named_events
 from maze_tui.history.navigator import Navigator
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.timeline import Checkpoint, Event, Origin, Timeline
-from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell, Maze
 from maze_tui.maze.mdp import flaw
 from maze_tui.maze.rules import REWARD_BOUNDS
 from maze_tui.observing.tape import Tape
@@ -267,7 +267,7 @@ class Run(ShownAsPicture):
         """Make this the next action, in place of the one chosen. It is a name, or 0 to 3."""
         self.settings.method.require_agent("be forced to move")
         self.settings.method.require_own_steps("be forced to move")
-        if isinstance(action, Integral) and 0 <= int(action) < 4:
+        if isinstance(action, Integral) and 0 <= int(action) < N_ACTIONS:
             action = ACTIONS[int(action)]
         if action not in ACTIONS:
             raise unknown("action", str(action), [*ACTIONS, *"0123"])
@@ -311,7 +311,7 @@ def new_run(
 
 
 def checked_q(table: ArrayLike, maze: Maze) -> Floats:
-    shapes = (maze.rows, maze.cols, 4), (maze.cells.size, 4)
+    shapes = (maze.rows, maze.cols, N_ACTIONS), (maze.cells.size, N_ACTIONS)
     wanted = f"Q must be numbers within ±1e12, in the shape {shapes[0]} or {shapes[1]}"
     try:
         values = np.array(table, float)

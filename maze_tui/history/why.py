@@ -10,7 +10,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import WATCH_ROW, new_probe
 from maze_tui.history.replay import FOREVER, Replay
-from maze_tui.maze.grid import ACTIONS, Cell
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell
 
 UPDATES_KEPT = 12
 POINTS_KEPT = 4000
@@ -51,11 +51,11 @@ def tracing(past: Replay, cell: Cell, until: int) -> Job[ValueHistory]:
 
     def updates(rows: Records, indices: Ints) -> list[Update]:
         found = []
-        for index, action in (divmod(flat, 4) for flat in indices.tolist()):
+        for index, action in (divmod(flat, N_ACTIONS) for flat in indices.tolist()):
             q, delta, step, pair, planned = rows[index + 1].item()
             before = float(rows["q"][index, action])
-            direct = pair == 4 * probe.watched + action and not planned
-            source = maze.cell(pair // 4), ACTIONS[pair % 4]
+            direct = pair == N_ACTIONS * probe.watched + action and not planned
+            source = maze.cell(pair // N_ACTIONS), ACTIONS[pair % N_ACTIONS]
             values = before, float(q[action]), delta
             found.append(Update(step, ACTIONS[action], *values, direct, source, bool(planned)))
         return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.jit import F
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 # What `learn` returns as the next action once the episode has terminated.
 NO_ACTION = -1
@@ -39,7 +39,7 @@ class Agent(Protocol):
 
 def table(maze: Maze) -> Floats:
     """A zero for each state and action."""
-    return np.zeros((maze.cells.size, 4))
+    return np.zeros((maze.cells.size, N_ACTIONS))
 
 
 def shown_as(formula: str) -> Callable[[F], F]:
@@ -55,14 +55,14 @@ def shown_as(formula: str) -> Callable[[F], F]:
 @shown_as("α")
 def step_size(my: Agent, state: int, action: int) -> float:
     """α for an update of this pair. With `--alpha average`, the call counts as one update."""
-    return _next_share(my, 4 * state + action) if my.pair_updates.size else my.alpha
+    return _next_share(my, N_ACTIONS * state + action) if my.pair_updates.size else my.alpha
 
 
 @shown_as("α")
 def step_size_in(my: Agent, second_table: bool, state: int, action: int) -> float:
     """The same for a learner with two tables, whose updates are counted apart."""
     half = my.pair_updates.size // 2
-    return _next_share(my, half * second_table + 4 * state + action) if half else my.alpha
+    return _next_share(my, half * second_table + N_ACTIONS * state + action) if half else my.alpha
 
 
 def _next_share(my: Agent, index: int) -> float:

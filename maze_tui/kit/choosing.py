@@ -24,7 +24,7 @@ ACTOR_ALPHA = Option(
     symbol="αθ",
 )
 ALL_ACTIONS = 0b1111
-MEMBERS = [tuple(a for a in range(4) if actions >> a & 1) for actions in range(16)]
+MEMBERS = [tuple(a for a in range(N_ACTIONS) if actions >> a & 1) for actions in range(16)]
 # Twelve tickets divide evenly among one, two, three or four actions. Each ticket names its winner
 # in all sixteen sets, two bits for each, so that looking it up need not wait for the scores.
 _TICKETS = np.array(
@@ -34,7 +34,9 @@ _TICKETS = np.array(
     ]
 )
 # Every order of the four actions, with two bits for each.
-_ORDERS = np.array([a | b << 2 | c << 4 | d << 6 for a, b, c, d in permutations(range(4))])
+_ORDERS = np.array(
+    [a | b << 2 | c << N_ACTIONS | d << 6 for a, b, c, d in permutations(range(N_ACTIONS))]
+)
 # ln 2 in two parts, of which the first can be multiplied by a whole number with no rounding.
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 _TAYLOR_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))

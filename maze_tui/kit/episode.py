@@ -47,7 +47,7 @@ class WaitingSteps(NamedTuple):
 
 def waiting_steps(maze: Maze) -> WaitingSteps:
     pairs, ends = np.zeros(MOST_WAITING, np.int64), np.zeros(2, np.int64)
-    return WaitingSteps(pairs, np.zeros(MOST_WAITING), ends, 4 * maze.cells.size)
+    return WaitingSteps(pairs, np.zeros(MOST_WAITING), ends, N_ACTIONS * maze.cells.size)
 
 
 @shown_as("number waiting")

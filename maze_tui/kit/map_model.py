@@ -11,7 +11,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.jit import rarely_called
 from maze_tui.kit.agent import Options
-from maze_tui.maze.grid import GOAL, Maze, manhattan_to
+from maze_tui.maze.grid import GOAL, N_ACTIONS, Maze, manhattan_to
 
 # What the agent believes of a cell. No route leads through any of the last four.
 UNSEEN, OPEN, CROSSABLE_TRAP, BLOCKED, DEADLY_TRAP, RESTART_TRAP, PRIZE = range(7)
@@ -126,8 +126,8 @@ def learned_map(maze: Maze, options: Options) -> LearnedMap:
         rewards=np.where(goals, maze.entry_rewards, 0.0).ravel(),
         tried=np.zeros(size, np.uint8),
         wind=np.zeros(maze.cols, np.int8),
-        landings=np.zeros(4 * size, np.uint32),
-        votes=np.zeros(4 * size, np.uint8),
+        landings=np.zeros(N_ACTIONS * size, np.uint32),
+        votes=np.zeros(N_ACTIONS * size, np.uint8),
         facts=facts,
         status=np.zeros(STAMP + 1, np.int64),
         distance=np.zeros(size, np.int64),
@@ -135,7 +135,7 @@ def learned_map(maze: Maze, options: Options) -> LearnedMap:
         action=np.zeros(size, np.int64),
         action_in=np.zeros(size, np.int64),
         values=np.zeros(size),
-        payments=np.zeros(4 * size),
+        payments=np.zeros(N_ACTIONS * size),
         order=np.zeros(size, np.int32),
         queue=np.zeros(size + 1, np.int64),
         marks=np.zeros(size, np.int64),
@@ -153,8 +153,8 @@ def landing(chart: LearnedMap, state: int, direction: int) -> int:
 
 @rarely_called
 def _landing_in_wind(chart: LearnedMap, state: int, direction: int, there: int) -> int:
-    if chart.votes[4 * state + direction] >= chart.facts[BUMPS_NEEDED]:
-        return int(chart.landings[4 * state + direction])
+    if chart.votes[N_ACTIONS * state + direction] >= chart.facts[BUMPS_NEEDED]:
+        return int(chart.landings[N_ACTIONS * state + direction])
     fall, there = fall_of(chart, state, direction), there if direction & 1 else state
     for _ in range(abs(fall)):
         there = next_cell(chart, there, DOWN if fall > 0 else UP)
@@ -162,7 +162,7 @@ def _landing_in_wind(chart: LearnedMap, state: int, direction: int, there: int) 
 
 
 def next_cell(chart: LearnedMap, cell: int, direction: int) -> int:
-    there = int(chart.beside[4 * cell + direction])
+    there = int(chart.beside[N_ACTIONS * cell + direction])
     return cell if chart.beliefs[there] == BLOCKED else there
 
 

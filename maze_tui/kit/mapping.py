@@ -11,6 +11,7 @@ from maze_tui.kit import map_model as m
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.map_model import LearnedMap, fall_of, landing
 from maze_tui.kit.pair_lists import check_pair
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.maze.mdp import BUMPED, MOVED, SENT_BACK
 
 # A cell is taken for a wall once slipping alone would explain its bumps this seldom.
@@ -68,7 +69,7 @@ def _learn_from(
     else:
         _note_cell(chart, landed, _BELIEFS[event], reward)
 
-    aimed_at = int(chart.beside[4 * state + action])
+    aimed_at = int(chart.beside[N_ACTIONS * state + action])
     across, down = landed % cols - state % cols, landed // cols - state // cols
     if event == BUMPED and aimed_at != state:
         _suspect_wall(chart, aimed_at)
@@ -80,10 +81,10 @@ def _learn_from(
     if event == BUMPED or hidden_bump:
         if action & 1 and (not facts[m.SLIPPERY] or (down and not hidden_bump)):
             _note_lift(chart, state, action, landed, down)
-        _note_landing(chart, 4 * state + action, landed, certain=not facts[m.SLIPPERY])
+        _note_landing(chart, N_ACTIONS * state + action, landed, certain=not facts[m.SLIPPERY])
     elif own_way:
         _note_lift(chart, state, action, landed, down)
-        _note_landing(chart, 4 * state + action, landed, certain=True)
+        _note_landing(chart, N_ACTIONS * state + action, landed, certain=True)
     else:
         slipped = True
     if slipped and not facts[m.SLIPPERY]:
@@ -113,8 +114,8 @@ def _note_cell(chart: LearnedMap, cell: int, belief: int, reward: float) -> None
         facts[m.CELLS_ENTERED] += 1
         chart.entered[cell] = facts[m.CELLS_ENTERED]
         # Its neighbours may now prefer it, and in wind so may cells farther off.
-        for direction in range(4):
-            chart.action_in[chart.beside[4 * cell + direction]] = 0
+        for direction in range(N_ACTIONS):
+            chart.action_in[chart.beside[N_ACTIONS * cell + direction]] = 0
         chart.status[m.EDITION] += facts[m.WINDY] > 0 and not facts[m.PLANNED_SLIP]
     if was == m.PRIZE or (was == belief and chart.rewards[cell] == reward):
         return
@@ -145,7 +146,7 @@ def _note_lift(chart: LearnedMap, state: int, action: int, landed: int, down: in
     """Walls only ever cut the wind short, so the longest lift seen is a column's wind."""
     fall, col = fall_of(chart, state, action), state % chart.cols
     lift = int(chart.wind[col]) + fall - down
-    beyond = int(chart.beside[4 * landed + (m.DOWN if fall > 0 else m.UP)])
+    beyond = int(chart.beside[N_ACTIONS * landed + (m.DOWN if fall > 0 else m.UP)])
     cut_short = fall * down >= 0 and abs(down) < abs(fall)
     if cut_short and beyond == landed:
         return

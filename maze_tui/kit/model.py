@@ -9,7 +9,7 @@ from maze_tui.base.options import Option
 from maze_tui.kit.agent import Agent, shown_as
 from maze_tui.kit.pair_lists import Saved, check_pair, restore_listed
 from maze_tui.kit.random_streams import own_word
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 PLANNING_STEPS = Option(
     "planning_steps",
@@ -46,7 +46,9 @@ class Model(NamedTuple):
         return {name: getattr(self, name)[: self.used[0]] for name in self.watched()}
 
     def restore(self, saved: Saved) -> None:
-        if ((saved["next_states"] < END) | (saved["next_states"] >= self.place.size // 4)).any():
+        if (
+            (saved["next_states"] < END) | (saved["next_states"] >= self.place.size // N_ACTIONS)
+        ).any():
             raise ValueError("bad model")
         restore_listed(self, saved)
         if self.first_into.size:
@@ -61,10 +63,10 @@ class Model(NamedTuple):
 
 def model(maze: Maze, predecessors: bool = False) -> Model:
     """An empty one. With `predecessors`, it can also list the pairs that lead to a state."""
-    size, chained = 4 * maze.cells.size, maze.cells.size if predecessors else 0
+    size, chained = N_ACTIONS * maze.cells.size, maze.cells.size if predecessors else 0
     pairs, next_states, place = np.zeros((3, size), np.int32)
     rewards, tried_at, used = np.zeros(size), np.zeros(size, np.int64), np.zeros(1, np.int64)
-    chains = np.zeros(chained, np.int32), np.zeros(4 * chained, np.int32)
+    chains = np.zeros(chained, np.int32), np.zeros(N_ACTIONS * chained, np.int32)
     return Model(pairs, rewards, next_states, tried_at, used, place, *chains)
 
 
@@ -128,19 +130,19 @@ def last_tried(known: Model, state: int, action: int) -> int:
 @shown_as("the first move into {state}")
 def first_move_into(known: Model, state: int) -> int:
     """An entry for `move_of` and `next_move_into`, or 0 if there is none."""
-    check_pair(state, 0, 4 * known.first_into.size)
+    check_pair(state, 0, N_ACTIONS * known.first_into.size)
     return int(known.first_into[state])
 
 
 @shown_as("the next such move")
 def next_move_into(known: Model, entry: int) -> int:
-    check_pair(entry - 1, 0, 4 * known.next_into.size)
+    check_pair(entry - 1, 0, N_ACTIONS * known.next_into.size)
     return int(known.next_into[entry - 1])
 
 
 @shown_as("that move")
 def move_of(known: Model, entry: int) -> tuple[int, int, float, int]:
-    check_pair(entry - 1, 0, 4 * known.used[0])
+    check_pair(entry - 1, 0, N_ACTIONS * known.used[0])
     return _entry(known, entry - 1)
 
 
@@ -152,4 +154,4 @@ def _entry(known: Model, index: int) -> tuple[int, int, float, int]:
 def _index_of(known: Model, state: int, action: int) -> int:
     if not is_modelled(known, state, action):
         raise IndexError("the model does not have this pair")
-    return int(known.place[4 * state + action]) - 1
+    return int(known.place[N_ACTIONS * state + action]) - 1

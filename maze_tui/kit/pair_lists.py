@@ -12,9 +12,9 @@ Saved = dict[str, Records]
 
 def check_pair(state: int, action: int, pair_count: int) -> int:
     """Compiled code would otherwise write outside its arrays."""
-    if not (0 <= action < 4 and 0 <= state < pair_count // N_ACTIONS):
+    if not (0 <= action < N_ACTIONS and 0 <= state < pair_count // N_ACTIONS):
         raise IndexError("no such state or action")
-    return 4 * state + action
+    return N_ACTIONS * state + action
 
 
 def restore_listed(listing: Any, saved: Saved, may_repeat: bool = False) -> None:

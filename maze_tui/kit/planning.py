@@ -11,6 +11,7 @@ from maze_tui.kit import map_model as m
 from maze_tui.kit.agent import NO_ACTION
 from maze_tui.kit.map_model import MOVE_TOLL, LearnedMap, fall_of, landing, next_cell
 from maze_tui.kit.pair_lists import check_pair
+from maze_tui.maze.grid import N_ACTIONS
 
 NO_ROUTE = 2**60
 LARGEST_TOLL = 2.0**38
@@ -70,8 +71,8 @@ def _toll(chart: LearnedMap, cell: int) -> int:
     if belief == m.PRIZE:
         extra = chart.best_prize - chart.rewards[cell]
     elif usual < 0:  # Where moves cost, so does the risk of exploring into a trap.
-        for direction in range(4):
-            there = chart.beside[4 * cell + direction]
+        for direction in range(N_ACTIONS):
+            there = chart.beside[N_ACTIONS * cell + direction]
             if m.BLOCKED < chart.beliefs[there] < m.PRIZE:
                 extra += chart.straying * max(0.0, usual - chart.rewards[there])
     if extra <= 0:
@@ -88,7 +89,7 @@ def _cheapest(chart: LearnedMap, state: int) -> tuple[int, int]:
     """
     lowest, best, oldest = NO_ROUTE, 0, 0
     first = chart.as_the_crow_flies[state] & 1
-    for turn in range(4):
+    for turn in range(N_ACTIONS):
         action = int(turn ^ 3 * first)
         there = landing(chart, state, action)
         through = int(chart.distance[there]) + _toll(chart, there)
@@ -143,10 +144,10 @@ def _search_whole_map(chart: LearnedMap) -> None:
             chart.distance[cell], ring[tail] = 0, cell
             tail += 1
         else:  # A wall too: the agent may find itself where it believed one to be.
-            for action in range(4):
+            for action in range(N_ACTIONS):
                 there = landing(chart, cell, action)
-                chart.chains[size + 4 * cell + action] = chart.chains[there]
-                chart.chains[there] = 4 * cell + action
+                chart.chains[size + N_ACTIONS * cell + action] = chart.chains[there]
+                chart.chains[there] = N_ACTIONS * cell + action
     while head != tail:
         cell, head = int(ring[head]), 0 if head == size else head + 1
         chart.exact_in[cell] = edition
@@ -173,7 +174,7 @@ def _iterate_values(chart: LearnedMap) -> None:
     largest = max(chart.scale, max(-chart.facts[m.BUMP_REWARD], -chart.facts[m.MOVE_REWARD]))
     for cell in range(size):
         chart.values[cell] = -100.0 * size * largest
-        for direction in range(4):
+        for direction in range(N_ACTIONS):
             _note_outcome(chart, cell, direction)
     for _ in range(MOST_SWEEPS):
         change = 0.0
@@ -203,7 +204,10 @@ def _note_outcome(chart: LearnedMap, state: int, direction: int) -> None:
         reward = facts[m.MOVE_REWARD]
     # A tile that pays is no reason to stay.
     payment = reward if there == ARRIVED else min(reward, 0.0) - chart.trifle
-    chart.payments[4 * state + direction], chart.chains[4 * state + direction] = payment, there
+    chart.payments[N_ACTIONS * state + direction], chart.chains[N_ACTIONS * state + direction] = (
+        payment,
+        there,
+    )
 
 
 def _best_with_slip(chart: LearnedMap, state: int) -> tuple[float, int]:
@@ -219,7 +223,10 @@ def _best_with_slip(chart: LearnedMap, state: int) -> tuple[float, int]:
 
 
 def _return_of(chart: LearnedMap, state: int, direction: int) -> float:
-    onward, payment = chart.chains[4 * state + direction], chart.payments[4 * state + direction]
+    onward, payment = (
+        chart.chains[N_ACTIONS * state + direction],
+        chart.payments[N_ACTIONS * state + direction],
+    )
     if onward >= 0:
         return float(payment + chart.values[onward])
     # A trap is never a way out of the costs that lie ahead.
@@ -232,16 +239,16 @@ def _towards_untried(chart: LearnedMap, start: int) -> int:
     chart.status[m.STAMP] += 1
     stamp, queue, tail = chart.status[m.STAMP], chart.queue, 1
     # Each entry is a cell, and the move from the start that leads to it.
-    queue[0], chart.marks[start] = 4 * start, stamp
+    queue[0], chart.marks[start] = N_ACTIONS * start, stamp
     for head in range(chart.beliefs.size):
         if head == tail:
             break
         cell = int(queue[head]) >> 2
-        for action in range(4):
+        for action in range(N_ACTIONS):
             first, there = int(queue[head]) & 3 if head else action, landing(chart, cell, action)
             if not chart.tried[cell] >> action & 1:
                 return first
             if chart.marks[there] != stamp and chart.beliefs[there] < m.BLOCKED:
-                chart.marks[there], queue[tail] = stamp, 4 * there + first
+                chart.marks[there], queue[tail] = stamp, N_ACTIONS * there + first
                 tail += 1
     return NO_ACTION

@@ -7,7 +7,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints
 from maze_tui.kit.agent import shown_as
 from maze_tui.kit.pair_lists import Saved, check_pair, restore_listed
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 
 
 class PriorityQueue(NamedTuple):
@@ -34,8 +34,8 @@ class PriorityQueue(NamedTuple):
 
 
 def priority_queue(maze: Maze) -> PriorityQueue:
-    pairs, place = np.zeros((2, 4 * maze.cells.size), np.int32)
-    return PriorityQueue(pairs, np.zeros(1, np.int64), place, np.zeros(4 * maze.cells.size))
+    pairs, place = np.zeros((2, N_ACTIONS * maze.cells.size), np.int32)
+    return PriorityQueue(pairs, np.zeros(1, np.int64), place, np.zeros(N_ACTIONS * maze.cells.size))
 
 
 @shown_as("number queued")

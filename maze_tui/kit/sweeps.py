@@ -9,7 +9,7 @@ from maze_tui.kit.agent import Agent, Memory, shown_as
 from maze_tui.kit.choosing import max_q
 from maze_tui.kit.pair_lists import check_pair
 from maze_tui.maze.bellman import expected_return, returns_from
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 from maze_tui.maze.mdp import mdp_of
 from maze_tui.maze.solver import TIED
 
@@ -56,7 +56,7 @@ def bellman_sum(my: Agent, state: int, action: int) -> float:
 @checks_bounds
 def mean_under(policy: Floats, table: Floats, state: int) -> float:
     mean = 0.0
-    for action in range(4):
+    for action in range(N_ACTIONS):
         mean += policy[state, action] * table[state, action]
     return mean
 
@@ -67,9 +67,9 @@ def make_greedy(policy: Floats, table: Floats, state: int) -> bool:
     """Share the chance among the best actions. Says whether any other had had some of it."""
     top = max_q(table, state)
     bound, ties, improved = top - TIED * abs(top), 0, False
-    for action in range(4):
+    for action in range(N_ACTIONS):
         ties += table[state, action] >= bound
-    for action in range(4):
+    for action in range(N_ACTIONS):
         is_best = table[state, action] >= bound
         improved |= policy[state, action] > 0 and not is_best
         policy[state, action] = is_best / max(1, ties)

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 
 from maze_tui.base.errors import InputError
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 from maze_tui.maze.mdp import (
     EVENTS,
     Move,
@@ -28,7 +28,7 @@ class MazeEnv(gymnasium.Env[int, int]):
     def __init__(self, maze: Maze, max_steps: int | None, render_mode: str | None = None) -> None:
         self._first_maze, self.max_steps, self.render_mode = maze, max_steps, render_mode
         self.observation_space = gymnasium.spaces.Discrete(maze.cells.size)  # type: ignore[assignment]
-        self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
+        self.action_space = gymnasium.spaces.Discrete(N_ACTIONS)  # type: ignore[assignment]
         self._use(maze)
         self._state = self._start = int(self._mdp.starts[0])
         self._steps = self._all_steps = 0
@@ -97,4 +97,6 @@ class MazeEnv(gymnasium.Env[int, int]):
                 (each.chance, maze.state(each.cell), each.reward, each.terminated) for each in found
             ]
 
-        return {state: {a: row(state, a) for a in range(4)} for state in range(maze.cells.size)}
+        return {
+            state: {a: row(state, a) for a in range(N_ACTIONS)} for state in range(maze.cells.size)
+        }

@@ -150,7 +150,7 @@ def _spread(
                 continue
             arrived += here * chain.gains[state, 0]
             earned += here * chain.gains[state, 1]
-            for direction in range(4):
+            for direction in range(N_ACTIONS):
                 onward, chance = (
                     chain.onward[state, direction],
                     here * chain.chances[state, direction],

@@ -208,9 +208,9 @@ def mdp_of(maze: Maze) -> MDP:
     rules, kinds = maze.rules, maze.kinds.ravel()
     entry_event = np.array([MOVED, MOVED, MOVED, ARRIVED, _ON_TRAP[rules.on_trap]], np.uint8)[kinds]
 
-    lands = np.empty((kinds.size, 4), np.uint32)
-    bumped = np.empty((kinds.size, 4), bool)
-    for action in range(4):
+    lands = np.empty((kinds.size, N_ACTIONS), np.uint32)
+    bumped = np.empty((kinds.size, N_ACTIONS), bool)
+    for action in range(N_ACTIONS):
         lands[:, action], bumped[:, action] = _land(maze, action)
     # The code of the cell whose reward each move pays.
     paid, events = maze.cells.ravel()[lands], entry_event[lands]
@@ -220,7 +220,7 @@ def mdp_of(maze: Maze) -> MDP:
     if rules.exit:
         entering, exits = maze.exits.ravel()[lands], np.flatnonzero(maze.exits)[:, None]
         paid[entering], events[entering] = FLOOR, MOVED
-        leaving = exits, np.arange(4)
+        leaving = exits, np.arange(N_ACTIONS)
         lands[leaving], paid[leaving] = exits, maze.cells.ravel()[exits]
         events[leaving] = entry_event[exits]
 

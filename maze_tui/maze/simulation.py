@@ -4,7 +4,7 @@ from maze_tui.base.arrays import Floats
 from maze_tui.base.jit import Kernel
 from maze_tui.base.jobs import Job
 from maze_tui.maze.generate import seeded_draws
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import N_ACTIONS, Maze
 from maze_tui.maze.horizon import Earnings
 from maze_tui.maze.mdp import ARRIVED, FlatMDP, ends_episode, mdp_of, move
 
@@ -16,7 +16,7 @@ SHORTEST_SLICE, LONGEST_SLICE = 2**8, 2**17
 def simulating(maze: Maze, policy: Floats, max_steps: int) -> Job[Earnings]:
     """The random numbers are always the same, so a policy always gets the same estimate."""
     mdp, draw = mdp_of(maze).flat, seeded_draws(0)
-    cumulative = policy.reshape(-1, 4).cumsum(axis=1)
+    cumulative = policy.reshape(-1, N_ACTIONS).cumsum(axis=1)
     max_steps = min(max_steps, MOST_STEPS)
     episodes = arrivals = steps = 0
     total = 0.0

@@ -218,7 +218,7 @@ def _solving_each_start(maze: Maze, gamma: float, epsilon: float) -> Job[_Answer
             f"a trap leads back to whichever of {count:,} starts the episode began at, and that "
             f"is too many to solve exactly in a maze of this size. {advice}"
         )
-    agreed, fallback = np.ones((size, 4), bool), None
+    agreed, fallback = np.ones((size, N_ACTIONS), bool), None
     visited, optimum = np.zeros(size, bool), np.zeros(count)
     for index, mdp in enumerate(mdp_of(maze).for_each_start()):
         start = mdp.start
@@ -232,7 +232,7 @@ def _solving_each_start(maze: Maze, gamma: float, epsilon: float) -> Job[_Answer
     common = np.where((visited & has_any(agreed))[:, None], agreed, fallback)
     policy = common & (common.cumsum(axis=1) == 1)
 
-    mean, own = _Answer(np.zeros(size), np.zeros((size, 4)), common), np.zeros((count, 5))
+    mean, own = _Answer(np.zeros(size), np.zeros((size, N_ACTIONS)), common), np.zeros((count, 5))
     for index, mdp in enumerate(mdp_of(maze).for_each_start()):
         job = _solving(mdp, gamma, epsilon, policy, count)
         values, q, _ = yield from part_of(job, count + index, 2 * count)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.observing.q_tables import TableReader
 
 # Comparing the whole table may take so long, and then so much of the time.
@@ -54,10 +55,10 @@ class ChangeFinder:
             self._next_whole += self._whole_seconds / SHARE_OF_TIME
 
     def _note_row(self, state: int, row: list[float], known: list[float]) -> None:
-        for action in range(4):
+        for action in range(N_ACTIONS):
             if row[action] != known[action]:
                 self._known[state, action] = row[action]
-                self.pairs.append(4 * state + action)
+                self.pairs.append(N_ACTIONS * state + action)
                 self.values.append(row[action])
 
     def compare_whole(self, table: Any) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.maze.grid import N_ACTIONS
 
 # What reading something else than a table can raise.
 NOT_A_TABLE = TypeError, ValueError, IndexError, KeyError, AttributeError, RuntimeError
@@ -33,13 +34,13 @@ class TableReader:
             return self._from_data_frame(table)
         if self.has_rows(table) and not isinstance(table, np.ndarray):
             rows = [self.row(table, state) for state in range(self._states)]
-            return np.array(rows, float).reshape(self._states, 4)
+            return np.array(rows, float).reshape(self._states, N_ACTIONS)
         return self._from_array(table.detach() if hasattr(table, "detach") else table)
 
     def has_rows(self, table: Any) -> bool:
         """Whether `row` can read it."""
         if isinstance(table, np.ndarray):
-            return table.shape[1:] == (4,) and len(table) >= self._states
+            return table.shape[1:] == (N_ACTIONS,) and len(table) >= self._states
         if isinstance(table, list):
             return len(table) >= self._states and not isinstance(table[0], Real)
         return isinstance(table, Mapping)
@@ -47,9 +48,9 @@ class TableReader:
     def row(self, table: Any, state: int) -> list[float]:
         if type(table) not in (np.ndarray, list) and isinstance(table, Mapping):
             if not (self._key_of_state or self._key_of_pair or self._learn_keys(table)):
-                return [self._missing] * 4
+                return [self._missing] * N_ACTIONS
             if key := self._key_of_pair:
-                return [self._entry(table, key(state, action)) for action in range(4)]
+                return [self._entry(table, key(state, action)) for action in range(N_ACTIONS)]
             assert self._key_of_state
             row = self._entry(table, self._key_of_state(state))
         else:
@@ -60,8 +61,8 @@ class TableReader:
             values: list[float] = row.tolist()
             return values
         if isinstance(row, Mapping):
-            return [self._entry(row, action) for action in range(4)]
-        return [self._missing] * 4 if row is self._missing else list(row)
+            return [self._entry(row, action) for action in range(N_ACTIONS)]
+        return [self._missing] * N_ACTIONS if row is self._missing else list(row)
 
     def _entry(self, table: Mapping[Any, Any], key: Any) -> Any:
         if self.makes_entries and isinstance(table, defaultdict) and table.default_factory:
@@ -89,8 +90,8 @@ class TableReader:
 
     def _from_array(self, table: Any) -> Floats:
         values, states = np.array(table, float), self._states
-        if values.shape in ((*self._shape, 4), (4 * states,)):
-            return values.reshape(states, 4)
+        if values.shape in ((*self._shape, N_ACTIONS), (N_ACTIONS * states,)):
+            return values.reshape(states, N_ACTIONS)
         for oriented in (values, values.T):
             if oriented.ndim == 2 and oriented.shape[1] == 4 and len(oriented) >= states:
                 return np.ascontiguousarray(oriented[:states])
@@ -102,6 +103,6 @@ class TableReader:
         if values.shape[1] != 4:
             return self._from_array(values)
         states = np.array([int(each) if str(each).isdigit() else -1 for each in table.index], int)
-        whole, known = np.full((self._states, 4), self._missing), states < self._states
+        whole, known = np.full((self._states, N_ACTIONS), self._missing), states < self._states
         whole[states[known & (states >= 0)]] = values[known & (states >= 0)]
         return whole

@@ -7,6 +7,7 @@ from types import FrameType
 
 import numpy as np
 
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.observing.changes import ChangeFinder
 from maze_tui.observing.child import watched_over
 from maze_tui.observing.finding_q import find_q, returned_table
@@ -38,7 +39,7 @@ class _Sender:
 
     def before_step(self, taken: Taken | None, frame: FrameType) -> None:
         if taken is None:
-            first = np.zeros((self._maze.cells.size, 4))
+            first = np.zeros((self._maze.cells.size, N_ACTIONS))
             if self._place:
                 first = self._reader.whole(self._place.value_under(frame))
             self._finder = ChangeFinder(self._reader, first)

@@ -6,7 +6,7 @@ from maze_tui.base.arrays import Floats, Records
 from maze_tui.base.errors import InputError
 from maze_tui.history.run import Run
 from maze_tui.maze.formats.toy_text import is_environment, maze_of_environment
-from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Maze
 from maze_tui.maze.solver import Solution
 from maze_tui.study.performance import greedy_policy, printed_policy
 
@@ -32,4 +32,4 @@ def _reordered(table: Floats, maze: Maze, env: object) -> Floats:
     # Our own environment numbers them in our way, wherever its maze came from.
     is_ours = env is not None and hasattr(getattr(env, "unwrapped", None), "maze")
     order = ACTIONS if is_ours else other.action_order
-    return table.reshape(-1, 4)[:, [ACTIONS.index(name) for name in order]]
+    return table.reshape(-1, N_ACTIONS)[:, [ACTIONS.index(name) for name in order]]

@@ -30,10 +30,10 @@ def wrongness(learner: Learner, solution: Solution, states: Ints) -> Floats:
 
 def _right_actions(learner: Learner, solution: Solution, states: Ints) -> Flags:
     """With no discount a detour is as good as any route, unless the arrows lead round for ever."""
-    best = solution.best.reshape(-1, 4)
+    best = solution.best.reshape(-1, N_ACTIONS)
     if solution.gamma < UNDISCOUNTED or solution.fixed_policy or learner.mdp.depends_on_start:
         return best[states]
-    tied = best_of(solution.q).reshape(-1, 4)
+    tied = best_of(solution.q).reshape(-1, N_ACTIONS)
     if solution.epsilon or np.array_equal(
         tied[learner.maze.standable.ravel()], best[learner.maze.standable.ravel()]
     ):

@@ -19,7 +19,7 @@ from maze_tui.kit import map_model
 from maze_tui.kit.episode import Visits, WaitingSteps
 from maze_tui.kit.model import Model
 from maze_tui.kit.priority_queue import PriorityQueue
-from maze_tui.maze.grid import FLOOR, GOAL, START, TRAP, WALL, Maze
+from maze_tui.maze.grid import FLOOR, GOAL, N_ACTIONS, START, TRAP, WALL, Maze
 from maze_tui.maze.solver import Solution
 from maze_tui.study.judge import wrongness
 from maze_tui.views import memories
@@ -137,7 +137,7 @@ def exact(reader: RunReader, scene: Scene) -> Scene:
 
 
 def solved(solution: Solution, scene: Scene) -> Scene:
-    best = solution.best.reshape(-1, 4)[scene.states]
+    best = solution.best.reshape(-1, N_ACTIONS)[scene.states]
     return scene.shaded("exact V", solution.values.ravel()[scene.states], scene.open).pointing(best)
 
 
@@ -146,7 +146,7 @@ def wrong_arrows(reader: RunReader, scene: Scene) -> Scene:
     assert solution
     judged = learner.mdp.to_goal[scene.states] > 0
     wrong = judged & (wrongness(learner, solution, scene.states) > 0)
-    better = solution.policy.ravel()[scene.states][..., None] == np.arange(4)
+    better = solution.policy.ravel()[scene.states][..., None] == np.arange(N_ACTIONS)
     highlights = Highlight(judged & ~wrong, "right", "correct"), Highlight(wrong, "wrong", "wrong")
     scene = _with_arrows(scene, _estimates(reader, scene)[0])
     return replace(scene, corrections=as_bits(better) * wrong, highlights=highlights)
@@ -155,7 +155,7 @@ def wrong_arrows(reader: RunReader, scene: Scene) -> Scene:
 def q_error(reader: RunReader, scene: Scene) -> Scene:
     assert reader.solution
     q = reader.estimates(scene.states, with_h=False).q
-    error = np.abs(np.nan_to_num(q - reader.solution.q.reshape(-1, 4)[scene.states]))
+    error = np.abs(np.nan_to_num(q - reader.solution.q.reshape(-1, N_ACTIONS)[scene.states]))
     return scene.shaded("error", error.mean(axis=-1), scene.open, descending=True)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze_tui.engine.records import Step
-from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, OFFSETS, Cell
 from maze_tui.views import glyphs
 from maze_tui.views.memories import unrated_pairs
 from maze_tui.views.reader import Inside, RunReader
@@ -42,7 +42,7 @@ def tail(reader: RunReader, scene: Scene) -> list[Marker]:
         e = reader.traces(scene.states).ravel()
         places = np.flatnonzero(e >= FAINTEST_TAIL)
         places = places[np.argsort(-e[places], kind="stable")[:LONGEST_TAIL]].tolist()
-        traced = [(scene.maze.cell(scene.states.flat[p // 4]), e[p]) for p in places]
+        traced = [(scene.maze.cell(scene.states.flat[p // N_ACTIONS]), e[p]) for p in places]
     return [
         _reached(cell, "trace", min(1.0, float(e)) ** 0.5)
         for cell, e in traced
@@ -58,7 +58,7 @@ def _waiting(reader: RunReader) -> list[Marker]:
     pairs, maze = unrated_pairs(reader.run.learner), reader.run.maze
     latest = [] if pairs is None else pairs[::-1][:LONGEST_TAIL].tolist()
     return [
-        _reached(maze.cell(pair // 4), "waiting", 1 - 0.6 * age / len(latest))
+        _reached(maze.cell(pair // N_ACTIONS), "waiting", 1 - 0.6 * age / len(latest))
         for age, pair in enumerate(latest)
     ]
 
@@ -85,9 +85,9 @@ def lit(inside: Inside, scene: Scene) -> list[Marker]:
     """The pairs that the lit line of the algorithm writes to, or else the cell that it is about."""
     step, maze = inside.step, scene.maze
     written = {
-        (maze.cell(place // 4), place % 4)
+        (maze.cell(place // N_ACTIONS), place % N_ACTIONS)
         for writes in (inside.phase.writes if inside.phase else ())
-        if writes.shape == (maze.cells.size, 4)
+        if writes.shape == (maze.cells.size, N_ACTIONS)
         for place in writes.places[:MOST_LIT].tolist()
     }
     phase = inside.phase

@@ -9,6 +9,7 @@ from maze_tui.engine.learner import Learner
 from maze_tui.kit.episode import Visits, WaitingSteps
 from maze_tui.kit.model import END, Model
 from maze_tui.kit.priority_queue import PriorityQueue
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.maze.mdp import SENT_BACK
 from maze_tui.views.reader import RunReader
 from maze_tui.views.scene import Highlight, Scene
@@ -23,9 +24,9 @@ def unrated_pairs(learner: Learner) -> Ints | None:
 def waiting(reader: RunReader, scene: Scene) -> Scene:
     pairs = unrated_pairs(reader.run.learner)
     assert pairs is not None
-    places = np.zeros(scene.maze.cells.size * 4, np.int32)
+    places = np.zeros(scene.maze.cells.size * N_ACTIONS, np.int32)
     places[pairs] = np.arange(1, len(pairs) + 1)
-    order = places.reshape(-1, 4)[scene.states]
+    order = places.reshape(-1, N_ACTIONS)[scene.states]
     latest = order.max(axis=-1, keepdims=True)
     scene = scene.shaded("order", latest[..., 0], latest[..., 0] > 0, "amount")
     remark = "" if len(pairs) else "no move is waiting just now"
@@ -34,7 +35,7 @@ def waiting(reader: RunReader, scene: Scene) -> Scene:
 
 def modelled(known: Model, states: Ints) -> tuple[Flags, Floats, Ints, Ints]:
     """For each action: whether it is in the model, its reward, its next state and its last step."""
-    entries = known.place.reshape(-1, 4)[states] - 1
+    entries = known.place.reshape(-1, N_ACTIONS)[states] - 1
     return entries >= 0, known.rewards[entries], known.next_states[entries], known.tried_at[entries]
 
 
@@ -69,7 +70,7 @@ def queue(reader: RunReader, scene: Scene) -> Scene:
     queued = reader.run.learner.structure(PriorityQueue)
     assert queued
     priorities = reader.as_now(
-        "queue.priority", scene.states, queued.priority.reshape(-1, 4)[scene.states]
+        "queue.priority", scene.states, queued.priority.reshape(-1, N_ACTIONS)[scene.states]
     )
     scene = scene.shaded(
         "priority", np.where(priorities > 0, priorities, np.nan), scene.open, "amount"

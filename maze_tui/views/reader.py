@@ -8,7 +8,7 @@ from maze_tui.base.arrays import Floats, Ints
 from maze_tui.engine.estimates import Estimates
 from maze_tui.engine.records import Decision, Phase, Step
 from maze_tui.history.run import Run
-from maze_tui.maze.grid import Cell
+from maze_tui.maze.grid import N_ACTIONS, Cell
 from maze_tui.maze.solver import Solution
 
 
@@ -86,7 +86,7 @@ class RunReader:
     def table(self, name: str, states: Ints) -> Floats | None:
         """One of the algorithm's own, with a value for each state and action."""
         values = self.run.learner.arrays.get(name)
-        if values is None or values.shape != (self.run.maze.cells.size, 4):
+        if values is None or values.shape != (self.run.maze.cells.size, N_ACTIONS):
             return None
         return self.as_now(name, states, values[states].astype(float))
 
@@ -98,4 +98,4 @@ class RunReader:
 
 
 def _pairs_of(states: Ints) -> Ints:
-    return 4 * states[..., None] + np.arange(4)
+    return N_ACTIONS * states[..., None] + np.arange(N_ACTIONS)

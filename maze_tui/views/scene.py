@@ -8,7 +8,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints
 from maze_tui.base.text import amount
-from maze_tui.maze.grid import FLOOR, GOAL, KINDS, TRAP, WALL, Cell, Cells, Maze
+from maze_tui.maze.grid import FLOOR, GOAL, KINDS, N_ACTIONS, TRAP, WALL, Cell, Cells, Maze
 from maze_tui.views.palette import LEVELS, tint
 from maze_tui.views.scale import Scale
 from maze_tui.views.window import Window
@@ -101,7 +101,7 @@ class Scene:
 
     def dotted(self) -> "Scene":
         """With a dot in each open cell, as for four tied moves, to show where the cells are."""
-        return self.pointing(np.ones((*self.terrain.shape, 4), bool))
+        return self.pointing(np.ones((*self.terrain.shape, N_ACTIONS), bool))
 
     def marked(self, *markers: Marker) -> "Scene":
         return replace(self, markers=(*self.markers, *markers))

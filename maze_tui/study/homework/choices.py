@@ -8,7 +8,7 @@ import numpy as np
 
 from maze_tui.base.arrays import Floats
 from maze_tui.kit.choosing import MEMBERS
-from maze_tui.maze.grid import ACTIONS
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS
 from maze_tui.study.homework import habits
 from maze_tui.study.homework.mistakes import (
     ACTION_LEFT_OUT,
@@ -86,7 +86,7 @@ def judge_exploring(
     """The choices were made with ε almost 0, with `mixed_epsilon`, and with ε 1."""
     never, everywhere = _Rate.of(greedy), [*greedy, *mixed, *random]
     notes = _notes_on_ties([*greedy, *mixed])
-    at_first = _Rate.of([each for each in random if len(each.best) < 4][:EARLY_CHOICES])
+    at_first = _Rate.of([each for each in random if len(each.best) < N_ACTIONS][:EARLY_CHOICES])
     is_enough = min(never.if_random, at_first.if_random) > 20
     if is_enough and never.epsilon > 0.65 and at_first.epsilon < 0.35:
         evidence = "With ε 0 it acts at random, and with ε 1 it takes the best actions."

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.study.homework.recording import Recording
 
 
@@ -37,7 +38,7 @@ def filled_in(recording: Recording, default: float) -> Recording:
 
 def _values_before_use(recording: Recording) -> Floats:
     """NaN for a pair that was not seen before its action was first taken."""
-    values = np.full((recording.request.maze.cells.size, 4), np.nan)
+    values = np.full((recording.request.maze.cells.size, N_ACTIONS), np.nan)
     untaken = np.ones(values.shape, bool)
     if recording.tables[0] is None:
         return values

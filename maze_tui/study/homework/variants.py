@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze_tui.base.arrays import Floats
+from maze_tui.maze.grid import N_ACTIONS
 from maze_tui.maze.mdp import ARRIVED, MOVED
 from maze_tui.study.homework.recording import Transition
 from maze_tui.study.homework.update_rules import (
@@ -98,7 +99,7 @@ def next_actions(variant: Variant, q: Floats, move: Transition) -> list[int]:
     if move.next_action is not None and not variant.has("action-redrawn"):
         return [move.next_action]
     values = q[move.went.next_state].tolist()
-    best_first = sorted(range(4), key=values.__getitem__, reverse=True)
+    best_first = sorted(range(N_ACTIONS), key=values.__getitem__, reverse=True)
     if variant.rule.waits_for != ONE_STEP:  # Equal values may not stay equal.
         return best_first
     return list({values[action]: action for action in best_first}.values())

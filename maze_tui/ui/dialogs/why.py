@@ -8,7 +8,7 @@ from textual.widget import Widget
 from maze_tui.base.chart import Series
 from maze_tui.base.text import counted, number
 from maze_tui.history.why import Update, ValueHistory
-from maze_tui.maze.grid import ACTIONS
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.dialogs.choose import HEADING, Choose, ListEntry
 from maze_tui.ui.lines import bold
@@ -56,7 +56,7 @@ class Why(Choose):
             Series(
                 steps, q[:, a], palette.style(INKS[a]), glyph="" if palette.colours else ARROWS[a]
             )
-            for a in range(4)
+            for a in range(N_ACTIONS)
         ]
         legend = [
             bold(f"{ARROWS[a]} {name} {number(history.q[-1, a])}  ", INKS[a])

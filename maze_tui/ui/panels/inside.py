@@ -8,7 +8,7 @@ from maze_tui.base.text import amount, counted, number
 from maze_tui.engine.formulas import spell, symbol_for
 from maze_tui.engine.journal import Writes
 from maze_tui.engine.records import Phase, Step
-from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Maze
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, signed, width_of
 from maze_tui.ui.panels import update
@@ -44,7 +44,7 @@ def _spelled(values: dict[str, Any], maze: Maze) -> dict[str, str]:
 
     def spelled(name: str, value: Any) -> str:
         if name in ("a", "a′") and isinstance(value, int):
-            return ACTIONS[value] if 0 <= value < 4 else "none"
+            return ACTIONS[value] if 0 <= value < N_ACTIONS else "none"
         if name in ("s", "s′") and isinstance(value, int):
             return str(maze.cell(value)) if value >= 0 else "the end"
         return spell(value)
@@ -189,8 +189,8 @@ def _written_values(writes: Writes, maze: Maze, most: int) -> list[Line]:
         where = f"[{place}]"
         if writes.shape in ((maze.cells.size,), (maze.cells.size + 1,)):
             where = str(maze.cell(place)).replace(" ", "")
-        elif writes.shape == (maze.cells.size, 4):
-            where = f"{maze.cell(place // 4)}{ARROWS[place % 4]}".replace(" ", "")
+        elif writes.shape == (maze.cells.size, N_ACTIONS):
+            where = f"{maze.cell(place // N_ACTIONS)}{ARROWS[place % N_ACTIONS]}".replace(" ", "")
         before, after = spell(writes.before[index].item()), spell(writes.after[index].item())
         lines.append(
             [dim(f"{symbol_for(writes.name)}{where} "), (before, "text"), dim(" to "), bold(after)]

@@ -32,6 +32,7 @@ TRACE = Option(
 REPLACING = TRACE.words.index("replacing")
 
 # Sweeps run over whole blocks of slots, which the processor takes at once. Spare slots have e 0.
+# A sweep is vectorised only if its arrays are taken out of `e` before the loop.
 BLOCK = 8
 NEGLIGIBLE = 1e-9
 
@@ -105,30 +106,31 @@ def set_trace(e: Traces, state: int, action: int, value: float) -> None:
 @shown_as("{table} ← {table} + {step}·{e}")
 def add_along_traces(table: Floats, e: Traces, step: float) -> None:
     """Add `step` times its trace to the value of every pair."""
-    values = traced_values(table, e)
+    values, trace = traced_values(table, e), e.values
     if e.counts.size:  # The step holds the latest pair's α, and each pair is to get its own.
         for slot in range(e.used[0]):
             own_share = e.latest_count[0] / max(1.0, e.counts[e.pairs[slot]])
-            values[slot] += step * own_share * e.values[slot]
+            values[slot] += step * own_share * trace[slot]
     else:
         for slot in range(_blocks_in_use(e)):
-            values[slot] += step * e.values[slot]
+            values[slot] += step * trace[slot]
     put_back(table, e, values)
 
 
 @shown_as("{table} ← {table} + min(1, {rate}·{e})·({target} − {table})")
 def move_along_traces(table: Floats, e: Traces, rate: float, target: float) -> None:
     """Move the value of every pair towards a target, by `rate` times its trace, or all the way."""
-    values = traced_values(table, e)
+    values, trace = traced_values(table, e), e.values
     for slot in range(_blocks_in_use(e)):
-        values[slot] += min(1.0, rate * e.values[slot]) * (target - values[slot])
+        values[slot] += min(1.0, rate * trace[slot]) * (target - values[slot])
     put_back(table, e, values)
 
 
 @shown_as("{e} ← {factor}·{e}")
 def fade_traces(e: Traces, factor: float) -> None:
+    trace = e.values
     for slot in range(_blocks_in_use(e)):
-        e.values[slot] *= factor
+        trace[slot] *= factor
 
 
 @shown_as("{e} ← 0")

@@ -61,7 +61,7 @@ def test_show(cli, as_json, monkeypatch):
     Path("m.csv").write_text("1,0,1\n1,0,1\n1,0,1\n")
     text = cli("show", "m.csv")[1]
     assert (
-        "numeric, split by commas" in text and "gaps in the border" in text and "gamma 0.8" in text
+        "numeric, split by commas" in text and "gaps in the border" in text and "gamma 0.95" in text
     )
 
 

@@ -8,11 +8,10 @@ from helpers import maze_of
 from pilots import using
 from solutions import first_proof, worked_answer
 
-import maze_tui as mt
 from maze_tui.game.bugs import BUGS
 from maze_tui.game.campaign import campaign_levels, course_in
 from maze_tui.game.level import Score
-from maze_tui.game.match import Match
+from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER
 from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.progress import Progress
@@ -177,7 +176,7 @@ async def test_a_match_for_prizes_its_result_and_the_next_rung(monkeypatch):
 
 async def test_a_match_in_ones_own_maze():
     maze = maze_of("S.T\n#..\n..G")
-    screen = MatchScreen(Match(maze, mt.Settings.for_maze(maze), episodes=1))
+    screen = MatchScreen(Match(maze, rival_settings(maze), episodes=1))
     async with using(screen, SMALL) as user:
         assert "✕" not in user.text
         await user.press("down")

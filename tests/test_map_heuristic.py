@@ -1,5 +1,6 @@
 import itertools
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -16,12 +17,13 @@ from maze_tui.maze.mdp import flaw, shortest_path
 from maze_tui.maze.rules import Rules, Tile
 
 KINDS = ["scattered", "corridor", "loops", "rooms"]
+start, train = (partial(each, algorithm="hasarsa-map") for each in (mt.start, mt.train))
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_it_reads_no_cell_that_it_has_not_met(seed):
     maze = mt.generate("scattered", "16x16", seed)
-    steps = list(mt.start(maze, gamma=0.9, max_steps=500).records(150))
+    steps = list(start(maze, gamma=0.9, max_steps=500).records(150))
     met = {step.state for step in steps} | {step.landed for step in steps}
     met |= {tuple(np.add(s.state, OFFSETS[mt.ACTIONS.index(s.action)])) for s in steps}
     cells = maze.cells.copy()
@@ -33,12 +35,12 @@ def test_it_reads_no_cell_that_it_has_not_met(seed):
         }.get(cells[cell], cells[cell])
     other = maze.with_cells(cells)
     assert (cells != maze.cells).sum() > 10 and not flaw(other)
-    assert list(mt.start(other, gamma=0.9, max_steps=500).records(150)) == steps
+    assert list(start(other, gamma=0.9, max_steps=500).records(150)) == steps
 
 
 @pytest.mark.parametrize("kind", ["scattered", "corridor", "rooms"])
 def test_the_greedy_action_starts_a_shortest_route_on_the_map(kind):
-    run = mt.start(mt.generate(kind, "15x15", 2, traps=0.1))
+    run = start(mt.generate(kind, "15x15", 2, traps=0.1))
     for _ in range(25):
         run.train(steps=17)
         beliefs = run.learner.learned_map.beliefs.reshape(15, 15)
@@ -90,13 +92,13 @@ def test_neither_looking_at_h_nor_restoring_changes_the_run(
     kind, seed, slip, windy, goals, step, on_trap
 ):
     maze = varied(kind, 11, seed, slip, windy, goals, step=step, on_trap=on_trap)
-    watched, restored = mt.start(maze), mt.start(maze)
+    watched, restored = start(maze), start(maze)
     watched.learner.compile()
     for _ in range(40):
         assert watched.train(steps=37).h.any()
         restored.learner.restore(restored.train(steps=37).learner.snapshot())
     for run in (watched, restored):
-        assert_same_state(run, mt.train(maze, steps=40 * 37))
+        assert_same_state(run, train(maze, steps=40 * 37))
 
 
 @pytest.mark.parametrize(
@@ -109,10 +111,10 @@ def test_neither_looking_at_h_nor_restoring_changes_the_run(
         (61, {}),
     ],
 )
-def test_with_no_options_mazes_get_solved_and_stay_solved(side, options):
+def test_mazes_get_solved_and_stay_solved(side, options):
     failures = 0
     for kind, seed in itertools.product(KINDS, range(5)):
-        run, solved = mt.start(varied(kind, side, seed, **options)), []
+        run, solved = start(varied(kind, side, seed, **options)), []
         for _ in range(10):
             found = mt.evaluate(run.train(episodes=100))
             # Among several goals the return counts too, unless no goal is worth the way there.
@@ -134,28 +136,28 @@ def test_with_no_options_mazes_get_solved_and_stay_solved(side, options):
     ],
 )
 def test_it_goes_for_the_best_goal_by_the_cheapest_way(grid, rules, earned):
-    assert mt.evaluate(mt.train(ruled(grid, rules), episodes=200))[:2] == (1, earned)
+    assert mt.evaluate(train(ruled(grid, rules), episodes=200))[:2] == (1, earned)
 
 
 def test_it_comes_close_to_the_best_on_the_frozen_lake():
-    found = mt.evaluate(mt.train("frozen-lake", algorithm="hasarsa-map", episodes=1000))
+    found = mt.evaluate(train("frozen-lake", episodes=1000))
     assert found.arrival_chance > 0.7
 
 
 @pytest.mark.parametrize("kind", ["scattered", "corridor", "loops", "rooms"])
-def test_defaults_find_a_near_shortest_path(kind):
-    run = mt.train(mt.generate(kind, "41x41", 5), steps=300_000)
+def test_it_finds_a_near_shortest_path(kind):
+    run = train(mt.generate(kind, "41x41", 5), steps=300_000)
     assert greedy_outcome(run.learner)[0] <= 1.1 * shortest_path(run.maze)
 
 
 def test_it_crosses_a_trap_only_when_it_must():
-    assert greedy_outcome(mt.train(ruled("S.T.G", 'on_trap = "pass"'), steps=5000).learner)[0] == 4
-    run = mt.train(ruled("S.T.G\n.###.\n.....", 'on_trap = "pass"'), steps=5000)
+    assert greedy_outcome(train(ruled("S.T.G", 'on_trap = "pass"'), steps=5000).learner)[0] == 4
+    run = train(ruled("S.T.G\n.###.\n.....", 'on_trap = "pass"'), steps=5000)
     assert (run.q + run.h)[0, 0].argmax() == 2
 
 
 def test_it_recovers_when_an_edit_makes_its_map_stale():
-    run = mt.train(maze_of("S...G\n.###.\n..#.."), steps=2000)
+    run = train(maze_of("S...G\n.###.\n..#.."), steps=2000)
     run.edit(maze_of("S.#.G\n.###.\n....."))
     assert greedy_outcome(run.train(steps=5000).learner)[0] == 8
 

@@ -11,7 +11,7 @@ from helpers import maze_of, ruled
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
-from maze_tui.game.match import Match
+from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER
 from maze_tui.game.prize_maze import PRIZES, TOLL, prize_maze
 
@@ -105,14 +105,14 @@ def test_walking_to_a_prize_takes_a_gate_only_once_it_is_known_to_be_free():
 
 def test_no_blind_step_ends_an_episode_for_either_side():
     maze = maze_of("ST.\n..G")
-    match = Match(maze, mt.Settings.for_maze(maze))
+    match = Match(maze, rival_settings(maze))
     assert match.play(1).reward == -5 and match.state == 0 and not match.between_episodes
     assert match.rival.maze.rules.on_trap == "restart" and match.known[0, 1]
 
 
 def test_both_players_have_the_same_starts_and_the_player_slips_too():
     maze = ruled("....\n....\n...G", "slip = 0.5")
-    match = Match(maze, mt.Settings.for_maze(maze, {"max_steps": 6}), episodes=12)
+    match = Match(maze, rival_settings(maze, {"max_steps": 6}), episodes=12)
     slips = 0
     while not match.over:
         slips += match.play(1).direction != 1
@@ -137,5 +137,5 @@ def test_an_altered_match_keeps_its_rules_and_is_no_win_on_the_ladder():
 
 def test_asking_the_way_tells_nothing_of_an_unseen_cell():
     maze = maze_of("S.\n#.\n.G")
-    match = Match(maze, mt.Settings.for_maze(maze))
+    match = Match(maze, rival_settings(maze))
     assert match.way_to(1, 0) == match.way_to(2, 0) == []

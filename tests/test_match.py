@@ -120,7 +120,7 @@ def test_both_players_have_the_same_starts_and_the_player_slips_too():
             match.theirs.append(finish(match.rival_playing()))
             if not match.over:
                 match.next_episode()
-    again = mt.start(maze, max_steps=6)
+    again = mt.start(maze, algorithm="hasarsa-map", max_steps=6)
     assert [maze.state(again.train(episodes=bool(n)).cell) for n in range(12)] == match.starts
     assert [each.score for each in match.theirs] == again.train(episodes=1).results[
         "reward"

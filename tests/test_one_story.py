@@ -78,7 +78,7 @@ def check_the_choice(step, panels):
     if step.choice.epsilon is not None:
         assert ("explore" in decision) == step.explored
     update = " ".join(panels["update"])
-    old = re.search(rf"Q = ({NUMBER})", update)
+    old = re.search(rf"\bQ ?= ?({NUMBER})", update)
     if old and "Update at" in update and step.settings.algorithm != "double-q":
         since = re.search(rf"(?:now|made) Q ({NUMBER})", update)
         assert value_of(old[1]) == near(value_of(since[1]) if since else columns["Q"][action])

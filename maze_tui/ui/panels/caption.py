@@ -67,5 +67,7 @@ def introduction(maze: Maze, settings: Settings) -> Line:
     if not settings.kind.is_live or (maze.path and is_bundled(maze.path)):
         return []
     limits = f"γ {amount(settings.gamma)}, max {settings.max_steps:,} steps"
+    if settings.is_default_learner:
+        limits = "the learner's settings are derived for it"
     said = printable(f"Read as {maze.format}; {limits}. {maze.assumptions}".strip())
     return line(said, " Press ", key_name("I"), " for more.")

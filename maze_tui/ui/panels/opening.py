@@ -1,6 +1,7 @@
 """What the opening says of each idea, and which panel it lights."""
 
 from maze_tui.base.text import amount, printable
+from maze_tui.engine.settings import DISTANCE
 from maze_tui.session import opening
 from maze_tui.session.frame import RunFrame
 from maze_tui.ui.lines import Line, bold, line
@@ -38,6 +39,11 @@ def the_task(run: RunFrame) -> list[Line]:
 
 
 def _explained(topic: str, run: RunFrame) -> tuple[str, tuple[str, str]]:
+    if topic == opening.VALUES and run.settings.initial_q == DISTANCE:
+        return "Q", (
+            " is its guess of all the reward that will follow a move. It begins hopeful.",
+            " is its guess of all the reward that will follow a move.",
+        )
     if topic == opening.VALUES:
         return "Q", (
             " is its guess of all the reward that will follow a move. It has one for each move.",

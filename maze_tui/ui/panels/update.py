@@ -150,7 +150,7 @@ def learns_h(step: Step) -> bool:
 def tight(spans: Line) -> list[Line]:
     """A sum as it is, and then with fewer and fewer spaces."""
     versions = [spans]
-    for signs in ("×", "+−"):
+    for signs in ("×", "+−", "="):
         closed = [(re.sub(f" ([{signs}]) ", r"\1", text), style) for text, style in versions[-1]]
         versions.append(closed)
     return versions

@@ -8,9 +8,8 @@ from textual import events
 from textual.geometry import Region
 
 from maze_tui.base.text import counted, printable
-from maze_tui.engine.settings import Settings
 from maze_tui.game.campaign import Chapter, Course, campaign, levels_of, own_course
-from maze_tui.game.match import Match
+from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER, Opponent, first_unbeaten
 from maze_tui.game.prize_maze import fresh_prize_maze, maze_of_the_day, prize_maze
 from maze_tui.game.progress import Progress
@@ -154,4 +153,4 @@ class TitleScreen(BaseScreen):
         self.app.ask(form, lambda maze: self._play(maze, first_unbeaten(self.progress)))
 
     def _play_blind(self, maze: Maze) -> None:
-        self.app.push_screen(MatchScreen(Match(maze, Settings.for_maze(maze))))
+        self.app.push_screen(MatchScreen(Match(maze, rival_settings(maze))))

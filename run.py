@@ -12,9 +12,16 @@ import sys
 import venv
 from pathlib import Path
 
+OLDEST_PYTHON = (3, 15)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def is_usable() -> bool:
+    """Whether the environment exists, has pip, and was made by a Python that is new enough."""
+    check = f"import pip, sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    return PYTHON.exists() and not subprocess.call([PYTHON, "-c", check], stderr=subprocess.DEVNULL)
 
 
 def install(extras: str) -> None:
@@ -24,8 +31,8 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return
     print(f"Installing into {VENV}. This happens once.", file=sys.stderr)
-    if not any(VENV.glob("installed-*")):
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    if not is_usable():
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".[{extras}]"], cwd=ROOT):
         sys.exit("The installation failed. See pip's message above.")
@@ -34,8 +41,8 @@ def install(extras: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("maze-tui needs Python 3.11 or later.")
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("maze-tui needs Python 3.15 or later.")
     if arguments[:1] == ["--test"]:
         install("dev")
         os.chdir(ROOT)

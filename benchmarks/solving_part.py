@@ -42,7 +42,9 @@ def with_goals(maze, rng):
     cells = maze.cells.copy()
     cells.flat[rng.choice(np.flatnonzero(cells == FLOOR), 3, replace=False)] = 5, 6, 7
     prizes = rng.integers(1, 20, 3).tolist()
-    return replace(maze, cells=cells, tiles=tuple(map(Tile, "abc", ["goal"] * 3, prizes)))
+    return replace(
+        maze, cells=cells, tiles=tuple(map(Tile, "abc", ["goal"] * 3, prizes, strict=True))
+    )
 
 
 def plain(maze, rng):

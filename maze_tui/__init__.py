@@ -1,13 +1,39 @@
 """Watch, debug and compare reinforcement learning in mazes. See docs/api.md."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from maze_tui.api import *  # noqa: F403
+# Loading on first use keeps NumPy out of `maze-tui --version`.
+lazy from maze_tui.api import (
+    ACTIONS,
+    Advice,
+    Comparison,
+    Heuristic,
+    InputError,
+    Maze,
+    Performance,
+    Report,
+    Run,
+    Settings,
+    Solution,
+    Step,
+    advise,
+    check,
+    compare,
+    draw,
+    evaluate,
+    export_policy,
+    export_q,
+    generate,
+    load,
+    load_run,
+    outcomes,
+    save,
+    solve,
+    start,
+    train,
+    watch,
+)
 
 __version__ = "0.1.0"
-__all__ = [  # noqa: F405
+__all__ = [
     "ACTIONS",
     "Advice",
     "Comparison",
@@ -37,14 +63,3 @@ __all__ = [  # noqa: F405
     "train",
     "watch",
 ]
-
-
-def __getattr__(name: str) -> object:
-    # Loading on first use keeps NumPy out of `maze-tui --version`.
-    if name not in __all__:
-        raise AttributeError(f"module 'maze_tui' has no attribute {name!r}")
-    return getattr(import_module("maze_tui.api"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

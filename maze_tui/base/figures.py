@@ -42,12 +42,12 @@ PLOT = FileKind(
 )
 
 
-def save_figure(figure: "Figure", path: Path, kind: FileKind) -> None:
+def save_figure(figure: Figure, path: Path, kind: FileKind) -> None:
     with atomic_write(path, kind, binary=True) as file:
         write_figure(figure, file, path.suffix[1:].lower())
 
 
-def write_figure(figure: "Figure", file: IO[bytes], format: str) -> None:
+def write_figure(figure: Figure, file: IO[bytes], format: str) -> None:
     with default_style():
         figure.savefig(file, format=format, metadata=_METADATA[format], dpi="figure")
 

@@ -9,15 +9,10 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 from maze_tui.base.call_graph import convert_callees, is_library, with_globals
 from maze_tui.base.compile_cache import CheckedCache, fingerprint
-
-P = ParamSpec("P")
-R = TypeVar("R")
-T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
 
 # About what it costs to import numba and load a function from its cache, and to load another.
 FIRST_LOAD_SECONDS, LATER_LOAD_SECONDS = 0.3, 0.02
@@ -34,19 +29,19 @@ _lock = threading.RLock()
 _warned: set[str] = set()
 
 
-def rarely_called(function: F) -> F:
+def rarely_called[F: Callable[..., Any]](function: F) -> F:
     """Do not inline this function."""
     vars(function)["jit_options"] = {"forceinline": False}
     return function
 
 
-def checks_bounds(function: F) -> F:
+def checks_bounds[F: Callable[..., Any]](function: F) -> F:
     """For a function that indexes whatever array it is given. A bad index raises."""
     vars(function)["jit_options"] = {"boundscheck": True}
     return function
 
 
-def lightened(structure: T) -> T:
+def lightened[T](structure: T) -> T:
     """The same named tuple. Compiled code gets its arrays as bare addresses and sizes.
 
     numba passes an array around as seven values or more, which makes code slow to compile. A
@@ -55,7 +50,7 @@ def lightened(structure: T) -> T:
     return structure
 
 
-def with_light_structures(record: T) -> T:
+def with_light_structures[T](record: T) -> T:
     """Like `lightened`, but its own arrays of numbers stay as they are."""
     return record
 
@@ -81,7 +76,7 @@ def warn_interpreted(message: str) -> None:
         warnings.warn(message, InterpretedWarning, stacklevel=1)
 
 
-class Kernel(Generic[P, R]):
+class Kernel[**P, R]:
     """A function that gives the same results interpreted and compiled, as do those it calls."""
 
     # In the app nothing should wait for the compiler, so work goes on interpreted meanwhile.

@@ -2,15 +2,12 @@
 
 import time
 from collections.abc import Callable, Generator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # Yields the share done so far and returns the result.
-Job = Generator[float, None, T]
+type Job[T] = Generator[float, None, T]
 
 
-def finish(job: Job[T], on_progress: Callable[[float], object] | None = None) -> T:
+def finish[T](job: Job[T], on_progress: Callable[[float], object] | None = None) -> T:
     """Run a job to its end."""
     try:
         while True:
@@ -24,7 +21,7 @@ def finish(job: Job[T], on_progress: Callable[[float], object] | None = None) ->
         job.close()
 
 
-def part_of(job: Job[T], index: int, count: int) -> Job[T]:
+def part_of[T](job: Job[T], index: int, count: int) -> Job[T]:
     """A job that is one of so many equal parts of another."""
     try:
         yield index / count
@@ -37,7 +34,7 @@ def part_of(job: Job[T], index: int, count: int) -> Job[T]:
         job.close()
 
 
-def within(job: Job[T], seconds: float) -> Job[T | None]:
+def within[T](job: Job[T], seconds: float) -> Job[T | None]:
     """The same job, given up once it has had so much of this thread's processor time."""
     deadline = time.thread_time() + seconds
     try:
@@ -51,7 +48,7 @@ def within(job: Job[T], seconds: float) -> Job[T | None]:
     return None
 
 
-def as_job(work: Callable[[], T]) -> Job[T]:
+def as_job[T](work: Callable[[], T]) -> Job[T]:
     """Work that cannot be sliced."""
     yield 0.0
     return work()

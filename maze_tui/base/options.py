@@ -65,7 +65,7 @@ def _as_number(value: object) -> float:
         return math.nan
     try:
         return float(value.replace("−", "-") if isinstance(value, str) else value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return math.nan
 
 

@@ -37,7 +37,7 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             content = {"format_version": FORMAT_VERSION, "entries": self.entries}
             write_text(self.path, json.dumps(content, indent=1))
-        except (OSError, InputError):
+        except OSError, InputError:
             self.trouble = f"{self.path} cannot be written, so nothing will be kept."
 
     def _read(self) -> None:
@@ -47,7 +47,7 @@ class Store:
                 self.trouble = f"{self.path} is from a newer release, so nothing will be kept."
             else:
                 self.entries |= {name: float(value) for name, value in content["entries"].items()}
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             pass
         except (
             OSError,

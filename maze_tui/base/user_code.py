@@ -47,7 +47,7 @@ def read_source(path: Path) -> str:
         if (encoding := json.detect_encoding(data)).startswith("utf-8"):
             return decode_source(data)
         return data.decode(encoding).replace("\r\n", "\n")
-    except (UnicodeError, SyntaxError):
+    except UnicodeError, SyntaxError:
         raise InputError(f"{path}: Python cannot read it. Save it as UTF-8 text.") from None
 
 

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import ast
 import sys
 from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Sequence
@@ -13,7 +14,6 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option
 from maze_tui.base.shell import expanded
-from maze_tui.base.syntax import parse_python
 from maze_tui.base.user_code import read_source
 from maze_tui.engine.algorithm import defines_a_loop, loaded, names_a_file
 from maze_tui.engine.heuristic import Heuristic
@@ -117,7 +117,7 @@ def declare_policy(parser: ArgumentParser, doing: str) -> None:
 def _loop_file(name: str) -> str:
     source = read_source(with_home(name))
     with suppress(SyntaxError):  # That is reported with its line when the file is run.
-        parse_python(source)
+        ast.parse(source)
         if not (names_a_file(name) and defines_a_loop(source)):
             raise InputError(f"{name}: --agent takes a .py file that defines {SIGNATURE}")
     return name

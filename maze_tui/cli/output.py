@@ -58,7 +58,7 @@ class Outputs:
     def __init__(self) -> None:
         self._failures: list[InputError | OSError] = []
 
-    def __enter__(self) -> "Outputs":
+    def __enter__(self) -> Outputs:
         return self
 
     @contextmanager

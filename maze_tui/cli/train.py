@@ -10,7 +10,7 @@ from threading import Event
 
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import check_writable
-from maze_tui.base.jobs import T, finish
+from maze_tui.base.jobs import finish
 from maze_tui.base.process import on_stop_signal
 from maze_tui.cli import options
 from maze_tui.cli.output import Outputs, progress_bar
@@ -115,7 +115,7 @@ def _judge(report: TrainingReport, may_fail: bool, length: Length | None, afresh
                 report.advice = finish(curing(trained, performance, stall, length, afresh), show)
 
 
-def _until(interrupted: Event, slices: Iterator[T], faults: list[InputError]) -> Iterator[T]:
+def _until[T](interrupted: Event, slices: Iterator[T], faults: list[InputError]) -> Iterator[T]:
     """If the learner fails, that is noted for later: the log up to there shows how it happened."""
     try:
         for each in slices:

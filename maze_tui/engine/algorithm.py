@@ -109,7 +109,7 @@ class Algorithm:
         return bool(self.hooks and self.path and not self.bundled)
 
     @cached_property
-    def following_a_policy(self) -> "Algorithm":
+    def following_a_policy(self) -> Algorithm:
         """The same learner, with a fixed policy in place of its own choices."""
         self.require_agent("follow a policy. `solve --policy` gives a policy's values")
         self.require_own_steps("follow a policy")

@@ -70,7 +70,7 @@ def _loss(maze: Maze) -> float:
         richest = (maze.kinds == GOAL) & (maze.entry_rewards == prizes[-1])
         to_richest = moves_to(richest, mdp.lands, maze.standable)[mdp.starts]
         margin = math.log(prizes[-1] / prizes[-2]) / 2
-        loss = min(loss, max(1e-6, margin / max(moves, to_richest.max(initial=1))))
+        loss = min(loss, max(1e-6, margin / max(moves, int(to_richest.max(initial=1)))))
     return loss
 
 

@@ -98,7 +98,7 @@ class Estimates:
             raise InputError(f"{name}: {NO_POLICY}.")
         return self.greedy_policy
 
-    def earlier(self, undo: Callable[[str, Floats], Floats], with_h: bool) -> "Estimates":
+    def earlier(self, undo: Callable[[str, Floats], Floats], with_h: bool) -> Estimates:
         """As they were before some writes, which `undo` takes back from a named table."""
         chances, v = self.reported_chances, self.reported_v
         return replace(

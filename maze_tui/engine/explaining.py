@@ -41,7 +41,7 @@ MOST_PHASES = 600
 _BOOKKEEPING = ("see", "start_episode", "update_h", "action_values", "state_value")
 _SIMPLE = ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return
 _NUMBERS = {int, float, bool, np.float64, np.int64, np.bool_}
-_recorder: ContextVar["Recorder"] = ContextVar("recorder")
+_recorder: ContextVar[Recorder] = ContextVar("recorder")
 
 
 class Recorder:

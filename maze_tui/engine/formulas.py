@@ -133,7 +133,7 @@ class _Writer:
             numbers = [np.array(each, float) if each is not None else None for each in given]
             with np.errstate(all="ignore"):
                 return bool(np.allclose(operation(*numbers), result, rtol=1e-6, atol=0))
-        except (ArithmeticError, TypeError, ValueError):
+        except ArithmeticError, TypeError, ValueError:
             return False
 
     def _value_of(self, node: ast.expr) -> Any:

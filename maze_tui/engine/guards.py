@@ -15,7 +15,6 @@ import numpy as np
 
 from maze_tui.base.call_graph import convert_callees, global_names, is_library, with_globals
 from maze_tui.base.errors import InputError
-from maze_tui.base.syntax import parse_python
 from maze_tui.base.user_code import PATIENCE, EndlessLoop, line_in
 from maze_tui.engine.integers import CHECKED_OPERATIONS, with_exact_integers
 
@@ -134,7 +133,7 @@ def source_lines(function: FunctionType) -> list[str]:
 
 def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     """A fresh tree of the function. None for a lambda, or one defined inside another."""
-    for node in parse_python("\n".join(source_lines(function))).body:
+    for node in ast.parse("\n".join(source_lines(function))).body:
         if isinstance(node, ast.FunctionDef) and node.name == function.__code__.co_name:
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if function.__code__.co_firstlineno in (first, node.lineno):
@@ -193,7 +192,7 @@ def with_loop_checks(tree: ast.FunctionDef) -> ast.FunctionDef:
 
 def statements(text: str, beside: ast.AST) -> list[ast.stmt]:
     """Added code, which counts as being on the line of some of the user's."""
-    added = parse_python(text)
+    added = ast.parse(text)
     for node in ast.walk(added):
         ast.copy_location(node, beside)
     return added.body

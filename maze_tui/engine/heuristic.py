@@ -28,11 +28,11 @@ class Heuristic:
     @classmethod
     def from_functions(
         cls, maze: Maze, h: Advice | None = None, bonus: Advice | None = None, name: str = "custom"
-    ) -> "Heuristic":
+    ) -> Heuristic:
         return cls(name, _tabulate(maze, h, "h"), _tabulate(maze, bonus, "bonus"))
 
     @classmethod
-    def from_file(cls, maze: Maze, path: Path) -> "Heuristic":
+    def from_file(cls, maze: Maze, path: Path) -> Heuristic:
         """Run a Python file that defines `h(maze, cell, action)`, `bonus(...)` or both."""
         with running(path):
             module = load_module(path)

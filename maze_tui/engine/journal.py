@@ -62,7 +62,7 @@ class WatchedArray(NDArrayOperatorsMixin):
     def __array_function__(self, function: Any, _: Any, arguments: Any, options: Any) -> Any:
         return function(*_unwrapped(arguments), **{k: _unwrapped(v) for k, v in options.items()})
 
-    def by_pair(self) -> "WatchedArray":
+    def by_pair(self) -> WatchedArray:
         """The same array in one dimension, which the kit sweeps traces through."""
         flat = WatchedArray(self.name, self._flat)
         flat._copies, flat._exposed = self._copies, self._exposed

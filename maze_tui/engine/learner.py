@@ -9,7 +9,6 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import warn_interpreted
-from maze_tui.base.jobs import T
 from maze_tui.engine.algorithm import REPORTS, CompiledCodeError
 from maze_tui.engine.binding import additions_for
 from maze_tui.engine.estimates import Estimates, read_reports
@@ -140,7 +139,7 @@ class Learner:
         is_replaced = self.heuristic.h is not None or self.settings.fixed_policy
         return self.learned_map is not None and self.has_h and not is_replaced
 
-    def structure(self, kind: type[T]) -> T | None:
+    def structure[T](self, kind: type[T]) -> T | None:
         """The one of this kind in the algorithm's memory. Not a copy."""
         return next((each for each in self._memory.values() if isinstance(each, kind)), None)
 

@@ -92,7 +92,7 @@ class Settings:
     @classmethod
     def for_maze(
         cls, maze: Maze, options: Mapping[str, object] | None = None, fallback: str | None = None
-    ) -> "Settings":
+    ) -> Settings:
         """An option beats the maze's file, which beats what is derived from the maze.
 
         If neither names an algorithm, it is as if `fallback` were named. With no fallback, it is
@@ -102,7 +102,7 @@ class Settings:
 
     def on_maze(
         self, maze: Maze, options: Mapping[str, object], fallback: str | None = None
-    ) -> "Settings":
+    ) -> Settings:
         settings = self.knowing(*options.values(), *maze.learning.values())
         settings = settings.changed({"algorithm": fallback, **derived_options(maze)})
         if not (fallback or names_an_algorithm(options) or names_an_algorithm(maze.learning)):
@@ -120,12 +120,12 @@ class Settings:
         """Whether the algorithm was chosen for the maze, because none was named."""
         return ALGORITHM.name in self.displaced
 
-    def as_if_given(self, options: Mapping[str, object]) -> "Settings":
+    def as_if_given(self, options: Mapping[str, object]) -> Settings:
         """Like `changed`, but naming an algorithm also undoes the default learner's settings."""
         undoes = self.is_default_learner and names_an_algorithm(options)
         return self.changed(self.displaced if undoes else {}).changed(options)
 
-    def knowing(self, *values: object) -> "Settings":
+    def knowing(self, *values: object) -> Settings:
         """With those of the values that are the user's algorithms, in place of any namesakes."""
         new = {each.name: each for each in values if isinstance(each, Algorithm) and each.is_users}
         for algorithm in new.values():
@@ -134,7 +134,7 @@ class Settings:
         known = {each.name: each for each in self.users_algorithms} | new
         return replace(self, users_algorithms=tuple(known.values())) if new else self
 
-    def changed(self, options: Mapping[str, object]) -> "Settings":
+    def changed(self, options: Mapping[str, object]) -> Settings:
         settings = self.knowing(*options.values())
         # The algorithm comes first, since it says what its own options may be.
         for name in sorted(options, key=lambda name: spelled_plainly(name) != "algorithm"):
@@ -162,14 +162,14 @@ class Settings:
             raise InputError(f"a file cannot have code run. To use {name}, give --algorithm {name}")
         return str(ALGORITHM.parse(name))
 
-    def lasting(self, episodes: int | None) -> "Settings":
+    def lasting(self, episodes: int | None) -> Settings:
         """The user's own loop is told how long to run, unless an option has said."""
         name = AGENT_EPISODES.name
         if not (episodes and self.method.options.get(name) is AGENT_EPISODES) or name in self.given:
             return self
         return self.changed({name: min(episodes, 10**9)})
 
-    def with_later_seed(self, offset: int) -> "Settings":
+    def with_later_seed(self, offset: int) -> Settings:
         return replace(self, seed=(self.seed + offset) % 2**32)
 
     @property

@@ -88,7 +88,7 @@ def _rescoring(level: Level, result: LevelResult) -> Job[list[Score | None]]:
                 scores[index] = yield from job
         except InputError:
             raise
-        except (KeyError, TypeError, ValueError, OverflowError):
+        except KeyError, TypeError, ValueError, OverflowError:
             raise InputError(f"its solution is not one of a {level.kind} level") from None
     return scores
 

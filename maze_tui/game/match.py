@@ -86,14 +86,14 @@ class Match:
         options: Mapping[str, object] | None = None,
         episodes: int | None = None,
         heuristic: Heuristic | None = None,
-    ) -> "Match":
+    ) -> Match:
         """Options change the opponent, which is then no longer one of the ladder."""
         learning = {**(opponent.learning if opponent else {}), **(options or {})}
         settings = rival_settings(maze, learning)
         episodes = EPISODES_FOR_PRIZES if episodes is None else episodes
         return cls(maze, settings, episodes, heuristic, True, None if options else opponent)
 
-    def rematch(self, opponent: Opponent | Algorithm | None = None) -> "Match":
+    def rematch(self, opponent: Opponent | Algorithm | None = None) -> Match:
         """In a fresh maze if this one had prizes, and otherwise with the next seed.
 
         A heuristic was made for one maze, and stays with it.

@@ -42,7 +42,7 @@ def read_result(path: Path) -> LevelResult:
         if not is_newer:
             scores = [each and _score(each) for each in content["stages"]]
             return LevelResult(str(content["level"]), str(content["key"]), scores)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+    except ValueError, TypeError, KeyError, OverflowError, RecursionError:
         raise InputError("it is not a result from maze-tui, or it has been damaged") from None
     raise InputError("it is from a newer release of maze-tui")
 
@@ -69,7 +69,7 @@ class BestResult:
             self.scores[: len(kept)] = kept
         except FileNotFoundError:
             pass
-        except (InputError, OSError):
+        except InputError, OSError:
             self._path = None
 
     @property

@@ -20,7 +20,7 @@ class Bookmark(NamedTuple):
         }
 
     @classmethod
-    def read(cls, described: dict[str, Any], maze: Maze) -> "Bookmark":
+    def read(cls, described: dict[str, Any], maze: Maze) -> Bookmark:
         view, cursor = described.get("view"), described.get("cursor")
         breakpoints = tuple(map(Breakpoint.parse, described.get("breakpoints", ())))
         bookmark = cls(view and str(view), cursor and parse_cell(cursor), breakpoints)

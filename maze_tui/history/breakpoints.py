@@ -36,7 +36,7 @@ class Breakpoint:
     value: float = 0
 
     @classmethod
-    def parse(cls, text: str) -> "Breakpoint":
+    def parse(cls, text: str) -> Breakpoint:
         """From text such as `trap`, `cell=3,4`, `delta>2`, `episode=50` or `policy=3,4`."""
         kind, _, value = text.lower().replace(">", "=").replace(":", "=").partition("=")
         kind = kind.strip()

@@ -17,7 +17,7 @@ class Moment(NamedTuple):
     number: int
 
     @classmethod
-    def parse(cls, given: str | int) -> "Moment":
+    def parse(cls, given: str | int) -> Moment:
         """From a step such as `1,500`, or from `episode=20`."""
         unit, _, number = str(given).lower().rpartition("=")
         if unit.strip() not in ("", "step", "episode"):

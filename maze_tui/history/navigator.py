@@ -126,7 +126,7 @@ class Navigator(Replay):
         learner = new_learner(self.learner.maze, self.learner.settings, *self.origin[2:])
         return Replay(learner, self.timeline.copy())
 
-    def __copy__(self) -> "Navigator":
+    def __copy__(self) -> Navigator:
         """One at the same step with the same past, which can go its own way."""
         other = object.__new__(Navigator)
         own = {

@@ -9,7 +9,7 @@ import numpy as np
 from maze_tui.base.arrays import Records
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import Kernel
-from maze_tui.base.jobs import Job, T, finish
+from maze_tui.base.jobs import Job, finish
 from maze_tui.engine.algorithm import CompiledCodeError
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.probe import STEP_ROW, Probe, new_probe
@@ -180,7 +180,7 @@ class Replay:
         self._note(finished)
         return step, finished
 
-    def _working(self, work: Callable[[], T]) -> T:
+    def _working[T](self, work: Callable[[], T]) -> T:
         """A step that fails or is interrupted leaves the run whole, at the step before it."""
         learner, first = self.learner, self.steps
         learner.require_next_step()
@@ -188,7 +188,7 @@ class Replay:
             raise DivergedError(self.steps, learner.settings)
         try:
             return work()
-        except (InputError, CompiledCodeError, KeyboardInterrupt):
+        except InputError, CompiledCodeError, KeyboardInterrupt:
             self._redo_up_to(max(first, self.steps - 1))
             raise
 

@@ -54,14 +54,14 @@ class Run(ShownAsPicture):
     def __repr__(self) -> str:
         return f"<Run of {self.settings.algorithm} on {self.maze.name!r} at step {self.steps}>"
 
-    def __copy__(self) -> "Run":
+    def __copy__(self) -> Run:
         """A run at the same step with the same past, which can go its own way."""
         other = object.__new__(Run)
         other.origin, other.navigator = self.origin, copy(self.navigator)
         other.bookmark = self.bookmark
         return other
 
-    def without_past(self) -> "Run":
+    def without_past(self) -> Run:
         """A cheap copy that can only go forwards."""
         now = self.navigator.checkpoint()._replace(events_applied=0)
         return Run(self.maze, self.settings, self.heuristic, now, self.origin.tape)
@@ -215,7 +215,7 @@ class Run(ShownAsPicture):
         """Take steps one at a time, for ever unless a number is given."""
         return (self.step() for _ in (count() if steps is None else range(steps)))
 
-    def train(self, *, steps: int | None = None, episodes: int | None = None) -> "Run":
+    def train(self, *, steps: int | None = None, episodes: int | None = None) -> Run:
         """Go on for so many more steps or episodes, whichever ends first."""
         finish(self.navigator.forward(*self.ends_after(steps, episodes)))
         self.check_bounded()
@@ -233,7 +233,7 @@ class Run(ShownAsPicture):
         if self.position.diverged:
             raise DivergedError(self.steps, self.settings)
 
-    def seek(self, step: int) -> "Run":
+    def seek(self, step: int) -> Run:
         """Go to any step, past or future."""
         finish(self.navigator.seeking(step))
         return self
@@ -315,7 +315,7 @@ def checked_q(table: ArrayLike, maze: Maze) -> Floats:
     wanted = f"Q must be numbers within ±1e12, in the shape {shapes[0]} or {shapes[1]}"
     try:
         values = np.array(table, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(wanted) from None
     if values.shape not in shapes:
         raise InputError(f"{wanted}, not {values.shape}")

@@ -89,7 +89,7 @@ class Timeline:
             first, *rest = self.checkpoints
             self.checkpoints = [first, *(kept for kept in rest if kept.step % self.interval == 0)]
 
-    def copy(self) -> "Timeline":
+    def copy(self) -> Timeline:
         other = copy.copy(self)
         other.checkpoints = list(self.checkpoints)
         return other

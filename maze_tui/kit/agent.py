@@ -6,7 +6,6 @@ from typing import Any, Protocol
 import numpy as np
 
 from maze_tui.base.arrays import Floats, Records
-from maze_tui.base.jit import F
 from maze_tui.maze.grid import N_ACTIONS, Maze
 
 # What `learn` returns as the next action once the episode has terminated.
@@ -42,7 +41,7 @@ def table(maze: Maze) -> Floats:
     return np.zeros((maze.cells.size, N_ACTIONS))
 
 
-def shown_as(formula: str) -> Callable[[F], F]:
+def shown_as[F: Callable[..., Any]](formula: str) -> Callable[[F], F]:
     """How the debugger writes a call of this function. Its parameters go in braces."""
 
     def mark(function: F) -> F:

@@ -24,7 +24,7 @@ class FixedPolicy(str):
     path: Path | None = None
 
     @classmethod
-    def parse(cls, text: object) -> "FixedPolicy":
+    def parse(cls, text: object) -> FixedPolicy:
         if isinstance(text, FixedPolicy):
             return text
         lines = str(text).translate(_OTHER_SPELLINGS).splitlines()
@@ -34,7 +34,7 @@ class FixedPolicy(str):
         return cls("\n".join(rows))
 
     @classmethod
-    def given(cls, source: object) -> "FixedPolicy":
+    def given(cls, source: object) -> FixedPolicy:
         """From the name of a file, or from text with a line for each row."""
         if isinstance(source, FixedPolicy) or "\n" in str(source):
             return cls.parse(source)

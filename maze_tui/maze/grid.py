@@ -131,7 +131,7 @@ class Maze(ShownAsPicture):
         return [step, rules.wall_noise, step, rules.goal_noise, rules.trap_noise, *own]
 
     @cached_property
-    def after_change(self) -> "Maze":
+    def after_change(self) -> Maze:
         """As it is once the next of its changes has been made."""
         (change, *later), cells = self.changes, self.cells.copy()
         for state, code in change.cells:
@@ -139,7 +139,7 @@ class Maze(ShownAsPicture):
         rules = self.rules.changed(change.rules)
         return replace(self, cells=cells, rules=rules, changes=tuple(later), overridden=True)
 
-    def stages(self) -> Iterator[tuple[MazeChange, "Maze"]]:
+    def stages(self) -> Iterator[tuple[MazeChange, Maze]]:
         """Each change, with the maze that it leaves."""
         maze = self
         for change in self.changes:
@@ -169,10 +169,10 @@ class Maze(ShownAsPicture):
             )
         return row * self.cols + col
 
-    def with_cells(self, cells: Cells) -> "Maze":
+    def with_cells(self, cells: Cells) -> Maze:
         return replace(self, cells=cells)
 
-    def with_rules(self, rules: Mapping[str, object] | None) -> "Maze":
+    def with_rules(self, rules: Mapping[str, object] | None) -> Maze:
         """With some of its rules replaced, so that it is no longer what its file says."""
         if not rules:
             return self

@@ -175,7 +175,7 @@ def best_earning(maze: Maze, max_steps: int) -> Job[Earnings | None]:
     mdp = mdp_of(maze)
     groups = len(mdp.starts) if mdp.depends_on_start else 1
     allowance = MOST_UPDATES / groups / maze.standable.sum()
-    if allowance < min(max_steps, mdp.to_goal[mdp.starts].max()):
+    if allowance < min(max_steps, int(mdp.to_goal[mdp.starts].max())):
         return None
     arriving, total = np.vstack([mdp.events == ARRIVED, np.zeros(N_ACTIONS)]), np.zeros(2)
     for each, starts in _by_start(mdp, mdp.depends_on_start):

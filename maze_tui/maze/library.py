@@ -112,7 +112,7 @@ def own_file(maze: Maze) -> Path | None:
         return maze.path
     try:
         only_a_grid = not set(decode(read_bytes(maze.path))) - set(f"{SYMBOLS} \r\n")
-    except (InputError, OSError):
+    except InputError, OSError:
         only_a_grid = not maze.path.exists()
     return maze.path if only_a_grid and maze.format == "plain" and not needs_toml(maze) else None
 

@@ -54,7 +54,7 @@ class MDP:
     # Which of the starts the episode began at, since a trap may lead back there.
     start_index: int = 0
 
-    def for_each_start(self) -> Iterator["MDP"]:
+    def for_each_start(self) -> Iterator[MDP]:
         return (replace(self, start_index=index) for index in range(len(self.starts)))
 
     @property
@@ -92,7 +92,7 @@ class MDP:
         sent_back = has_any(self.events == SENT_BACK) & self.has_moves[:-1]
         return len(self.starts) > 1 and bool(sent_back.any())
 
-    def require_one_table(self) -> "MDP":
+    def require_one_table(self) -> MDP:
         if self.depends_on_start:
             raise InputError(
                 "this needs one table of transitions, and here a trap leads back to whichever of "

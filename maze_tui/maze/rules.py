@@ -63,7 +63,7 @@ class Rules:
     step_noise: float = 0.0
     exit: bool = False
 
-    def changed(self, options: Mapping[str, object]) -> "Rules":
+    def changed(self, options: Mapping[str, object]) -> Rules:
         return replace(self, **checked_rules(options))
 
 
@@ -114,7 +114,7 @@ class Tile:
     noise: float = 0.0
 
     @classmethod
-    def checked(cls, symbol: str, kind: object, reward: object, noise: object = 0) -> "Tile":
+    def checked(cls, symbol: str, kind: object, reward: object, noise: object = 0) -> Tile:
         if len(symbol) != 1 or symbol in '.#SGT "\\' or not symbol.isprintable():
             raise InputError(f"a tile needs one character of its own, which {symbol!r} is not")
         return cls(

@@ -99,7 +99,7 @@ def _relay(
         while not (closed.is_set() or isinstance(message, EOFError)):
             try:
                 message = pickle.load(back)
-            except (EOFError, pickle.UnpicklingError):
+            except EOFError, pickle.UnpicklingError:
                 message = EOFError()
             while not closed.is_set():
                 with suppress(Full):

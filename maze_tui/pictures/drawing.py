@@ -53,7 +53,7 @@ def drawing(
     save_figure((yield from part_of(figure_of(what, view, palette), 1, 2)), path, PICTURE)
 
 
-def figure_of(what: Maze | Run | Solution, view: str | None, palette: Palette) -> Job["Figure"]:
+def figure_of(what: Maze | Run | Solution, view: str | None, palette: Palette) -> Job[Figure]:
     if isinstance(what, Maze):
         return stills.maze_figure(what, palette)
     if isinstance(what, Run):

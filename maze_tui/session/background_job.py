@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from maze_tui.base.jobs import Job, T, finish
+from maze_tui.base.jobs import Job, finish
 
 # Takes a function, and has the owner's thread call it.
 Dispatch = Callable[[Callable[[], object]], object]
@@ -32,7 +32,7 @@ class BackgroundJob:
         """True until the owner has had the result."""
         return self._job is not None
 
-    def start(
+    def start[T](
         self, job: Job[T], label: str, on_done: Callable[[T], object], unhurried: bool = False
     ) -> None:
         """An `unhurried` job rests after each slice, which leaves the processor to others."""
@@ -49,7 +49,7 @@ class BackgroundJob:
         if self._thread:
             self._thread.join()
 
-    def _work(self, job: Job[T], on_done: Callable[[T], object], rest: float) -> None:
+    def _work[T](self, job: Job[T], on_done: Callable[[T], object], rest: float) -> None:
         def note_progress(share: float) -> None:
             if self._job is not job:
                 raise _CancelledError

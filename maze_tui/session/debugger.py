@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from maze_tui.base.arrays import Records
-from maze_tui.base.jobs import Job, T
+from maze_tui.base.jobs import Job
 from maze_tui.base.text import counted
 from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.breakpoints import Breakpoint
@@ -101,7 +101,7 @@ class Debugger:
         self.session.pause()
         self._look_back(listing(self.run, LISTED_STEPS), "replaying", then)
 
-    def _look_back(self, job: Job[T], label: str, then: Callable[[T], object]) -> None:
+    def _look_back[T](self, job: Job[T], label: str, then: Callable[[T], object]) -> None:
         self.session.work(job, label, lambda found: self.session.tell(partial(then, found)))
 
     @command

@@ -25,7 +25,7 @@ class LaunchOptions:
     # The file that the run was loaded from, if it is a saved one.
     saved_run: Path | None = None
 
-    def for_another_maze(self) -> "LaunchOptions":
+    def for_another_maze(self) -> LaunchOptions:
         """The user's own code goes along, and the other options stay behind."""
         own = {"algorithm": self.algorithm_file} if self.algorithm_file else {}
         return LaunchOptions(own, Overrides(), self.heuristic, self.algorithm_file)

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial, wraps
 from itertools import cycle
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Concatenate, Protocol
 
-from maze_tui.base.jobs import Job, T
+from maze_tui.base.jobs import Job
 from maze_tui.history.breakpoints import Breakpoint, check_breakpoints
 from maze_tui.history.moments import Moment
 from maze_tui.history.replay import FOREVER
@@ -46,11 +46,7 @@ class _HasWorker(Protocol):
     def worker(self) -> Worker: ...
 
 
-Owner = TypeVar("Owner", bound=_HasWorker)
-P = ParamSpec("P")
-
-
-def command(
+def command[Owner: _HasWorker, **P](
     method: Callable[Concatenate[Owner, P], object],
 ) -> Callable[Concatenate[Owner, P], None]:
     """The method runs in the session's thread, after the commands before it."""
@@ -98,11 +94,11 @@ class Session:
         self.publisher.was_taken = True
         return self.frame
 
-    def read(self, question: Callable[[], T], then: Callable[[T], object]) -> None:
+    def read[T](self, question: Callable[[], T], then: Callable[[T], object]) -> None:
         """The question is asked in the session's thread, and `then` called in the listener's."""
         self.worker.post(lambda: self.tell(partial(then, question())))
 
-    def submit(self, question: Callable[[], T]) -> Future[T]:
+    def submit[T](self, question: Callable[[], T]) -> Future[T]:
         """For a thread that can wait. The answer comes even if the session is closed meanwhile."""
         answer: Future[T] = Future()
 
@@ -275,7 +271,9 @@ class Session:
         self.pace.skip_opening()
         self.work(one_after_another(), label)
 
-    def work(self, job: Job[T], label: str, on_done: Callable[[T], object] | None = None) -> None:
+    def work[T](
+        self, job: Job[T], label: str, on_done: Callable[[T], object] | None = None
+    ) -> None:
         self._heading_for = []
         self.announce(label)
         self.worker.start(job, label, on_done)

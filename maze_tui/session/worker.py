@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from queue import Empty, Queue
 from typing import Any
 
-from maze_tui.base.jobs import Job, T
+from maze_tui.base.jobs import Job
 
 # A job yields this when it has nothing to do for the moment.
 IDLE = -1.0
@@ -57,7 +57,9 @@ class Worker:
     def has_job(self) -> bool:
         return self._job is not None
 
-    def start(self, job: Job[T], label: str, on_done: Callable[[T], object] | None = None) -> None:
+    def start[T](
+        self, job: Job[T], label: str, on_done: Callable[[T], object] | None = None
+    ) -> None:
         """In place of the job under way. One with a label is expected to end by itself."""
         self.cancel()
         self._job, self._on_done, self.label = job, on_done, label

@@ -56,7 +56,7 @@ class Plan(NamedTuple):
     metric: Metric | None
 
     @classmethod
-    def for_maze(cls, maze: Maze, **given: object) -> "Plan":
+    def for_maze(cls, maze: Maze, **given: object) -> Plan:
         """An option beats the maze's file, which beats the default."""
         given = {name: value for name, value in given.items() if value is not None}
         if {"episodes", "steps"} <= given.keys():

@@ -43,7 +43,7 @@ class Named(NamedTuple):
     own: Mapping[str, object] = {}
 
     @classmethod
-    def parse(cls, given: object) -> "Named":
+    def parse(cls, given: object) -> Named:
         """From a name or a file, which may be followed by settings, as in `sarsa alpha=0.5`."""
         if not isinstance(given, str):
             return cls(given)

@@ -47,7 +47,7 @@ class ChartData(NamedTuple):
 
 
 @default_style()
-def figure_of_chart(chart: ChartData) -> "Figure":
+def figure_of_chart(chart: ChartData) -> Figure:
     from matplotlib.figure import Figure  # Slow to import, and few commands need it.
 
     figure = Figure(figsize=(7.5, 4.5), dpi=130, layout="constrained")

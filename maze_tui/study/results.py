@@ -232,7 +232,7 @@ class Comparison(ShownAsPicture):
             lines.setdefault(printable(_label_without(across, result)), []).extend(points)
         return [Curve(label, *np.array(sorted(points)).T) for label, points in lines.items()]
 
-    def plot(self, path: str | Path | None = None) -> "Figure":
+    def plot(self, path: str | Path | None = None) -> Figure:
         """The chart as a matplotlib figure, which is also written to any PNG, SVG or PDF named."""
         figure = figure_of_chart(self.chart())
         if path is not None:

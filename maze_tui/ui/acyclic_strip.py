@@ -15,7 +15,7 @@ class AcyclicStrip(Strip):
     __slots__ = ()
 
     @classmethod
-    def of(cls, strip: Strip) -> "AcyclicStrip":
+    def of(cls, strip: Strip) -> AcyclicStrip:
         return strip if isinstance(strip, cls) else cls(strip, strip.cell_length)
 
     def crop_extend(self, start: int, end: int, style: Style | None) -> Strip:

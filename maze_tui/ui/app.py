@@ -21,7 +21,16 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
 # These are imported in the background, once the first frames have been drawn.
-LATER_MODULES = ("dialogs.all", "screens.title", "screens.race", "screens.editor")
+LATER_MODULES = (
+    "dialogs.choose",
+    "dialogs.forms",
+    "dialogs.open",
+    "dialogs.text",
+    "dialogs.why",
+    "screens.title",
+    "screens.race",
+    "screens.editor",
+)
 IMPORTING_DELAY = 0.2
 
 

@@ -55,11 +55,11 @@ class KeyGroup(NamedTuple):
     def listed(self) -> list[Binding]:
         return [binding for binding in self.bindings if binding.description]
 
-    def only(self, *keys: str) -> "KeyGroup":
+    def only(self, *keys: str) -> KeyGroup:
         """Keys are named as the help shows them."""
         return KeyGroup(self.title, [each for each in self.bindings if each.key_display in keys])
 
-    def without(self, *keys: str) -> "KeyGroup":
+    def without(self, *keys: str) -> KeyGroup:
         return KeyGroup(
             self.title, [each for each in self.bindings if each.key_display not in keys]
         )

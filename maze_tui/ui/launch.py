@@ -83,7 +83,7 @@ def edit_maze(maze: Maze, display: Display) -> None:
     _run(lambda: EditorScreen(maze), display)
 
 
-def play(what: "Level | Match | Course | None", display: Display) -> None:
+def play(what: Level | Match | Course | None, display: Display) -> None:
     """A course appears in the menu."""
     from maze_tui.game.level import Level
     from maze_tui.game.match import Match

@@ -40,7 +40,7 @@ class Curves(NamedTuple):
     share_done: float = 1.0
 
     @classmethod
-    def of(cls, run: Run, last_episode: int | None = None) -> "Curves":
+    def of(cls, run: Run, last_episode: int | None = None) -> Curves:
         if last_episode is not None and last_episode <= run.episodes:
             return cls(_sampled(run.log.upto(last_episode)))
         under_way = (run.steps, run.total_reward) if run.position.episode_steps else None
@@ -50,7 +50,7 @@ class Curves(NamedTuple):
         return cls(_sampled(run.episode_rows), under_way, share_done=share)
 
     @classmethod
-    def with_future(cls, run: Run) -> "Curves | None":
+    def with_future(cls, run: Run) -> Curves | None:
         """Of a run that has been rewound, as far as it had got."""
         whole = run.log.upto()
         return cls(_sampled(whole)) if len(whole) > len(run.episode_rows) else None

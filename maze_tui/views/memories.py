@@ -24,7 +24,7 @@ def unrated_pairs(learner: Learner) -> Ints | None:
 def waiting(reader: RunReader, scene: Scene) -> Scene:
     pairs = unrated_pairs(reader.run.learner)
     assert pairs is not None
-    places = np.zeros(scene.maze.cells.size * N_ACTIONS, np.int32)
+    places = np.zeros(scene.maze.cells.size * N_ACTIONS)
     places[pairs] = np.arange(1, len(pairs) + 1)
     order = places.reshape(-1, N_ACTIONS)[scene.states]
     latest = order.max(axis=-1, keepdims=True)

@@ -66,7 +66,7 @@ class RunReader:
             return self.inside.next_choice or self.inside.step.choice
         return self.step.choice if self.step else self.run.learner.decision
 
-    def before_the_step(self) -> "RunReader":
+    def before_the_step(self) -> RunReader:
         assert self.step
         return replace(self, inside=Inside(self.step, 0))
 

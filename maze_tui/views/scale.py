@@ -23,7 +23,7 @@ class Scale(NamedTuple):
     @classmethod
     def spanning(
         cls, name: str, values: Floats, ramp: str = "value", descending: bool = False
-    ) -> "Scale | None":
+    ) -> Scale | None:
         present = values[np.isfinite(values)]
         if not present.size:
             return None

@@ -62,7 +62,7 @@ class Scene:
     markers: tuple[Marker, ...] = ()
 
     @classmethod
-    def of(cls, maze: Maze, window: Window, known: Flags | None = None) -> "Scene":
+    def of(cls, maze: Maze, window: Window, known: Flags | None = None) -> Scene:
         """The bare maze, or as much of it as is known."""
         states = window.states(maze)
         terrain = maze.kinds.ravel()[states]
@@ -90,20 +90,20 @@ class Scene:
 
     def shaded(
         self, name: str, values: Floats, where: Flags, ramp: str = "value", descending: bool = False
-    ) -> "Scene":
+    ) -> Scene:
         values = values.astype(float)
         values[~(where & self.open)] = np.nan
         return replace(self, values=values, scale=Scale.spanning(name, values, ramp, descending))
 
-    def pointing(self, actions: Flags) -> "Scene":
+    def pointing(self, actions: Flags) -> Scene:
         """With an arrow for each of the actions."""
         return replace(self, arrows=as_bits(actions) * self.open)
 
-    def dotted(self) -> "Scene":
+    def dotted(self) -> Scene:
         """With a dot in each open cell, as for four tied moves, to show where the cells are."""
         return self.pointing(np.ones((*self.terrain.shape, N_ACTIONS), bool))
 
-    def marked(self, *markers: Marker) -> "Scene":
+    def marked(self, *markers: Marker) -> Scene:
         return replace(self, markers=(*self.markers, *markers))
 
     @cached_property

@@ -19,10 +19,10 @@ class Window(NamedTuple):
     left: int = 0
 
     @classmethod
-    def whole(cls, maze: Maze) -> "Window":
+    def whole(cls, maze: Maze) -> Window:
         return cls(maze.rows, maze.cols)
 
-    def over(self, maze: Maze, focus: Cell | None) -> "Window":
+    def over(self, maze: Maze, focus: Cell | None) -> Window:
         """No larger than the maze, and scrolled only if the focus has come near an edge."""
         all_rows, all_cols = ceil(maze.rows / self.stride), ceil(maze.cols / self.stride)
         rows, cols = max(1, min(all_rows, self.rows)), max(1, min(all_cols, self.cols))
@@ -33,7 +33,7 @@ class Window(NamedTuple):
         )
         return Window(rows, cols, self.stride, top, left)
 
-    def resized(self, room: "Window") -> "Window":
+    def resized(self, room: Window) -> Window:
         """Of the room's size, and scrolled as this one is."""
         return room._replace(top=self.top, left=self.left)
 

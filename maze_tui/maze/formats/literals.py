@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from maze_tui.base.syntax import parse_python
 from maze_tui.maze.formats.symbol_grid import FileError
 
 _STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
@@ -33,7 +32,7 @@ class Named(NamedTuple):
 def values_in_json(text: str) -> list[Named] | None:
     try:
         return list(_with_parts(Named("", json.loads(text), 1)))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -79,7 +78,7 @@ def values_in_code(text: str) -> list[Named]:
 
 def _parsed(text: str) -> ast.Module | None:
     with suppress(*_NOT_PYTHON), warnings.catch_warnings(action="ignore"):
-        return parse_python(text)
+        return ast.parse(text)
     return None
 
 

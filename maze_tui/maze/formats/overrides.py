@@ -24,7 +24,7 @@ class Overrides(NamedTuple):
     # Which of the file's mazes, by its name or its number from 1.
     maze: str | None = None
 
-    def updated(self, other: "Overrides") -> "Overrides":
+    def updated(self, other: Overrides) -> Overrides:
         return Overrides._make(new or old for old, new in zip(self, other, strict=True))
 
     def flags(self) -> list[str]:

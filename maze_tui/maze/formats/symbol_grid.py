@@ -70,7 +70,7 @@ class SymbolGrid:
     has_lines: bool = True
 
     @classmethod
-    def of_array(cls, codes: Ints, symbols: Sequence[str], layout: str) -> "SymbolGrid":
+    def of_array(cls, codes: Ints, symbols: Sequence[str], layout: str) -> SymbolGrid:
         check_size(*codes.shape)
         lines, columns = (range(1, side + 1) for side in codes.shape)
         return cls(codes, list(symbols), lines, columns, layout, has_lines=False)
@@ -78,7 +78,7 @@ class SymbolGrid:
     @classmethod
     def of(
         cls, rows: Sequence[Sequence[str]], lines: Sequence[int], layout: str = ""
-    ) -> "SymbolGrid":
+    ) -> SymbolGrid:
         width = max(map(len, rows), default=0)
         if not width:
             raise FileError("there is no grid in it")
@@ -112,7 +112,7 @@ class SymbolGrid:
         self.lines = np.array(self.lines)[rows].tolist()
         self.columns = np.array(self.columns)[cols].tolist()
 
-    def part(self, rows: slice) -> "SymbolGrid":
+    def part(self, rows: slice) -> SymbolGrid:
         return replace(self, codes=self.codes[rows], lines=self.lines[rows], notes=[*self.notes])
 
     def first(self, *symbols: str) -> Cell:

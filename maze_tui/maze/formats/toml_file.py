@@ -56,7 +56,7 @@ class Document:
     content: dict[str, Any]
 
     @classmethod
-    def parse(cls, text: str) -> "Document":
+    def parse(cls, text: str) -> Document:
         text = "\n".join(text.splitlines())
         if too_long := _OVERLONG_NUMBER.search(text):
             line = text.count("\n", 0, too_long.end()) + 1

@@ -83,7 +83,7 @@ def pyamaze_table(text: str) -> SymbolGrid | None:
         table = np.loadtxt(body.translate(_DIGITS_ONLY).splitlines() or ["?"], np.int32, ndmin=2)
         (rows, cols), sides = table[:, :2].max(axis=0), re.findall(r"\w", found[1].upper())
         is_open = sum((table[:, 2 + sides.index(s)] > 0) << n for n, s in enumerate("NESW"))
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         raise FileError("each row of pyamaze's table must be a cell and four numbers") from None
     if table[:, :2].min() < 1 or int(rows) * int(cols) != len(table):
         raise FileError(f"the table has {len(table):,} rows for {rows}×{cols} cells")

@@ -40,7 +40,7 @@ class Terms(NamedTuple):
     strict: bool = False
 
     @classmethod
-    def parse(cls, strict: bool = False, **given: object) -> "Terms":
+    def parse(cls, strict: bool = False, **given: object) -> Terms:
         require_extra("gymnasium", "gym")
         values = (
             each.default if given.get(each.name) is None else given[each.name] for each in OPTIONS

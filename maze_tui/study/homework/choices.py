@@ -49,7 +49,7 @@ class _Rate(NamedTuple):
     if_random: float
 
     @classmethod
-    def of(cls, choices: Sequence[ChosenAction]) -> "_Rate":
+    def of(cls, choices: Sequence[ChosenAction]) -> _Rate:
         strays = sum(each.action not in each.best for each in choices)
         return cls(strays, sum(1 - len(each.best) / 4 for each in choices))
 

@@ -26,7 +26,7 @@ class Span(NamedTuple):
     low: float = 0.0
     high: float = np.inf
 
-    def within(self, low: float, high: float) -> "Span":
+    def within(self, low: float, high: float) -> Span:
         return Span(max(self.low, low), min(self.high, high))
 
     @property
@@ -41,7 +41,7 @@ class Schedule(NamedTuple):
     alpha: Span = Span()
     epsilon: Span = Span(0.0, LARGEST_EPSILON)
 
-    def or_else(self, other: "Schedule") -> "Schedule":
+    def or_else(self, other: Schedule) -> Schedule:
         """One that allows all that either does."""
         pairs = (self.alpha, other.alpha), (self.epsilon, other.epsilon)
         spans = (Span(min(a.low, b.low), max(a.high, b.high)) for a, b in pairs)

@@ -34,7 +34,7 @@ class Variant(NamedTuple):
     def has(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
 
-    def plus(self, *words: str) -> "Variant":
+    def plus(self, *words: str) -> Variant:
         return self._replace(words=self.words.union(words))
 
     @property

@@ -30,7 +30,7 @@ class Field(NamedTuple):
     parse: Callable[[str], object] = str
 
     @classmethod
-    def of(cls, option: Option, value: object) -> "Field":
+    def of(cls, option: Option, value: object) -> Field:
         text = str(value).removesuffix(".0")
         if option.bounds is None:
             return cls(option.name, option.label, option.help, text, option.words)

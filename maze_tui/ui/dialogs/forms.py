@@ -185,7 +185,7 @@ def ask_for_file(
             check_writable(path, kind)
         except InputError:
             raise
-        except (ValueError, RuntimeError, OSError):
+        except ValueError, RuntimeError, OSError:
             raise InputError("that cannot be the name of a file") from None
         return path
 

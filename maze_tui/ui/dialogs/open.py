@@ -160,7 +160,7 @@ def _entries(folder: Path, part: str) -> list[tuple[str, Path]]:
             (f"{each.name}/" if each.is_dir() else each.name, folder / each.name)
             for each in visible[:MOST_LISTED]
         ]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
     return [*listed, ("../", folder / "..")]
 

@@ -67,7 +67,7 @@ class TriesChart(Panel):
         inks = {others: INKS[number % len(INKS)] for number, others in enumerate(groups)}
         names = [name for index, name in enumerate(stage.choices) if index != axis]
         legend = [
-            bold(f"━ {' '.join(map(self._labelled, names, others))} ", ink)
+            bold(f"━ {' '.join(map(self._labelled, names, others, strict=True))} ", ink)
             for others, ink in inks.items()
             if others
         ]
@@ -121,7 +121,7 @@ class TriesChart(Panel):
         longest = max(abs(each) for each in figures if math.isfinite(each))
         room = max(1, self.inner.width - 22)
         for tried, figure in tuning.figures.items():
-            label = shorten(" ".join(map(named, stage.choices, tried)), 13).ljust(14)
+            label = shorten(" ".join(map(named, stage.choices, tried, strict=True)), 13).ljust(14)
             length = max(1, round(room * abs(figure) / longest)) if math.isfinite(figure) else room
             ink = "dim" if tried == tuning.baseline else "accent"
             spelled_figure = MEASURES[stage.measure].spell(figure)

@@ -111,7 +111,7 @@ def _agent_glyph(marked: dict[str, Marker], geometry: Geometry, underfoot: str) 
     return next((each for each in choices if len(each) <= geometry.text_width), agent or arrow)
 
 
-def _mark_reached(painter: "_Painter", markers: list[Marker]) -> None:
+def _mark_reached(painter: _Painter, markers: list[Marker]) -> None:
     """In a corner, which leaves the cell's value to be seen."""
     if not markers:
         return
@@ -122,7 +122,7 @@ def _mark_reached(painter: "_Painter", markers: list[Marker]) -> None:
         painter.write(0, sign, "bold", ">", "reached")
 
 
-def _mark_tile(painter: "_Painter", symbol: str) -> None:
+def _mark_tile(painter: _Painter, symbol: str) -> None:
     """With a band along the top or the bottom, or in a low cell beside the arrow."""
     geometry = painter.geometry
     if symbol and geometry.height > 1:
@@ -133,7 +133,7 @@ def _mark_tile(painter: "_Painter", symbol: str) -> None:
 
 
 def _write_glyph_and_labels(
-    painter: "_Painter", cell: CellContent, glyph: str, has_agent: bool, is_raised: bool
+    painter: _Painter, cell: CellContent, glyph: str, has_agent: bool, is_raised: bool
 ) -> None:
     """A glyph that `is_raised` stands on the colour of the agent or of its move."""
     geometry = painter.geometry

@@ -26,7 +26,7 @@ class MazeView(Panel):
     class Pointed(Message):
         """The mouse was pressed on a cell, or dragged onto it."""
 
-        def __init__(self, view: "MazeView", cell: Cell, dragged: bool, button: int) -> None:
+        def __init__(self, view: MazeView, cell: Cell, dragged: bool, button: int) -> None:
             super().__init__()
             self.view, self.cell, self.dragged, self.button = view, cell, dragged, button
 

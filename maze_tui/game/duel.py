@@ -175,7 +175,7 @@ class Duel:
             if after.maze.standable.flat[s]
         ]
 
-    def again(self, opponent: Opponent | None = None, fresh: bool = True) -> "Duel":
+    def again(self, opponent: Opponent | None = None, fresh: bool = True) -> Duel:
         """A `fresh` duel has a new board, or in a maze of the player's own the next seed."""
         board, options = self.board, self.options
         if opponent:

@@ -54,7 +54,7 @@ class MDP:
     # Which of the starts the episode began at, since a trap may lead back there.
     start_index: int = 0
 
-    def for_each_start(self) -> Iterator["MDP"]:
+    def for_each_start(self) -> Iterator[MDP]:
         return (replace(self, start_index=index) for index in range(len(self.starts)))
 
     @property
@@ -92,7 +92,7 @@ class MDP:
         sent_back = has_any(self.events == SENT_BACK) & self.has_moves[:-1]
         return len(self.starts) > 1 and bool(sent_back.any())
 
-    def require_one_table(self) -> "MDP":
+    def require_one_table(self) -> MDP:
         if self.depends_on_start:
             raise InputError(
                 "this needs one table of transitions, and here a trap leads back to whichever of "
@@ -208,9 +208,9 @@ def mdp_of(maze: Maze) -> MDP:
     rules, kinds = maze.rules, maze.kinds.ravel()
     entry_event = np.array([MOVED, MOVED, MOVED, ARRIVED, _ON_TRAP[rules.on_trap]], np.uint8)[kinds]
 
-    lands = np.empty((kinds.size, 4), np.uint32)
-    bumped = np.empty((kinds.size, 4), bool)
-    for action in range(4):
+    lands = np.empty((kinds.size, N_ACTIONS), np.uint32)
+    bumped = np.empty((kinds.size, N_ACTIONS), bool)
+    for action in range(N_ACTIONS):
         lands[:, action], bumped[:, action] = _land(maze, action)
     # The code of the cell whose reward each move pays.
     paid, events = maze.cells.ravel()[lands], entry_event[lands]
@@ -220,7 +220,7 @@ def mdp_of(maze: Maze) -> MDP:
     if rules.exit:
         entering, exits = maze.exits.ravel()[lands], np.flatnonzero(maze.exits)[:, None]
         paid[entering], events[entering] = FLOOR, MOVED
-        leaving = exits, np.arange(4)
+        leaving = exits, np.arange(N_ACTIONS)
         lands[leaving], paid[leaving] = exits, maze.cells.ravel()[exits]
         events[leaving] = entry_event[exits]
 

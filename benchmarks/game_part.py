@@ -1,12 +1,10 @@
-"""The game: a try at each level, the same work in larger mazes, and what skill earns in a duel."""
+"""The game: a try at each level, and the same kinds of work in larger mazes."""
 
 import itertools
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from timing import SIDES, command_seconds, like_paper, report, report_table, seconds
 
 import maze_tui as mt
@@ -15,16 +13,14 @@ from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.case import Case
 from maze_tui.game.guiding import guiding, score_of
 from maze_tui.game.level_file import load_level
+from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER
+from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.quiz import Quiz
 from maze_tui.game.results import LevelResult, write_result
 from maze_tui.game.tuning import Tuning
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from duel_players import path_lengthener, played, random_blocker, reader, trained
-from duel_weaknesses import cost_of_weakness
-
-RESULTS, BOARDS = 60, 100
+RESULTS = 60
 LEVELS = {
     "guide": 'pieces = { signposts = 2 }\nmeasure = "steps"\nstars = [3, 2, 1]\n'
     "seeds = 3\nepisodes = 20",
@@ -60,27 +56,9 @@ def column(side, seed):
     for kind, entries in LEVELS.items():
         Path("level.toml").write_text(f"{Path('maze.toml').read_text()}\n[level]\n{entries}")
         times[f"a try at a {kind} level"] = slowest([load_level(Path("level.toml"))], seed)
+    match = Match(maze, rival_settings(maze))
+    times["a move in a match"] = seconds(lambda: match.play(1))
     return times
-
-
-def measure_duels(seed):
-    """Every player meets every opponent on the same boards."""
-    seeds = range(seed, seed + BOARDS)
-    for opponent in LADDER:
-        scores = {}
-        for player in (random_blocker, path_lengthener, reader):
-            duels = [played(each, opponent, player) for each in seeds]
-            scores[player] = np.array([duel.score for duel in duels])
-            wins = np.mean([duel.is_won for duel in duels])
-            figure = f"{scores[player].mean():.0f}, wins {wins:.0%}"
-            report(f"{opponent.name}: mean score of {player.__name__}", figure)
-        for player, target in ((random_blocker, "85%"), (path_lengthener, "over 50%")):
-            share = (scores[reader] > scores[player]).mean()
-            report(f"{opponent.name}: reader beats {player.__name__}", f"{share:.0%}", target)
-        weak, cured = cost_of_weakness(opponent, seeds)
-        report(f"{opponent.name}: its weakness costs; once cured", f"{weak:.0f}; {cured:.0f}")
-    took = max(seconds(partial(trained, each, LADDER[-1])) for each in seeds)
-    report(f"starting a duel, slowest of {BOARDS}", f"{1000 * took:.0f} ms")
 
 
 def measure(seed):
@@ -88,7 +66,11 @@ def measure(seed):
     for kind in dict.fromkeys(level.kind for level in levels.values()):
         took = slowest([level for level in levels.values() if level.kind == kind], seed)
         report(f"the slowest try at a {kind} level", f"{1000 * took:.0f} ms", "1 s")
-    measure_duels(seed)
+    starts = (partial(prize_maze, seed + offset) for offset in range(50))
+    took = max(
+        seconds(lambda start=start: Match.for_prizes(start(), LADDER[-1])) for start in starts
+    )
+    report("starting a match, slowest of 50", f"{1000 * took:.0f} ms")
     report_table([column(side, seed) for side in SIDES])
     Path("results").mkdir()
     level = levels["forks"]

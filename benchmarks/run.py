@@ -1,9 +1,9 @@
 """Time everything in one run: python benchmarks/run.py [PART...] [--seed N] [--peer CHECKOUT]
 
-The parts are engine, scale, commands, screen, game, learning, solving, homework and memory. The
-part endurance takes ten minutes, and runs only if it is named. Given a checkout of AI-Toolbox, the
-part peer compares with that. Mazes are generated afresh from the seed, which by default is new each
-time. `screen`, `memory` and `endurance` need a POSIX system.
+The parts are engine, scale, commands, screen, game, duel, learning, solving, homework and memory.
+The part endurance takes ten minutes, and runs only if it is named. Given a checkout of AI-Toolbox,
+the part peer compares with that. Mazes are generated afresh from the seed, which by default is new
+each time. `screen`, `memory` and `endurance` need a POSIX system.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-PARTS = ("engine", "scale", "commands", "screen", "game")
+PARTS = ("engine", "scale", "commands", "screen", "game", "duel")
 PARTS += ("learning", "solving", "homework", "memory")
 
 if __name__ == "__main__":

@@ -36,8 +36,8 @@ def on_route(duel):
     return free_cells(duel, likely_route(duel.run.learner)) or anywhere(duel)
 
 
-def way_with_wall(duel, cell):
-    return mdp_of(with_obstacles(duel.run.maze, {cell: Piece("wall")})).to_goal[duel.start]
+def distances_with_wall(duel, cell):
+    return mdp_of(with_obstacles(duel.run.maze, {cell: Piece("wall")})).to_goal
 
 
 def random_blocker(duel, random):
@@ -48,7 +48,20 @@ def random_blocker(duel, random):
 def path_lengthener(duel, random):
     """Where no cell lengthens the shortest path, it still blocks one of the shortest."""
     cells = free_cells(duel, shortest_way(duel.run.maze)) or anywhere(duel)
-    return max(cells, key=lambda cell: (way_with_wall(duel, cell), random.random()))
+    return max(
+        cells, key=lambda cell: (distances_with_wall(duel, cell)[duel.start], random.random())
+    )
+
+
+def q_reader(duel, random):
+    """It uses only what is on the screen: it blocks the route where that makes Q most wrong."""
+    expected_moves = -duel.run.learner.estimates().q.max(axis=1)
+
+    def moves_underestimated(cell):
+        distances = distances_with_wall(duel, cell)
+        return np.maximum(0, distances - expected_moves)[distances > 0].sum()
+
+    return max(on_route(duel), key=lambda cell: (moves_underestimated(cell), random.random()))
 
 
 def with_another_seed(run, offset):
@@ -61,7 +74,7 @@ def with_another_seed(run, offset):
     return other
 
 
-def reader(duel, random):
+def simulator(duel, random):
     """It tries each cell on copies of the learner with other seeds, for all the episodes left."""
     offsets = random.integers(1, 2**31, TRIALS).tolist()
     others = [with_another_seed(duel.run, offset) for offset in offsets]

@@ -23,7 +23,7 @@ class Weakness(NamedTuple):
 IN_ORDER = {"algorithm": "prioritized-sweeping"}
 WEAKNESSES = {
     "sarsa-lambda": Weakness("trap", lambda along, detour: along >= 2 / 3, {"lambda": 0}),
-    "hasarsa": Weakness("wall", lambda along, detour: detour <= 0, {"theta": 0}),
+    "hasarsa": Weakness("wall", lambda along, detour: along < 1 / 3, {"theta": 0}),
     "q-learning": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
     "dyna-q": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
 }

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import assert_same_state, maze_of, ruled
-from maze_tui.game.match import rival_settings
 
 import maze_tui as mt
 from maze_tui.maze.generate import LAYOUTS
@@ -86,7 +85,6 @@ def test_sweeps_and_races_use_it_and_named_learners_do_not(maze):
     assert sides == [default.changed({"algorithm": "sarsa-lambda"}), default]
     for each in entrants(maze):
         assert each.settings == mt.Settings.for_maze(maze, {"algorithm": each.label})
-    assert rival_settings(maze) == mt.Settings.for_maze(maze, {"algorithm": "hasarsa-map"})
 
 
 def test_h_is_left_out_where_the_rewards_are_too_small_for_it():

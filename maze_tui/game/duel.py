@@ -101,6 +101,12 @@ class Duel:
         return self.opponent.mark if self.opponent and is_usual else None
 
     @property
+    def q_counts_moves(self) -> bool:
+        """Whether −Q is the number of moves that the learner expects to need."""
+        rules = replace(self.board.rules, slip=RULES.slip, wind=RULES.wind)
+        return self.run.learner.has_q and self.run.settings.gamma == 1 and rules == RULES
+
+    @property
     def key(self) -> str:
         """What a best score is kept under. It changes with anything that makes the task another."""
         settings, hunch = self.run.settings, self.heuristic and self.heuristic.name

@@ -35,15 +35,15 @@ class Opponent(NamedTuple):
 LADDER = (
     Opponent(
         "hasarsa",
-        {"lambda": 0.5, "trace": "replacing", "theta": 0.03},
+        {"lambda": 0.5, "trace": "replacing", "theta": 0.01},
         750,
-        "It chooses by Q plus H, a hunch that changes slowly.",
-        "Its hunch H is a slow copy of Q, and overrules Q with old news. Even a "
-        "wall that it could simply step round holds it up.",
+        "It chooses by Q + H, where H is a slow copy of Q.",
+        "H starts at 0 and lags behind Q, so moves that it seldom makes look better than they "
+        "are. Block it near the start, and it goes off to try them all.",
     ),
     Opponent(
         "sarsa-lambda",
-        {"lambda": 0.9, "trace": "replacing"},
+        {"lambda": 0.8, "trace": "replacing"},
         700,
         "It shares each surprise among all its recent moves.",
         "Its trace blames every recent move for a setback, the good ones too. A trap near the "

@@ -1,15 +1,16 @@
 """How a duel stands: the score, the pieces in hand, and the beliefs that the last one broke."""
 
-from maze_tui.base.text import amount, printable
+from maze_tui.base.text import amount, counted, printable
 from maze_tui.game.duel import HAND, Duel, Round
 from maze_tui.game.pieces import Piece
+from maze_tui.maze.grid import GOAL, Maze, cells_where
 from maze_tui.ui.lines import Line, bold, dim, key_name, line, shorten, width_of
 from maze_tui.ui.panels.pieces import token_for
 from maze_tui.ui.widgets.panel import Panel
-from maze_tui.views.glyphs import ARROWS
+from maze_tui.views import glyphs
 from maze_tui.views.scene import Marker
 
-_EFFECTS = {"wall": "blocks it", "trap": "restarts it"}
+_EFFECTS = {"wall": "blocks it", "trap": "sends it back"}
 LONGEST_BAR = 60
 
 
@@ -20,9 +21,14 @@ def titles(duel: Duel) -> list[Line]:
     return [line(*title, dim(f" · {shorten(printable(duel.board.name), 24)}")), title]
 
 
-def tokens(rounds: list[Round]) -> list[Marker]:
-    """They have no label, which leaves the legend room for the route."""
-    return [token_for(each.cell, Piece(each.kind))._replace(label="") for each in rounds]
+def tokens(maze: Maze, rounds: list[Round], numbered: bool = False) -> list[Marker]:
+    """The pieces, with no labels, which leaves the legend room for the route."""
+    pieces = [token_for(each.cell, Piece(each.kind))._replace(label="") for each in rounds]
+    if numbered:
+        pieces = [each._replace(glyph=str(number)) for number, each in enumerate(pieces, 1)]
+    # As a token a goal does not show its reward, which is the −1 of any move and looks like a fine.
+    goals = cells_where(maze.kinds == GOAL)
+    return pieces + [Marker("token", cell, colour="goal", glyph=glyphs.GOAL) for cell in goals]
 
 
 def show_score(panel: Panel, score: int, mark: int | None, record: float | None) -> None:
@@ -59,24 +65,34 @@ def show_hand(panel: Panel, duel: Duel, in_hand: str) -> None:
                     f" {token.glyph} ",
                     f"bold {panel.palette.ink_on(token.colour)} on {token.colour}",
                 ),
-                (f" {kind} ×{left}  ", "bold text" if is_held else "dim"),
+                (f" {kind} ×{left} ", "bold text" if is_held else "dim"),
                 dim(_EFFECTS[kind]),
             )
         )
     panel.show(lines, "Your pieces")
 
 
-def show_beliefs(panel: Panel, played: Round) -> None:
+def show_about(panel: Panel, duel: Duel) -> None:
+    said = line(printable((duel.opponent or duel.run.settings.method).about))
+    if duel.q_counts_moves:
+        said.append(dim(" Each move pays −1, so a Q of −7 means that it expects 7 more moves."))
+    panel.show(panel.wrapped(said), "How it thinks")
+
+
+def show_beliefs(panel: Panel, played: Round | None) -> None:
     """The moves of its old route that it gave up, by how far their Q fell."""
+    if not played:
+        waiting = dim("After the round, this lists the moves of its route that it has given up.")
+        panel.show(panel.wrapped([waiting]), "The beliefs you broke")
+        return
     broken = played.broken
-    lines = panel.wrapped(line("Nothing. Its old route still looks as good as any."))
+    lines = panel.wrapped(line("None. It has given up no move of its old route."))
     if broken:
-        count = bold(f"{len(broken)} of its {len(played.beliefs)}", "bad")
-        lines = [line("It gave up ", count, " moves.")]
+        lines = [line("It gave up ", bold(counted(len(broken), "move"), "bad"), " it trusted.")]
     if broken and played.after.learner.has_q:
-        lines.append([dim(f"{'move':<12}{'Q was':>9}{'is now':>9}")])
+        lines.append([dim(f"{'move':<14}{'Q was':>8}{'is now':>8}")])
         for each in broken:
-            move = f"{ARROWS[each.action]} at {each.cell[0]},{each.cell[1]}"
-            before, after = (f"{amount(round(q, 1)):>9}" for q in (each.before, each.after))
-            lines.append(line(f"{move:<12}", before, (after, "bad")))
-    panel.show(lines, f"What your {played.kind} broke")
+            move = f"{glyphs.ARROWS[each.action]} at {each.cell}"
+            before, after = (f"{amount(round(q, 1)):>8}" for q in (each.before, each.after))
+            lines.append(line(f"{move:<14}", before, (after, "bad")))
+    panel.show(lines, f"The beliefs your {played.kind} broke")

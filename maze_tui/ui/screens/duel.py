@@ -24,19 +24,26 @@ from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
-from maze_tui.ui.panels.duel import show_beliefs, show_hand, show_rounds, show_score, titles, tokens
+from maze_tui.ui.panels.duel import (
+    show_about,
+    show_beliefs,
+    show_hand,
+    show_rounds,
+    show_score,
+    titles,
+    tokens,
+)
+from maze_tui.ui.panels.duel_views import DUEL_VIEWS
 from maze_tui.ui.panels.q_values import QValuesPanel
 from maze_tui.ui.screens.duel_result import DuelResultScreen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.ui.widgets.run_view import RunView, fit_views
-from maze_tui.views.catalogue import view_named
 from maze_tui.views.glyphs import STAR
-from maze_tui.views.scene import Highlight, Marker, Scene, as_bits
+from maze_tui.views.scene import Highlight, Marker, Scene
 
-SIDE, ROUND_SECONDS = 34, 8.0
-VIEW_TITLES = {"greedy-path": "The route it means to take", "policy": "Its best move in each cell"}
+SIDE, ROOM_FOR_ALL, ROUND_SECONDS = 34, 24, 8.0
 DUEL_KEYS = KeyGroup(
     "The duel",
     [
@@ -45,7 +52,7 @@ DUEL_KEYS = KeyGroup(
         key("1", "take(0)", "Take a wall or the trap in hand", "1-2"),
         key("2", "take(1)", ""),
         key("enter", "go_on", "Skip to the end of the round, or show the result"),
-        key("v", "view", "Show its route, or its best move in every cell"),
+        key("v", "view", "Show or hide its best move and its Q in every cell"),
         key("a", "opponent", "Play this board against another learner"),
         key("r", "again", "Begin a fresh duel"),
         key("D", "debug", "Open its run in the debugger"),
@@ -67,7 +74,8 @@ class DuelScreen(BaseScreen):
         "The learner knows its way to the goal. In each round you place one piece, and it then "
         "runs a few episodes. You score each move that it makes beyond the shortest way of the "
         "bare board. It bumps into a wall, and a trap sends it back to the start. A way to the "
-        "goal must stay open. Every move pays −1, so a Q of −7 means that it expects 7 more moves."
+        "goal must stay open. Every move pays −1, so a Q of −7 means that it expects 7 more moves. "
+        "The more wrong your piece makes those numbers, the more it has to learn again."
     )
     KEY_GROUPS = DUEL_KEYS, EVERYWHERE
 
@@ -77,10 +85,10 @@ class DuelScreen(BaseScreen):
         self.caption, self.score = Panel("caption", BARE), Panel("score", BARE)
         self.maze_view = RunView(prefers_overview=True)
         self.hand, self.q_values = Panel("hand"), QValuesPanel("q")
-        self.beliefs, self.rounds = Panel("beliefs"), Panel("rounds")
-        self._view = next(iter(VIEW_TITLES))
+        self.beliefs, self.rounds, self.about = Panel("beliefs"), Panel("rounds"), Panel("about")
+        self._view = DUEL_VIEWS[0]
         self.follow(Session([copy(duel.run)], self))
-        self.session.show_view(view_named(self._view))
+        self.session.show_view(self._view)
         self.cursor: Cell = 0, 0
         self._set_up(duel)
 
@@ -90,9 +98,7 @@ class DuelScreen(BaseScreen):
         # The round that is being shown, which the duel has already counted.
         self.watched: Round | None = None
         self._is_over = False
-        # While its best moves go round in a loop, the way that it is likeliest to find.
-        self._guess: dict[int, int] = {}
-        self._put_cursor((duel.board.rows // 2, duel.board.cols // 2))
+        self._put_cursor(duel.board.cell(duel.start))
 
     def on_mount(self) -> None:
         self._train()
@@ -100,22 +106,19 @@ class DuelScreen(BaseScreen):
     def _train(self) -> None:
         def trained(run: Run) -> None:
             self.duel.run = run
-            self._guess_route()
             self.session.show_run(copy(run))
+            states = list(likely_route(run.learner))
+            self._put_cursor(run.maze.cell(states[len(states) // 2]))
 
         self.session.show_run(copy(self.duel.run))
         self.background.start(self.duel.training(), "it is learning the way", trained)
 
-    def _guess_route(self) -> None:
-        learner = self.duel.run.learner
-        self._guess = {} if knows_its_way(learner) else likely_route(learner)
-
     def panels(self) -> Sequence[Panel]:
-        side = self.hand, self.q_values, self.beliefs, self.rounds
+        side = self.hand, self.q_values, self.beliefs, self.rounds, self.about
         return self.caption, self.score, self.maze_view, *side
 
     def hints(self) -> list[Hint]:
-        later = [("v", "view", "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
+        later = [("v", "its Q", "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
         if self.watched or self._is_over:
             return [("enter", "skip" if self.watched else "result", "go_on"), *later]
         return [("arrows", "move", ""), ("space", "place", "place"), ("1-2", "piece", ""), *later]
@@ -128,13 +131,20 @@ class DuelScreen(BaseScreen):
         )
         hand, side = side.split_horizontal(min(side.height, len(HAND) + 2))
         q_values, side = side.split_horizontal(min(side.height, 7))
-        beliefs, rounds = side.split_horizontal(
-            side.height if side.height < 18 else side.height // 2
-        )
-        boxes = caption, score, maze, hand, q_values, beliefs, rounds
+        if side.height >= ROOM_FOR_ALL:
+            about, side = side.split_horizontal(8)
+            beliefs, rounds = side.split_horizontal(side.height - ROUNDS - 3)
+        else:  # One panel has all the room, and the others have none.
+            about, beliefs = side.split_horizontal(0 if self.shape() else side.height)
+            rounds = Region()
+        boxes = caption, score, maze, hand, q_values, beliefs, rounds, about
         for panel, box in zip(self.panels(), boxes, strict=True):
             panel.place(box)
         self.note_panel.place(None)  # A note takes the caption's place, so the board never moves.
+
+    def shape(self) -> bool:
+        """Whether there is a finished round to tell of."""
+        return bool(self.duel.rounds) and not self.watched
 
     def tick(self) -> None:
         if self.watched and self.frame.run.position.steps == self.watched.after.steps:
@@ -156,16 +166,13 @@ class DuelScreen(BaseScreen):
         show_rounds(self.rounds, duel, duel.rounds[:-1] if self.watched else duel.rounds)
         show_hand(self.hand, duel, self.in_hand)
         self.q_values.draw(replace(self.frame, cursor=None))  # Here esc does not put it away.
-        if duel.rounds and not self.watched:
-            show_beliefs(self.beliefs, duel.rounds[-1])
-        else:
-            about = f"{duel.opponent.about} " if duel.opponent else ""
-            how = line(about, dim("Each move pays −1, so a Q of −7 means 7 moves to go."))
-            self.beliefs.show(self.beliefs.wrapped(how), "How it thinks")
+        show_beliefs(self.beliefs, duel.rounds[-1] if self.shape() else None)
+        show_about(self.about, duel)
         fit_views(self.session, [self.maze_view], self.frame)
         if self.maze_view.is_ready_for(run):
-            title = line(key_name("v"), " ", bold(VIEW_TITLES[self._view]))
-            self.maze_view.paint(self._marked(self.maze_view.in_motion(run, self.frame)), title)
+            self.maze_view.paint(
+                self._marked(self.maze_view.in_motion(run, self.frame)), self._view.about
+            )
 
     def _seen(self) -> list[int]:
         """The moves shown so far, in each episode of the watched round that has begun."""
@@ -174,48 +181,38 @@ class DuelScreen(BaseScreen):
         earlier = np.cumsum([0, *moves[:-1]]).tolist()
         return [min(n, shown - at) for n, at in zip(moves, earlier, strict=True) if shown > at]
 
+    def _moves(self, moves: list[int]) -> Span:
+        limit = self.duel.run.settings.max_steps
+        remark = f" {limit} is the limit." if limit in moves else ""
+        return dim(f"Moves by episode: {', '.join(map(str, moves[-4:]))}.{remark}")
+
     def _story(self) -> list[Line]:
         duel = self.duel
         if self.watched:
             seen = self._seen() or [0]
             episode = bold(f"Episode {len(seen)} of {duel.episodes}. ")
-            return [line(episode, _moves_line(seen)), line(key_name("enter"), dim(" skips."))]
+            return [line(episode, self._moves(seen)), line(key_name("enter"), dim(" skips."))]
         if not duel.rounds:
-            goal = f"The goal is {duel.way} moves away. You score every extra move that it makes."
-            placing = " places a piece, and it runs "
-            return [
-                line(goal),
-                line(
-                    "Put the cursor on its route. ",
-                    key_name("space"),
-                    placing,
-                    f"{counted(duel.episodes, 'episode')}.",
-                ),
-            ]
+            aim = f"Get it lost. Its goal is {duel.way} moves away, and you score each extra move."
+            cursor = "cursor", f"bold {self.app.palette.ink_on('cursor')} on cursor"
+            placing = f" places a piece, and it then runs {counted(duel.episodes, 'episode')}."
+            return [line(aim), line("Move the ", cursor, ". ", key_name("space"), placing)]
         last = duel.rounds[-1]
         gain = bold(f"It wasted {counted(duel.wasted(last.moves), 'move')}. ", "good")
         onward = line("It keeps what it has learned. Place your next piece.")
         if self._is_over:
             onward = line("That was the last round. ", key_name("enter"), " shows the result.")
-        elif self._guess:
+        elif not knows_its_way(duel.run.learner):
             onward = line("It is no longer sure of its way. Place your next piece.")
-        return [line(gain, _moves_line(last.moves)), onward]
+        return [line(gain, self._moves(last.moves)), onward]
 
     def _marked(self, scene: Scene) -> Scene:
-        duel, pieces = self.duel, tokens(self.duel.rounds)
-        if self._guess and scene.highlights and not self.watched:
-            arrows = np.zeros(duel.board.cells.size, np.uint8)
-            arrows[list(self._guess)] = [1 << action for action in self._guess.values()]
-            way = Highlight(arrows[scene.states] > 0, "route", "its likeliest way")
-            scene = replace(scene, arrows=arrows[scene.states], highlights=(way,))
-        if scene.values is None and scene.arrows is not None:  # Dots show where the cells are.
-            dots = as_bits(np.ones(4, bool)) * scene.open
-            scene = replace(scene, arrows=np.where(scene.arrows, scene.arrows, dots))
+        duel, pieces = self.duel, tokens(self.duel.run.maze, self.duel.rounds)
         if self.watched:
             return replace(scene, markers=(*pieces, *scene.markers))
-        if duel.rounds and scene.highlights:
+        if duel.rounds:
             broken = [duel.board.state(each.cell) for each in duel.rounds[-1].broken]
-            given_up = Highlight(np.isin(scene.states, broken), "amount12", "given up")
+            given_up = Highlight(np.isin(scene.states, broken), "wrong", "given up")
             scene = replace(scene, highlights=(*scene.highlights, given_up))
         waiting = Marker("agent", duel.board.cell(duel.start))
         return replace(scene, markers=(*pieces, waiting, Marker("cursor", self.cursor)))
@@ -265,11 +262,11 @@ class DuelScreen(BaseScreen):
         duel, shown = self.duel, copy(played.before)
         duel.add(played)
         self.watched, self._is_over = played, duel.is_over
-        self._guess_route()
         self.in_hand = next(iter(duel.hand), played.kind)
         self.session.put_cursor(None)  # The Q-values follow the agent.
         self.session.show_run(shown)
         self.session.travel([pacing(shown, played.after.steps, ROUND_SECONDS)], "")
+        self.say(None)
         if self._is_over:
             self.progress.note_best(duel.key, duel.score)
             if duel.opponent and duel.is_won:
@@ -287,8 +284,8 @@ class DuelScreen(BaseScreen):
             self.app.push_screen(DuelResultScreen(self.duel, self._record), closed)
 
     def action_view(self) -> None:
-        self._view = next(name for name in VIEW_TITLES if name != self._view)
-        self.session.show_view(view_named(self._view))
+        self._view = next(view for view in DUEL_VIEWS if view is not self._view)
+        self.session.show_view(self._view)
 
     def action_opponent(self) -> None:
         choices = opponent_list(self.progress, self.duel.opponent or LADDER[0])
@@ -303,7 +300,3 @@ class DuelScreen(BaseScreen):
 
     def action_debug(self) -> None:
         self.app.push_screen(self.app.debugger_for(copy(self.duel.run)))
-
-
-def _moves_line(moves: list[int]) -> Span:
-    return dim(f"Moves in each episode: {', '.join(map(str, moves[-6:]))}.")

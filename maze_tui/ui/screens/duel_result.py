@@ -87,7 +87,7 @@ class DuelResultScreen(BaseScreen):
     def _draw_maze(self) -> None:
         duel, scene = self.duel, self.maze_view.scene_of(self.duel.run.maze, None)
         visits = (duel.run.learner.visits - duel.rounds[0].before.learner.visits)[scene.states]
-        numbered = (each._replace(glyph=str(n)) for n, each in enumerate(tokens(duel.rounds), 1))
+        numbered = tokens(duel.board, duel.rounds, numbered=True)
         scene = scene.shaded("visits", visits.astype(float), visits > 0)
         self.maze_view.paint(replace(scene, markers=tuple(numbered)), "Where it spent its moves")
 

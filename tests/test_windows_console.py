@@ -18,7 +18,7 @@ BASIC = {
     *bytes(range(256)).decode("cp437"),
     *bytes(range(256)).decode("cp1252", "ignore"),
     *map(chr, range(ord("Α"), ord("ω") + 1)),
-    *"▲►▼◄☻○◦◊♦←↑→↓−′",
+    *"▲►▼◄☻☼○◦▪◊♦←↑→↓−′",
 }
 # The window closes once training has begun. Windows ends the process when the handler returns.
 CLOSED_IN_TRAINING = """

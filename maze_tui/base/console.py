@@ -10,7 +10,7 @@ from maze_tui.base.ascii import stand_in
 # Each glyph of ours that is outside WGL4, the set that Consolas and the other console fonts cover.
 _LACKED = {
     **{"▲": "▴", "►": "▸▶", "▼": "▾", "◄": "◂", "☻": "◉", "G": "⚑", "X": "✕", "Ø": "⊗"},
-    **{"~": "↯", "○": "◌", "*": "✦", "·": "✧", "♦": "❖", "─": "━▔", "│": "┃▎▏▕", "▌": "❚▊"},
+    **{"~": "↯", "○": "◌", "☼": "✦", "·": "✧", "♦": "❖", "─": "━▔", "│": "┃▎▏▕", "▌": "❚▊"},
     **{"┌": "╭┏", "┐": "╮┓", "└": "╰┗", "┘": "╯┛", "_": "▁"},
     # A part of a block is rounded to none, a half or all of it.
     **{" ": "▘▝▖▗▂", "▀": "▚▞", "▄": "▃▅", "█": "▛▜▙▟▆▇▉", "|": "▍▋"},

@@ -11,10 +11,11 @@ _NUMBER = Option("the step or episode", "", "", (0, 1e15), whole=True)
 
 
 class Moment(NamedTuple):
-    """After so many steps, or as an episode is about to begin."""
+    """After so many steps, or `steps_in` steps after an episode is about to begin."""
 
     unit: str
     number: int
+    steps_in: int = 0
 
     @classmethod
     def parse(cls, given: str | int) -> Moment:
@@ -26,5 +27,8 @@ class Moment(NamedTuple):
 
     def seeking(self, run: Run) -> Job[None]:
         if self.unit == "episode":
-            return run.navigator.seeking_episode(self.number)
-        return run.navigator.seeking(self.number)
+            yield from run.navigator.seeking_episode(self.number)
+            if self.steps_in:
+                yield from run.navigator.seeking(run.steps + self.steps_in)
+        else:
+            yield from run.navigator.seeking(self.number)

@@ -102,7 +102,12 @@ class Debugger:
         self._look_back(listing(self.run, LISTED_STEPS), "replaying", then)
 
     def _look_back[T](self, job: Job[T], label: str, then: Callable[[T], object]) -> None:
-        self.session.work(job, label, lambda found: self.session.tell(partial(then, found)))
+        def finish(found: T) -> None:
+            # A dialog opens next, and freezes the screen behind it as it then is.
+            self.session.publisher.publish(self.session.frame_now())
+            self.session.tell(partial(then, found))
+
+        self.session.work(job, label, finish)
 
     @command
     def toggle_breakpoint(self) -> None:

@@ -95,7 +95,8 @@ def go_to_form() -> Form:
         given = [Moment(unit, number) for unit, number in values.items() if number is not None]
         if len(given) != 1:
             raise InputError("give either a step or an episode")
-        return given[0]
+        # The screen shows the last move made, which must be one of that episode's.
+        return given[0]._replace(steps_in=1)
 
     about = "An earlier one is reached by going back, and a later one by running on."
     fields = [Field(u, u.capitalize(), about, parse=_optional(_whole)) for u in ("step", "episode")]

@@ -3,7 +3,7 @@
 import math
 import re
 from functools import partial
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import is_not
 
 from maze_tui.base.text import amount, counted, in_column, number
@@ -128,19 +128,25 @@ def _other_changes(step: Step) -> list[Line]:
 
 
 def main_phases(step: Step) -> list[Phase]:
-    """The line for the step's δ, and one that it led to for each table.
+    """The line for the step's δ, and those that it led to for each table.
 
-    That is the table's last line or, where each action has a line, that of the action taken.
+    They are the table's last line, after any that changed the same value first. Where each action
+    has a line, only that of the action taken counts.
     """
     if not (update := step.main_update):
         return []
-    taken, tables = ACTIONS.index(update.action), dict[str, Phase]()
+    taken, tables = ACTIONS.index(update.action), dict[str, list[Phase]]()
     for phase in update.tables:
         places = [place for each in phase.writes[:1] for place in each.places.tolist()]
         is_other_action = len(places) == 1 and places[0] % N_ACTIONS != taken
         if not (is_other_action and phase.sets in tables):
-            tables[phase.sets] = phase
-    return [*filter(None, [update.delta]), *tables.values()]
+            first = [each for each in tables.get(phase.sets, []) if _changes_any(each, places)]
+            tables[phase.sets] = [*first, phase]
+    return [*filter(None, [update.delta]), *chain.from_iterable(tables.values())]
+
+
+def _changes_any(phase: Phase, places: list[int]) -> bool:
+    return any(not {*places}.isdisjoint(each.places.tolist()) for each in phase.writes[:1])
 
 
 def learns_h(step: Step) -> bool:

@@ -13,9 +13,6 @@ from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.case import Case
 from maze_tui.game.guiding import guiding, score_of
 from maze_tui.game.level_file import load_level
-from maze_tui.game.match import Match, rival_settings
-from maze_tui.game.opponents import LADDER
-from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.quiz import Quiz
 from maze_tui.game.results import LevelResult, write_result
 from maze_tui.game.tuning import Tuning
@@ -56,8 +53,6 @@ def column(side, seed):
     for kind, entries in LEVELS.items():
         Path("level.toml").write_text(f"{Path('maze.toml').read_text()}\n[level]\n{entries}")
         times[f"a try at a {kind} level"] = slowest([load_level(Path("level.toml"))], seed)
-    match = Match(maze, rival_settings(maze))
-    times["a move in a match"] = seconds(lambda: match.play(1))
     return times
 
 
@@ -66,11 +61,6 @@ def measure(seed):
     for kind in dict.fromkeys(level.kind for level in levels.values()):
         took = slowest([level for level in levels.values() if level.kind == kind], seed)
         report(f"the slowest try at a {kind} level", f"{1000 * took:.0f} ms", "1 s")
-    starts = (partial(prize_maze, seed + offset) for offset in range(50))
-    took = max(
-        seconds(lambda start=start: Match.for_prizes(start(), LADDER[-1])) for start in starts
-    )
-    report("starting a match, slowest of 50", f"{1000 * took:.0f} ms")
     report_table([column(side, seed) for side in SIDES])
     Path("results").mkdir()
     level = levels["forks"]

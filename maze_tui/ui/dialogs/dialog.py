@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from rich.segment import Segment
@@ -38,8 +39,9 @@ class Dialog(GuardedScreen, ModalScreen[Any]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        # In a terminal, Textual starts tasks eagerly, so the dialog is not yet on the stack.
+        *_, beneath = takewhile(lambda screen: screen is not self, self.app.screen_stack)
         # Through a translucent screen, Textual would draw the one beneath three times, in 60 ms.
-        beneath = self.app.screen_stack[self.app.screen_stack.index(self) - 1]
         if isinstance(beneath, GuardedScreen):
             self.backdrop = [_faded(each, self.app.palette) for each in beneath.lines_on_show()]
         box = Vertical(*self.body(), id="box")

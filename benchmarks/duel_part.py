@@ -10,7 +10,7 @@ from timing import report, seconds
 from maze_tui.game.opponents import LADDER
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from duel_players import path_lengthener, played, q_reader, random_blocker, simulator, trained
+from duel_players import map_reader, path_lengthener, played, q_reader, random_blocker, trained
 from duel_weaknesses import cost_of_weakness
 
 BOARDS = 100
@@ -18,14 +18,14 @@ BOARDS = 100
 
 def measure_opponent(opponent, seeds):
     scores = {}
-    for player in (random_blocker, path_lengthener, q_reader, simulator):
+    for player in (random_blocker, path_lengthener, map_reader, q_reader):
         scores[player] = np.array([played(seed, opponent, player).score for seed in seeds])
         figure = f"{scores[player].mean():.0f}, wins {(scores[player] >= opponent.mark).mean():.0%}"
         report(f"{opponent.name}: mean score of {player.__name__}", figure)
-    for player in (q_reader, simulator):
-        for other, target in ((random_blocker, "85%"), (path_lengthener, "over 50%")):
-            share = f"{(scores[player] > scores[other]).mean():.0%}"
-            report(f"{opponent.name}: {player.__name__} beats {other.__name__}", share, target)
+    for other, target in ((random_blocker, "85%"), (path_lengthener, "over 50%"), (map_reader, "")):
+        lead = scores[q_reader] - scores[other]
+        share = f"{(lead > 0).mean():.0%}, ties {(lead == 0).mean():.0%}"
+        report(f"{opponent.name}: q_reader beats {other.__name__}", share, target)
     weak, cured = cost_of_weakness(opponent, seeds)
     report(f"{opponent.name}: its weakness costs; once cured", f"{weak:.0f}; {cured:.0f}")
 

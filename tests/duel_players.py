@@ -1,20 +1,13 @@
 """Scripted players of the duel. Each takes a duel and a generator, and returns a cell."""
 
-from copy import copy
-from dataclasses import replace
-
 import numpy as np
 
 from maze_tui.base.jobs import finish
-from maze_tui.engine.learner import own_key
 from maze_tui.game.duel import Duel
 from maze_tui.game.duel_board import can_block, seeded_board, shortest_way
 from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
-from maze_tui.history.run import Run
 from maze_tui.maze.mdp import mdp_of
-
-TRIALS = 2
 
 
 def trained(seed, opponent, options=None):
@@ -36,6 +29,10 @@ def on_route(duel):
     return free_cells(duel, likely_route(duel.run.learner)) or anywhere(duel)
 
 
+def on_shortest_way(duel):
+    return free_cells(duel, shortest_way(duel.run.maze)) or anywhere(duel)
+
+
 def distances_with_wall(duel, cell):
     return mdp_of(with_obstacles(duel.run.maze, {cell: Piece("wall")})).to_goal
 
@@ -47,47 +44,31 @@ def random_blocker(duel, random):
 
 def path_lengthener(duel, random):
     """Where no cell lengthens the shortest path, it still blocks one of the shortest."""
-    cells = free_cells(duel, shortest_way(duel.run.maze)) or anywhere(duel)
+    cells = on_shortest_way(duel)
     return max(
         cells, key=lambda cell: (distances_with_wall(duel, cell)[duel.start], random.random())
     )
 
 
-def q_reader(duel, random):
-    """It uses only what is on the screen: it blocks the route where that makes Q most wrong."""
-    expected_moves = -duel.run.learner.estimates().q.max(axis=1)
+def most_underestimated(duel, cells, expected_moves, random):
+    """The cell whose wall leaves the expected moves furthest under the true ones, in all."""
 
-    def moves_underestimated(cell):
+    def shortfall(cell):
         distances = distances_with_wall(duel, cell)
         return np.maximum(0, distances - expected_moves)[distances > 0].sum()
 
-    return max(on_route(duel), key=lambda cell: (moves_underestimated(cell), random.random()))
+    return max(cells, key=lambda cell: (shortfall(cell), random.random()))
 
 
-def with_another_seed(run, offset):
-    """A learner that knows all that this one does, and shares none of its random numbers."""
-    settings, now = run.settings.with_later_seed(offset), run.navigator.checkpoint()
-    position = now.snapshot.position._replace(own_key=own_key(settings.seed))
-    snapshot = replace(now.snapshot, settings=settings, position=position)
-    other = Run(run.maze, settings, saved=now._replace(events_applied=0, snapshot=snapshot))
-    other.learner.replace_q(other.q)  # The first move is chosen again.
-    return other
+def q_reader(duel, random):
+    """It uses only what is on the screen: it blocks the route where that makes Q most wrong."""
+    expected_moves = -duel.run.learner.estimates().q.max(axis=1)
+    return most_underestimated(duel, on_route(duel), expected_moves, random)
 
 
-def simulator(duel, random):
-    """It tries each cell on copies of the learner with other seeds, for all the episodes left."""
-    offsets = random.integers(1, 2**31, TRIALS).tolist()
-    others = [with_another_seed(duel.run, offset) for offset in offsets]
-
-    def moves_after(cell):
-        maze = with_obstacles(duel.run.maze, {cell: Piece(next_kind(duel))})
-        runs = [copy(other) for other in others]
-        for run in runs:
-            run.edit(maze)
-        return sum(run.train(episodes=duel.episodes * duel.hand.total()).steps for run in runs)
-
-    cells = on_route(duel) + free_cells(duel, shortest_way(duel.run.maze))
-    return max(dict.fromkeys(cells), key=moves_after)
+def map_reader(duel, random):
+    """It reasons as `q_reader` does, but from the map, as if the learner knew that exactly."""
+    return most_underestimated(duel, on_shortest_way(duel), mdp_of(duel.run.maze).to_goal, random)
 
 
 def next_kind(duel):

@@ -18,14 +18,17 @@ class Weakness(NamedTuple):
     # Given how far along the route a cell is, from 0 to 1, and the detour from the cell before it.
     suits: Callable[[float, int], bool]
     cure: dict[str, object]
+    # The episodes of the round in which it shows.
+    episodes: slice = slice(None)
 
 
-IN_ORDER = {"algorithm": "prioritized-sweeping"}
+# As many rehearsals as Dyna-Q makes, but of the moves that the news concerns.
+IN_ORDER = {"algorithm": "prioritized-sweeping", "planning_steps": 10}
 WEAKNESSES = {
+    "hasarsa": Weakness("wall", lambda along, detour: detour == 0, {"theta": 0}),
     "sarsa-lambda": Weakness("trap", lambda along, detour: along >= 2 / 3, {"lambda": 0}),
-    "hasarsa": Weakness("wall", lambda along, detour: along < 1 / 3, {"theta": 0}),
-    "q-learning": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
-    "dyna-q": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER),
+    "q-learning": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER, slice(1, None)),
+    "dyna-q": Weakness("wall", lambda along, detour: detour >= 6, IN_ORDER, slice(1)),
 }
 
 
@@ -44,7 +47,7 @@ def cost_of_weakness(opponent, seeds):
     weakness, means = WEAKNESSES[opponent.name], []
     for options in ({}, weakness.cure):
         wasted = [
-            duel.wasted(finish(duel.playing(cell, weakness.kind)).moves)
+            duel.wasted(finish(duel.playing(cell, weakness.kind)).moves[weakness.episodes])
             for duel in (trained(seed, opponent, options) for seed in seeds)
             for cell in exploits(duel, weakness)
         ]

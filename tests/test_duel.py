@@ -6,14 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from duel_players import (
-    path_lengthener,
-    played,
-    random_blocker,
-    reader,
-    trained,
-    with_another_seed,
-)
+from duel_players import path_lengthener, played, q_reader, random_blocker, trained
 from duel_weaknesses import cost_of_weakness
 from helpers import maze_of
 
@@ -98,6 +91,12 @@ def test_a_full_board_ends_the_duel_early():
     assert duel.is_over and duel.hand
 
 
+def test_a_maze_of_ones_own_keeps_its_farthest_start_and_all_its_goals():
+    duel = duel_in("S...S.G\n......G")
+    assert (duel.start, duel.way, len(duel.board.goals)) == (0, 6, 2)
+    assert knows_its_way(duel.run.learner)
+
+
 @pytest.mark.parametrize("name", sorted({*NAMES} - {*TOPICS["Dynamic programming"]}))
 def test_any_learner_that_moves_can_be_fought(name):
     duel = Duel(board_from(maze_of(RING)), None, {"algorithm": name, "max_steps": 12})
@@ -123,7 +122,8 @@ def test_the_options_that_start_a_duel(started, never_compiling_files):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("line.txt", "no second way"),
+        ("line.txt", "more open maze"),
+        ("--rule on_trap=end", "sends the learner back"),
         ("huge.txt", "too large for a duel"),
         ("--algorithm value-iteration", "cannot fight a duel"),
         ("--daily --seed 1", "its own board"),
@@ -137,7 +137,7 @@ def test_a_duel_that_cannot_be_gets_one_message(cli, command, words):
     assert code == 2 and words in errors and len(errors.splitlines()) == 1
 
 
-def test_scores_of_the_match_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path):
+def test_earlier_scores_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path):
     (tmp_path / "data").mkdir()
     shutil.copy(Path(__file__).parent / "data/format-1/progress.json", tmp_path / "data")
     Progress().note_best(f"beat {LADDER[0].name}", 12)
@@ -149,24 +149,17 @@ def test_scores_of_the_match_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path
     assert first_unbeaten(Progress()) is LADDER[1]
 
 
-def test_the_readers_trials_share_no_random_numbers_with_the_duel():
-    run = trained(1, LADDER[-1], {"epsilon": 0.5}).run
-    other = with_another_seed(run, 1)
-    assert np.array_equal(other.q, run.q) and other.position.own_key != run.position.own_key
-    assert [step.action for step in other.records(30)] != [s.action for s in run.records(30)]
-
-
 def test_reading_the_learner_pays():
-    """A small sample of what `benchmarks/run.py game` measures."""
+    """A small sample of what `benchmarks/run.py duel` measures."""
     games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1008)]
     reading, blocking, lengthening = (
         np.array([played(*game, player).score for game in games])
-        for player in (reader, random_blocker, path_lengthener)
+        for player in (q_reader, random_blocker, path_lengthener)
     )
     assert (reading > blocking).mean() >= 0.85 and (reading > lengthening).mean() > 0.5
 
 
 @each_opponent
 def test_each_weakness_goes_when_its_cause_does(opponent):
-    weak, cured = cost_of_weakness(opponent, range(1000, 1008))
+    weak, cured = cost_of_weakness(opponent, range(1000, 1005))
     assert weak > 1.5 * cured

@@ -1,7 +1,7 @@
 """The duel, played through its screens."""
 
 import pytest
-from duel_players import path_lengthener, played, reader
+from duel_players import path_lengthener, played, q_reader
 from helpers import maze_of
 from pilots import using
 
@@ -18,24 +18,18 @@ from maze_tui.ui.screens.title import TitleScreen
 SMALL = 80, 24
 
 
-async def place(user, screen, cell):
-    down, right = cell[0] - screen.cursor[0], cell[1] - screen.cursor[1]
-    keys = ["down"] * down + ["up"] * -down + ["right"] * right + ["left"] * -right
-    await user.pilot.press(*keys)
-    await user.press("space")
-
-
 async def test_a_won_duel_its_result_and_the_next_rung():
-    plan, duel = played(1, LADDER[0], reader), Duel(seeded_board(1), LADDER[0])
+    plan, duel = played(1, LADDER[0], q_reader), Duel(seeded_board(1), LADDER[0])
     screen = DuelScreen(duel)
     async with using(screen, SMALL) as user:
-        assert "round 1 of 5" in user.text and "arrives in" in user.text
+        assert "round 1 of 5" in user.text and "route, 1" in user.text
         for each in plan.rounds:
-            await place(user, screen, each.cell)
+            screen.cursor = each.cell
+            await user.press("space")
             assert "Episode 1 of 3" in user.text and "broke" not in user.text
             await user.press("enter")
             await user.sees(f"It wasted {plan.wasted(each.moves)} moves")
-            assert f"What your {each.kind} broke" in user.text
+            assert f"The beliefs your {each.kind} broke" in user.text
         await user.press("enter")
         assert f"You win! It wasted {plan.score:,} moves" in user.text
         assert Progress().entries == {duel.key: plan.score, LADDER[0].key: plan.score}
@@ -46,9 +40,9 @@ async def test_a_won_duel_its_result_and_the_next_rung():
 async def test_a_round_plays_to_its_end_by_itself_and_ones_own_maze_is_no_rung():
     screen = DuelScreen(duel := Duel(board_from(maze_of("S.\n.G")), LADDER[2]))
     async with using(screen, SMALL) as user:
-        await user.press("space")
+        await user.press("up", "left", "space")
         assert "can only go on open floor" in user.text
-        await place(user, screen, (0, 1))
+        await user.press("right", "space")
         await user.sees("That was the last round")
         assert screen.frame.run.position.steps == duel.run.steps
         await user.press("D", "escape", "enter")
@@ -57,11 +51,11 @@ async def test_a_round_plays_to_its_end_by_itself_and_ones_own_maze_is_no_rung()
         assert screen.duel.opponent is LADDER[3] and screen.duel.board is duel.board
 
 
-@pytest.mark.parametrize("ascii_only", [False, True])
 @pytest.mark.parametrize("opponent", LADDER, ids=lambda each: each.name)
-async def test_the_result_names_the_whole_weakness(opponent, ascii_only):
+async def test_the_result_names_the_whole_weakness(opponent):
+    """In ASCII, which takes the most room."""
     screen = DuelResultScreen(played(2, opponent, path_lengthener), 1234)
-    async with using(screen, SMALL, Display(ascii_only, False)) as user:
+    async with using(screen, SMALL, Display(ascii_only=True)) as user:
         assert opponent.weakness in user.prose
         assert ("It wins" in user.text) == (screen.duel.score < opponent.mark)
 

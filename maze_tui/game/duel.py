@@ -23,7 +23,7 @@ HAND = {"wall": 4, "trap": 1}
 ROUNDS, EPISODES = sum(HAND.values()), 3
 LEARNING = {"gamma": 1, "epsilon": 0.02, "alpha": 0.5}
 # Multiples of the shortest way: the moves after which an episode is cut, and episodes of training.
-PATIENCE, TRAINING = 12, 12
+STEP_LIMIT, TRAINING = 12, 12
 # Training is repeated up to so many times, while its route does not reach the goal.
 MOST_TRAININGS = 5
 # A move that loses first place with a smaller fall in Q has only lost a tie.
@@ -70,9 +70,11 @@ class Duel:
         check_learnable(board)
         if not any(can_block(board, state) for state in shortest_way(board)):
             raise InputError(
-                f"{board.name} has no second way to its goal, so no piece could go on the "
-                "learner's route. A duel needs a more open maze."
+                f"{board.name} has no cell on the way to its goal that the learner could go "
+                "round. A duel needs a more open maze."
             )
+        if board.rules.on_trap != RULES.on_trap:
+            raise InputError("in a duel a trap always sends the learner back to the start")
         if episodes < 1:
             raise InputError("a round needs at least one episode")
         self.board, self.opponent, self.episodes = board, opponent, episodes
@@ -80,7 +82,7 @@ class Duel:
         mdp = mdp_of(board)
         self.start = int(mdp.starts[0])
         self.way = int(mdp.to_goal[self.start])
-        usual = LEARNING | {"max_steps": PATIENCE * self.way}
+        usual = LEARNING | {"max_steps": STEP_LIMIT * self.way}
         learning = {**usual, **(opponent.learning if opponent else {}), **self.options}
         settings = Settings.for_maze(board, learning)
         settings.method.require_agent("fight a duel")
@@ -109,8 +111,8 @@ class Duel:
     @property
     def key(self) -> str:
         """What a best score is kept under. It changes with anything that makes the task another."""
-        settings, hunch = self.run.settings, self.heuristic and self.heuristic.name
-        task = f"{self.board}{self.board.rules}{self.episodes}{settings.flags()}{hunch}"
+        settings, heuristic = self.run.settings, self.heuristic and self.heuristic.name
+        task = f"{self.board}{self.board.rules}{self.episodes}{settings.flags()}{heuristic}"
         return f"duel {hashlib.sha256(task.encode()).hexdigest()[:16]}"
 
     @property
@@ -120,8 +122,8 @@ class Duel:
     @property
     def is_over(self) -> bool:
         """A small board can fill up before the hand is empty."""
-        maze = self.run.maze
-        return not (self.hand and any(can_block(maze, s) for s in range(maze.cells.size)))
+        maze, states = self.run.maze, range(self.board.cells.size)
+        return not any(can_block(maze, state, kind) for kind in self.hand for state in states)
 
     def wasted(self, moves: list[int]) -> int:
         """In episodes of these lengths, the moves beyond the shortest way of the bare board."""
@@ -151,7 +153,7 @@ class Duel:
             raise InputError(f"You have no {kind} left.")
         if not fits(maze, cell, kind):
             raise InputError(f"A {kind} can only go on open floor.")
-        if not can_block(maze, maze.state(cell)):
+        if not can_block(maze, maze.state(cell), kind):
             raise InputError("That would leave it no way to the goal.")
 
     def playing(self, cell: Cell, kind: str) -> Job[Round]:
@@ -184,7 +186,7 @@ class Duel:
     def again(self, opponent: Opponent | None = None, fresh: bool = True) -> Duel:
         """A `fresh` duel has a new board, or in a maze of the player's own the next seed."""
         board, options = self.board, self.options
-        if opponent:
+        if opponent:  # The options may have been those of another algorithm.
             options = {name: value for name, value in options.items() if name == "seed"}
         # A heuristic was made for one board, so that board stays.
         if fresh and self.is_seeded and not self.heuristic:

@@ -70,8 +70,8 @@ def shortest_way(board: Maze) -> list[int]:
     return [int(state) for state in np.flatnonzero(on_way) if board.cells.flat[state] == FLOOR]
 
 
-def can_block(board: Maze, state: int) -> bool:
-    """Whether a piece can go there and leave a way to the goal."""
+def can_block(board: Maze, state: int, kind: str = "wall") -> bool:
+    """Whether a piece can go there and leave a way to the goal. In wind, its kind matters."""
     if board.cells.flat[state] != FLOOR:
         return False
-    return not flaw(with_obstacles(board, {board.cell(state): Piece("wall")}))
+    return not flaw(with_obstacles(board, {board.cell(state): Piece(kind)}))

@@ -36,34 +36,34 @@ LADDER = (
     Opponent(
         "hasarsa",
         {"lambda": 0.5, "trace": "replacing", "theta": 0.01},
-        750,
+        850,
         "It chooses by Q + H, where H is a slow copy of Q.",
         "H starts at 0 and lags behind Q, so moves that it seldom makes look better than they "
-        "are. Block it near the start, and it goes off to try them all.",
+        "are. Even a wall with an easy way round sends it off to try them.",
     ),
     Opponent(
         "sarsa-lambda",
         {"lambda": 0.8, "trace": "replacing"},
-        700,
+        800,
         "It shares each surprise among all its recent moves.",
         "Its trace blames every recent move for a setback, the good ones too. A trap near the "
-        "goal therefore spoils its faith in the whole route.",
+        "goal therefore costs it far more than the walk back.",
     ),
     Opponent(
         "q-learning",
         {},
-        600,
+        750,
         "It learns only about the move that it has just made.",
         "Bad news travels back only one cell on each visit. Seal a long passage at its far end, "
-        "and it walks in again, episode after episode.",
+        "and it is still lost in the episodes that follow.",
     ),
     Opponent(
         "dyna-q",
         {"planning_steps": 10},
         450,
         "After each move it rehearses ten that it remembers.",
-        "It rehearses moves at random, so few are those that your piece has changed. In a deep "
-        "dead end it paces about until the news has spread.",
+        "It rehearses moves at random, and few of them concern your piece. Seal a long passage "
+        "at its far end, and it paces about in there until the news has spread.",
     ),
 )
 

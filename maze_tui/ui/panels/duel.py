@@ -1,6 +1,8 @@
 """How a duel stands: the score, the pieces in hand, and the beliefs that the last one broke."""
 
-from maze_tui.base.text import amount, counted, printable
+from textual.geometry import Region
+
+from maze_tui.base.text import counted, in_column, printable
 from maze_tui.game.duel import HAND, Duel, Round
 from maze_tui.game.pieces import Piece
 from maze_tui.maze.grid import GOAL, Maze, cells_where
@@ -11,7 +13,12 @@ from maze_tui.views import glyphs
 from maze_tui.views.scene import Marker
 
 _EFFECTS = {"wall": "blocks it", "trap": "sends it back"}
-LONGEST_BAR = 60
+LONGEST_BAR, SIDE_WIDTH = 60, 34
+
+
+def board_and_side(body: Region) -> tuple[Region, Region]:
+    side = min(body.width // 2, max(SIDE_WIDTH, body.width // 4))
+    return body.split_vertical(body.width - side)
 
 
 def titles(duel: Duel) -> list[Line]:
@@ -80,19 +87,17 @@ def show_about(panel: Panel, duel: Duel) -> None:
 
 
 def show_beliefs(panel: Panel, played: Round | None) -> None:
-    """The moves of its old route that it gave up, by how far their Q fell."""
+    """The moves of its old route: those that it gave up, and then, dimmed, the others."""
     if not played:
         waiting = dim("After the round, this lists the moves of its route that it has given up.")
         panel.show(panel.wrapped([waiting]), "The beliefs you broke")
         return
     broken = played.broken
-    lines = panel.wrapped(line("None. It has given up no move of its old route."))
-    if broken:
-        lines = [line("It gave up ", bold(counted(len(broken), "move"), "bad"), " it trusted.")]
-    if broken and played.after.learner.has_q:
+    lines = [line("It gave up ", bold(counted(len(broken), "trusted move"), "bad"), ".")]
+    if played.after.learner.has_q:
         lines.append([dim(f"{'move':<14}{'Q was':>8}{'is now':>8}")])
-        for each in broken:
+        for each in broken + [each for each in played.beliefs if not each.is_broken]:
             move = f"{glyphs.ARROWS[each.action]} at {each.cell}"
-            before, after = (f"{amount(round(q, 1)):>8}" for q in (each.before, each.after))
-            lines.append(line(f"{move:<14}", before, (after, "bad")))
+            row = f"{move:<14}{in_column(each.before, 8)}{in_column(each.after, 8)}"
+            lines.append([(row, "bad" if each.is_broken else "dim")])
     panel.show(lines, f"The beliefs your {played.kind} broke")

@@ -25,6 +25,7 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
 from maze_tui.ui.panels.duel import (
+    board_and_side,
     show_about,
     show_beliefs,
     show_hand,
@@ -40,10 +41,12 @@ from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
 from maze_tui.ui.widgets.run_view import RunView, fit_views
-from maze_tui.views.glyphs import STAR
+from maze_tui.views.glyphs import AGENT, STAR
 from maze_tui.views.scene import Highlight, Marker, Scene
 
-SIDE, ROOM_FOR_ALL, ROUND_SECONDS = 34, 24, 8.0
+ROUND_SECONDS = 8.0
+# The columns in which Q fits into the cells, and the rows in which all the side's panels fit.
+WIDTH_FOR_Q, ROOM_FOR_ALL = 120, 24
 DUEL_KEYS = KeyGroup(
     "The duel",
     [
@@ -88,7 +91,6 @@ class DuelScreen(BaseScreen):
         self.beliefs, self.rounds, self.about = Panel("beliefs"), Panel("rounds"), Panel("about")
         self._view = DUEL_VIEWS[0]
         self.follow(Session([copy(duel.run)], self))
-        self.session.show_view(self._view)
         self.cursor: Cell = 0, 0
         self._set_up(duel)
 
@@ -101,24 +103,34 @@ class DuelScreen(BaseScreen):
         self._put_cursor(duel.board.cell(duel.start))
 
     def on_mount(self) -> None:
+        self._view = DUEL_VIEWS[self.app.size.width >= WIDTH_FOR_Q]
+        self.session.show_view(self._view)
         self._train()
 
     def _train(self) -> None:
         def trained(run: Run) -> None:
             self.duel.run = run
             self.session.show_run(copy(run))
-            states = list(likely_route(run.learner))
-            self._put_cursor(run.maze.cell(states[len(states) // 2]))
+            self._put_cursor(self._middle_of_route())
 
         self.session.show_run(copy(self.duel.run))
         self.background.start(self.duel.training(), "it is learning the way", trained)
+
+    def _middle_of_route(self) -> Cell:
+        """Not a move that was given up, if that can be helped, as the cursor would hide it."""
+        duel = self.duel
+        cells = [duel.board.cell(state) for state in likely_route(duel.run.learner)]
+        broken = [each.cell for last in duel.rounds[-1:] for each in last.broken]
+        cells = [cell for cell in cells[1:] if cell not in broken] or cells
+        return cells[(len(cells) - 1) // 2]
 
     def panels(self) -> Sequence[Panel]:
         side = self.hand, self.q_values, self.beliefs, self.rounds, self.about
         return self.caption, self.score, self.maze_view, *side
 
     def hints(self) -> list[Hint]:
-        later = [("v", "its Q", "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
+        view = "show Q" if self._view is DUEL_VIEWS[0] else "hide Q"
+        later = [("v", view, "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
         if self.watched or self._is_over:
             return [("enter", "skip" if self.watched else "result", "go_on"), *later]
         return [("arrows", "move", ""), ("space", "place", "place"), ("1-2", "piece", ""), *later]
@@ -126,9 +138,7 @@ class DuelScreen(BaseScreen):
     def lay_out(self, body: Region) -> None:
         caption, rest = body.split_horizontal(min(body.height, 2))
         score, rest = rest.split_horizontal(min(rest.height, 1))
-        maze, side = rest.split_vertical(
-            max(rest.width // 2, rest.width - max(SIDE, rest.width // 4))
-        )
+        maze, side = board_and_side(rest)
         hand, side = side.split_horizontal(min(side.height, len(HAND) + 2))
         q_values, side = side.split_horizontal(min(side.height, 7))
         if side.height >= ROOM_FOR_ALL:
@@ -148,9 +158,7 @@ class DuelScreen(BaseScreen):
 
     def tick(self) -> None:
         if self.watched and self.frame.run.position.steps == self.watched.after.steps:
-            # The cursor goes where a belief gave way, if any did.
-            broken, self.watched = self.watched.broken, None
-            self.cursor = broken[0].cell if broken else self.cursor
+            self.watched, self.cursor = None, self._middle_of_route()
             self.session.put_cursor(self.cursor)
             self.redraw()
 
@@ -193,15 +201,17 @@ class DuelScreen(BaseScreen):
             episode = bold(f"Episode {len(seen)} of {duel.episodes}. ")
             return [line(episode, self._moves(seen)), line(key_name("enter"), dim(" skips."))]
         if not duel.rounds:
-            aim = f"Get it lost. Its goal is {duel.way} moves away, and you score each extra move."
+            aim = f"Get the learner {AGENT} lost. You score each move it takes beyond {duel.way}."
             cursor = "cursor", f"bold {self.app.palette.ink_on('cursor')} on cursor"
-            placing = f" places a piece, and it then runs {counted(duel.episodes, 'episode')}."
-            return [line(aim), line("Move the ", cursor, ". ", key_name("space"), placing)]
+            placing = f" to put a {self.in_hand} in its way."
+            return [line(aim), line("Move the ", cursor, " and press ", key_name("space"), placing)]
         last = duel.rounds[-1]
         gain = bold(f"It wasted {counted(duel.wasted(last.moves), 'move')}. ", "good")
         onward = line("It keeps what it has learned. Place your next piece.")
         if self._is_over:
             onward = line("That was the last round. ", key_name("enter"), " shows the result.")
+        elif duel.wasted(last.moves) < duel.way * duel.episodes:
+            onward = line("It soon found a way round. Look for a cell that forces a long detour.")
         elif not knows_its_way(duel.run.learner):
             onward = line("It is no longer sure of its way. Place your next piece.")
         return [line(gain, self._moves(last.moves)), onward]

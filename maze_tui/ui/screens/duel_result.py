@@ -10,12 +10,11 @@ from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, key
 from maze_tui.ui.lines import Line, bold, dim, line
-from maze_tui.ui.panels.duel import show_rounds, titles, tokens
+from maze_tui.ui.panels.duel import board_and_side, show_rounds, titles, tokens
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
 from maze_tui.ui.widgets.panel import BARE, Panel
 
-SIDE = 34
 RESULT_KEYS = KeyGroup(
     "The result",
     [
@@ -57,9 +56,7 @@ class DuelResultScreen(BaseScreen):
 
     def lay_out(self, body: Region) -> None:
         verdict, rest = self.place_note(body).split_horizontal(min(1, body.height))
-        maze, side = rest.split_vertical(
-            max(rest.width // 2, rest.width - max(SIDE, rest.width // 4))
-        )
+        maze, side = board_and_side(rest)
         rows = min(side.height, len(self.duel.rounds) + 3) if self.duel.opponent else side.height
         boxes = verdict, maze, *side.split_horizontal(rows)
         for panel, box in zip(self.panels(), boxes, strict=True):

@@ -47,7 +47,7 @@ LADDER = (
         800,
         "It shares each surprise among all its recent moves.",
         "Its trace blames every recent move for a setback, the good ones too. A trap near the "
-        "goal therefore costs it far more than the walk back.",
+        "goal therefore makes it doubt much of its route.",
     ),
     Opponent(
         "q-learning",

@@ -110,11 +110,16 @@ class DuelScreen(BaseScreen):
     def _train(self) -> None:
         def trained(run: Run) -> None:
             self.duel.run = run
-            self.session.show_run(copy(run))
+            self._show(run)
             self._put_cursor(self._middle_of_route())
 
-        self.session.show_run(copy(self.duel.run))
+        self._show(self.duel.run)
         self.background.start(self.duel.training(), "it is learning the way", trained)
+
+    def _show(self, run: Run) -> Run:
+        """Given the past too, the session would replay the training to explain its last step."""
+        self.session.show_run(shown := run.without_past())
+        return shown
 
     def _middle_of_route(self) -> Cell:
         """Not a move that was given up, if that can be helped, as the cursor would hide it."""
@@ -269,12 +274,12 @@ class DuelScreen(BaseScreen):
             self.background.start(job, "running", self._show_round)
 
     def _show_round(self, played: Round) -> None:
-        duel, shown = self.duel, copy(played.before)
+        duel = self.duel
         duel.add(played)
         self.watched, self._is_over = played, duel.is_over
         self.in_hand = next(iter(duel.hand), played.kind)
         self.session.put_cursor(None)  # The Q-values follow the agent.
-        self.session.show_run(shown)
+        shown = self._show(played.before)
         self.session.travel([pacing(shown, played.after.steps, ROUND_SECONDS)], "")
         self.say(None)
         if self._is_over:
@@ -289,7 +294,7 @@ class DuelScreen(BaseScreen):
                 self._begin(choice)
 
         if self.watched:
-            self.session.show_run(copy(self.watched.after))
+            self._show(self.watched.after)
         elif self._is_over and self.is_active:
             self.app.push_screen(DuelResultScreen(self.duel, self._record), closed)
 

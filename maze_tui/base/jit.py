@@ -81,6 +81,8 @@ class Kernel[**P, R]:
 
     # In the app nothing should wait for the compiler, so work goes on interpreted meanwhile.
     in_background = False
+    # No learning loop starts compiling in the background before this `time.perf_counter()`.
+    postponed_until = 0.0
 
     def __init__(
         self,

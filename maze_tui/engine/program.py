@@ -89,7 +89,7 @@ class Program:
         """In the app this returns at once, and compiling goes on in the background."""
         if not Kernel.in_background:
             self.compile(my, tables, arguments)
-        elif not (self.settled or self.compiling):
+        elif not (self.settled or self.compiling or time.perf_counter() < Kernel.postponed_until):
             threading.Thread(target=self.compile, args=(my, tables, arguments), daemon=True).start()
 
     def compile(self, my: Agent, tables: ValueTables, arguments: tuple[Any, ...]) -> None:

@@ -1,5 +1,6 @@
 """The duel: place a piece, and watch the learner stumble and learn again."""
 
+import time
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -11,6 +12,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.jit import Kernel
 from maze_tui.base.text import counted
 from maze_tui.game.duel import HAND, ROUNDS, Duel, Round
 from maze_tui.game.duel_route import knows_its_way, likely_route
@@ -44,7 +46,7 @@ from maze_tui.ui.widgets.run_view import RunView, fit_views
 from maze_tui.views.glyphs import AGENT, STAR
 from maze_tui.views.scene import Highlight, Marker, Scene
 
-ROUND_SECONDS = 8.0
+ROUND_SECONDS, QUICK_TRAINING_SECONDS = 8.0, 1.0
 # The columns in which Q fits into the cells, and the rows in which all the side's panels fit.
 WIDTH_FOR_Q, ROOM_FOR_ALL = 120, 24
 DUEL_KEYS = KeyGroup(
@@ -113,6 +115,8 @@ class DuelScreen(BaseScreen):
             self._show(run)
             self._put_cursor(self._middle_of_route())
 
+        if self.duel.mark:  # The ladder trains so soon that the compiler would only slow it down.
+            Kernel.postponed_until = time.perf_counter() + QUICK_TRAINING_SECONDS
         self._show(self.duel.run)
         self.background.start(self.duel.training(), "it is learning the way", trained)
 
@@ -160,6 +164,11 @@ class DuelScreen(BaseScreen):
     def shape(self) -> bool:
         """Whether there is a finished round to tell of."""
         return bool(self.duel.rounds) and not self.watched
+
+    @property
+    def animated(self) -> bool:
+        """Not during the ladder's short training, which drawing frames would make twice as long."""
+        return super().animated and not (self.duel.mark and not self.duel.run.episodes)
 
     def tick(self) -> None:
         if self.watched and self.frame.run.position.steps == self.watched.after.steps:

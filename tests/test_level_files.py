@@ -166,14 +166,14 @@ def test_a_progress_file_that_cannot_be_read_is_left_alone(content):
     path.parent.mkdir()
     path.write_text(content)
     progress = Progress()
-    progress.note_best("match", 3)
-    assert progress.trouble and progress.entries == {"match": 3} and path.read_text() == content
+    progress.note_best("duel", 3)
+    assert progress.trouble and progress.entries == {"duel": 3} and path.read_text() == content
 
 
 def test_an_unwritable_data_folder_is_no_obstacle():
     Path("data").write_text("a file where the folder should be")
     progress, best = Progress(), BestResult(LEVELS["forks"])
-    progress.note_best("match", 3)
+    progress.note_best("duel", 3)
     best.note(0, Score(1, 150, {}))
     assert "cannot be written" in progress.trouble and best.scores[0].stars == 1
 

@@ -141,8 +141,8 @@ SCREENS = {
     "ending": (lambda: EndingScreen(list(LEVELS.values())), []),
     "duel": (lambda: DuelScreen(Duel(seeded_board(4), LADDER[0])), []),
     "duel-round": (
-        lambda: DuelScreen(Duel(seeded_board(1), LADDER[1])),
-        ["up", "up", "up", "right", "space", "enter"],
+        lambda: DuelScreen(Duel(seeded_board(1), LADDER[2])),
+        ["right", "space", "enter"],
     ),
     "duel-result": (lambda: DuelResultScreen(played(4, LADDER[0], path_lengthener), None), []),
 }

@@ -1,5 +1,7 @@
 """Scripted players of the duel. Each takes a duel and a generator, and returns a cell."""
 
+from functools import cache
+
 import numpy as np
 
 from maze_tui.base.jobs import finish
@@ -9,9 +11,11 @@ from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.maze.mdp import mdp_of
 
+board_of = cache(seeded_board)
+
 
 def trained(seed, opponent, options=None):
-    duel = Duel(seeded_board(seed), opponent, options)
+    duel = Duel(board_of(seed), opponent, options)
     duel.run = finish(duel.training())
     return duel
 

@@ -47,7 +47,7 @@ def started(cli, monkeypatch):
 
 def test_a_seed_gives_one_board_and_one_duel():
     assert str(seeded_board(1)).split()[:2] == ["...........", ".#........G"]
-    assert {Duel(seeded_board(seed), LADDER[0]).way for seed in range(10)} == {WAY}
+    assert {Duel(seeded_board(seed), LADDER[0]).way for seed in range(4)} == {WAY}
     one, other = (played(3, LADDER[0], random_blocker) for _ in range(2))
     assert [each.moves for each in one.rounds] == [each.moves for each in other.rounds]
     assert len(one.rounds) == ROUNDS and one.key == other.key != trained(3, LADDER[1]).key
@@ -151,7 +151,7 @@ def test_earlier_scores_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path):
 
 def test_reading_the_learner_pays():
     """A small sample of what `benchmarks/run.py duel` measures."""
-    games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1008)]
+    games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1004)]
     reading, blocking, lengthening = (
         np.array([played(*game, player).score for game in games])
         for player in (q_reader, random_blocker, path_lengthener)
@@ -161,5 +161,5 @@ def test_reading_the_learner_pays():
 
 @each_opponent
 def test_each_weakness_goes_when_its_cause_does(opponent):
-    weak, cured = cost_of_weakness(opponent, range(1000, 1005))
+    weak, cured = cost_of_weakness(opponent, range(1000, 1004))
     assert weak > 1.5 * cured

@@ -28,11 +28,9 @@ def titles(duel: Duel) -> list[Line]:
     return [line(*title, dim(f" · {shorten(printable(duel.board.name), 24)}")), title]
 
 
-def tokens(maze: Maze, rounds: list[Round], numbered: bool = False) -> list[Marker]:
+def tokens(maze: Maze, rounds: list[Round]) -> list[Marker]:
     """The pieces, with no labels, which leaves the legend room for the route."""
     pieces = [token_for(each.cell, Piece(each.kind))._replace(label="") for each in rounds]
-    if numbered:
-        pieces = [each._replace(glyph=str(number)) for number, each in enumerate(pieces, 1)]
     # As a token a goal does not show its reward, which is the −1 of any move and looks like a fine.
     goals = cells_where(maze.kinds == GOAL)
     return pieces + [Marker("token", cell, colour="goal", glyph=glyphs.GOAL) for cell in goals]

@@ -205,8 +205,8 @@ class DuelScreen(BaseScreen):
 
     def _moves(self, moves: list[int]) -> Span:
         limit = self.duel.run.settings.max_steps
-        remark = f" {limit} is the limit." if limit in moves else ""
-        return dim(f"Moves by episode: {', '.join(map(str, moves[-4:]))}.{remark}")
+        remark = f" (the limit is {limit})" if limit in moves else ""
+        return dim(f"Moves by episode: {', '.join(map(str, moves[-4:]))}{remark}.")
 
     def _story(self) -> list[Line]:
         duel = self.duel
@@ -215,7 +215,8 @@ class DuelScreen(BaseScreen):
             episode = bold(f"Episode {len(seen)} of {duel.episodes}. ")
             return [line(episode, self._moves(seen)), line(key_name("enter"), dim(" skips."))]
         if not duel.rounds:
-            aim = f"Get the learner {AGENT} lost. You score each move it takes beyond {duel.way}."
+            scoring = f"Its goal is {duel.way} moves off, and each extra move scores."
+            aim = f"Get the learner {AGENT} lost. {scoring}"
             cursor = "cursor", f"bold {self.app.palette.ink_on('cursor')} on cursor"
             placing = f" to put a {self.in_hand} in its way."
             return [line(aim), line("Move the ", cursor, " and press ", key_name("space"), placing)]

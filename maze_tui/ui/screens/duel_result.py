@@ -27,10 +27,7 @@ RESULT_KEYS = KeyGroup(
 class DuelResultScreen(BaseScreen):
     """Answers with the next duel, if the player wants one."""
 
-    ABOUT = (
-        "The board shows how often the learner left each cell during the duel. Your pieces are "
-        "numbered by their rounds."
-    )
+    ABOUT = "The board shows your pieces, and how many moves the learner made from each cell."
     KEY_GROUPS = RESULT_KEYS, EVERYWHERE
 
     def __init__(self, duel: Duel, record: float | None) -> None:
@@ -69,7 +66,8 @@ class DuelResultScreen(BaseScreen):
         self._draw_maze()
         show_rounds(self.table, duel, duel.rounds)
         if duel.opponent:
-            self.weakness.show(self.weakness.wrapped(line(duel.opponent.weakness)), "Its weakness")
+            said = line(dim(f"{duel.opponent.about} "), duel.opponent.weakness)
+            self.weakness.show(self.weakness.wrapped(said), "Its weakness")
 
     def _verdict(self) -> Line:
         duel = self.duel
@@ -84,9 +82,9 @@ class DuelResultScreen(BaseScreen):
     def _draw_maze(self) -> None:
         duel, scene = self.duel, self.maze_view.scene_of(self.duel.run.maze, None)
         visits = (duel.run.learner.visits - duel.rounds[0].before.learner.visits)[scene.states]
-        numbered = tokens(duel.board, duel.rounds, numbered=True)
+        pieces = tokens(duel.board, duel.rounds)
         scene = scene.shaded("visits", visits.astype(float), visits > 0)
-        self.maze_view.paint(replace(scene, markers=tuple(numbered)), "Where it spent its moves")
+        self.maze_view.paint(replace(scene, markers=tuple(pieces)), "Where it spent its moves")
 
     def action_go_on(self) -> None:
         if self.is_active:

@@ -70,8 +70,8 @@ async def main():
     walk = "escape X down right enter right_square_bracket 1s b v v escape trace-1.png"
     walk += " n i n n n n trace-2.png i V V up left w 1s trace-3.png"
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
-    duel = DuelScreen(Duel(seeded_board(7), LADDER[2]))
-    await shoot(duel, (80, 24), "2s right right space 1s enter 1s duel.png")
+    duel = DuelScreen(Duel(seeded_board(7), LADDER[0]))
+    await shoot(duel, (80, 24), "2s up up right right right right space 1s enter 1s duel.png")
     guiding = "right right space enter enter guide.png"
     await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
     tuning = "right right enter 1s right right right right right right right enter 1s"

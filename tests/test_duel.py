@@ -151,7 +151,7 @@ def test_earlier_scores_outlast_a_duel_and_do_not_climb_its_ladder(tmp_path):
 
 def test_reading_the_learner_pays():
     """A small sample of what `benchmarks/run.py duel` measures."""
-    games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1004)]
+    games = [(seed, LADDER[seed % len(LADDER)]) for seed in range(1000, 1008)]
     reading, blocking, lengthening = (
         np.array([played(*game, player).score for game in games])
         for player in (q_reader, random_blocker, path_lengthener)

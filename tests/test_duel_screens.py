@@ -27,7 +27,7 @@ async def test_a_won_duel_its_result_and_the_next_rung():
             screen.cursor = each.cell
             await user.press("space")
             assert "Episode 1 of 3" in user.text and "broke" not in user.text
-            await user.press("enter")
+            await user.pilot.press("enter")
             await user.sees(f"It wasted {plan.wasted(each.moves)} moves")
             assert f"The beliefs your {each.kind} broke" in user.text
         await user.press("enter")
@@ -40,7 +40,8 @@ async def test_a_won_duel_its_result_and_the_next_rung():
 async def test_a_round_plays_to_its_end_by_itself_and_ones_own_maze_is_no_rung():
     screen = DuelScreen(duel := Duel(board_from(maze_of("S.\n.G")), LADDER[2]))
     async with using(screen, SMALL) as user:
-        await user.press("up", "left", "space")
+        await user.pilot.press("up", "left")
+        await user.press("space")
         assert "can only go on open floor" in user.text
         await user.press("right", "space")
         await user.sees("That was the last round")

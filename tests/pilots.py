@@ -1,5 +1,6 @@
 """Driving the screens."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 from unittest.mock import patch
@@ -112,6 +113,8 @@ def noting_clipped_lines(clipped):
 async def using(screen, size=(120, 36), display=None):
     """From 80×24 up, no line of any panel may be clipped."""
     clipped = set()
+    # Textual starts tasks eagerly in a terminal, but not under Pilot.
+    asyncio.get_running_loop().set_task_factory(asyncio.eager_task_factory)
     with noting_clipped_lines(clipped):
         async with MazeApp(lambda: screen, display).run_test(size=size) as pilot:
             user = User(pilot)

@@ -7,8 +7,8 @@ import numpy as np
 from maze_tui.base.jobs import finish
 from maze_tui.game.duel import Duel
 from maze_tui.game.duel_board import can_block, seeded_board, shortest_way
-from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
+from maze_tui.maze.grid import GOAL
 from maze_tui.maze.mdp import mdp_of
 
 board_of = cache(seeded_board)
@@ -18,6 +18,25 @@ def trained(seed, opponent, options=None):
     duel = Duel(board_of(seed), opponent, options)
     duel.run = finish(duel.training())
     return duel
+
+
+def likely_route(learner):
+    """The action in each state, in order from the start to a goal.
+
+    It is the greedy route if that arrives. Where the best move leads nowhere new, the learner will
+    soon try the next best, so this is a depth-first search in the order of its preferences.
+    """
+    maze, lands, scores = learner.maze, learner.mdp.lands, learner.estimates().scores
+    state, route = learner.position.start, {}
+    is_new = (maze.standable | (maze.kinds == GOAL)).ravel()
+    while maze.kinds.flat[state] != GOAL:
+        is_new[state] = False
+        if (onward := is_new[lands[state]]).any():
+            route[state] = int(np.where(onward, scores[state], -np.inf).argmax())
+            state = int(lands[state, route[state]])
+        else:
+            state, _ = route.popitem()
+    return route
 
 
 def free_cells(duel, states):
@@ -65,7 +84,7 @@ def most_underestimated(duel, cells, expected_moves, random):
 
 
 def q_reader(duel, random):
-    """It uses only what is on the screen: it blocks the route where that makes Q most wrong."""
+    """It uses only values that the screen shows: it blocks the route where that makes Q most wrong."""
     expected_moves = -duel.run.learner.estimates().q.max(axis=1)
     return most_underestimated(duel, on_route(duel), expected_moves, random)
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from duel_players import trained
+from duel_players import likely_route, trained
 
 from maze_tui.base.jobs import finish
 from maze_tui.game.duel_board import can_block
-from maze_tui.game.duel_route import likely_route
 from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.maze.mdp import mdp_of
 

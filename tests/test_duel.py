@@ -16,7 +16,7 @@ from maze_tui.base.jobs import finish
 from maze_tui.engine.algorithm import source_of
 from maze_tui.game.duel import ROUNDS, Duel
 from maze_tui.game.duel_board import WAY, board_from, seed_of_the_day, seeded_board
-from maze_tui.game.duel_route import knows_its_way, likely_route
+from maze_tui.game.duel_route import route_fault, route_of
 from maze_tui.game.opponents import LADDER, first_unbeaten
 from maze_tui.game.pieces import Piece, with_obstacles
 from maze_tui.game.progress import Progress
@@ -58,18 +58,20 @@ def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
     before = duel.run.q
     duel.add(round_ := finish(duel.playing((0, 3), "wall")))
     assert duel.score == duel.run.steps - round_.before.steps - 3 * 4 > 0
-    assert [each.cell for each in round_.beliefs] == [(0, 0), (0, 1), (0, 2)] and round_.broken
-    for cell, action, was, now, is_broken in round_.beliefs:
+    assert round_.broken
+    for cell, action, was, now in round_.broken:
+        assert cell in [(0, 0), (0, 1), (0, 2)]
+        assert duel.board.state(cell) not in route_of(duel.run.learner)
         assert (was, now) == (before[cell][action], duel.run.q[cell][action])
-        assert not is_broken or now < min(was, duel.run.q[cell].max())
+        assert now < min(was, duel.run.q[cell].max())
 
 
-def test_the_likely_route_is_the_greedy_one_and_finds_a_way_out_of_a_loop():
+@pytest.mark.parametrize(("kind", "fault"), [("wall", "hits a wall"), ("trap", "ends in a trap")])
+def test_the_route_is_the_greedy_one_and_stops_where_that_fails(kind, fault):
     run = duel_in(RING).run
-    assert knows_its_way(run.learner) and likely_route(run.learner) == {0: 1, 1: 1, 2: 1, 3: 1}
-    run.edit(with_obstacles(run.maze, {(0, 3): Piece("wall")}))
-    assert not knows_its_way(run.learner)
-    assert list(likely_route(run.learner)) == [0, 5, 10, 11, 12, 13, 14, 9]
+    assert not route_fault(run.learner) and route_of(run.learner) == {0: 1, 1: 1, 2: 1, 3: 1}
+    run.edit(with_obstacles(run.maze, {(0, 3): Piece(kind)}))
+    assert route_fault(run.learner) == fault and route_of(run.learner) == {0: 1, 1: 1, 2: 1}
 
 
 def test_a_piece_needs_open_floor_and_must_leave_a_way():
@@ -94,7 +96,7 @@ def test_a_full_board_ends_the_duel_early():
 def test_a_maze_of_ones_own_keeps_its_farthest_start_and_all_its_goals():
     duel = duel_in("S...S.G\n......G")
     assert (duel.start, duel.way, len(duel.board.goals)) == (0, 6, 2)
-    assert knows_its_way(duel.run.learner)
+    assert not route_fault(duel.run.learner)
 
 
 @pytest.mark.parametrize("name", sorted({*NAMES} - {*TOPICS["Dynamic programming"]}))

@@ -12,7 +12,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import Settings
 from maze_tui.game.duel_board import RULES, can_block, fresh_seed, seeded_board, shortest_way
-from maze_tui.game.duel_route import knows_its_way, likely_route
+from maze_tui.game.duel_route import route_fault, route_of
 from maze_tui.game.opponents import Opponent
 from maze_tui.game.pieces import Piece, fits, with_obstacles
 from maze_tui.history.run import Run, check_learnable
@@ -31,14 +31,12 @@ LEAST_FALL = 0.1
 
 
 class Belief(NamedTuple):
-    """A move on the route that the learner meant to take, with its Q before a round and after."""
+    """A move that the learner meant to make, with its Q before a round and after."""
 
     cell: Cell
     action: int
     before: float
     after: float
-    # Whether its Q fell, it now prefers another move there, and its new route does without it.
-    is_broken: bool
 
 
 class Round(NamedTuple):
@@ -48,13 +46,8 @@ class Round(NamedTuple):
     before: Run
     after: Run
     moves: list[int]
-    beliefs: list[Belief]
-
-    @property
-    def broken(self) -> list[Belief]:
-        """First the one whose Q fell furthest."""
-        broken = (each for each in self.beliefs if each.is_broken)
-        return sorted(broken, key=lambda each: each.after - each.before)
+    # The moves that it gave up, first the one whose Q fell furthest.
+    broken: list[Belief]
 
 
 class Duel:
@@ -143,7 +136,7 @@ class Duel:
         for _ in range(MOST_TRAININGS):
             yield from run.navigator.forward(episode=run.episodes + TRAINING * self.way)
             run.check_bounded()
-            if knows_its_way(run.learner):
+            if not route_fault(run.learner):
                 break
         return run
 
@@ -165,23 +158,24 @@ class Duel:
         yield from after.navigator.forward(episode=after.episodes + self.episodes)
         after.check_bounded()
         moves = after.episode_rows["steps"][-self.episodes :].tolist()
-        return Round(cell, kind, before, after, moves, self._beliefs(after))
+        return Round(cell, kind, before, after, moves, self._broken(after))
 
     def add(self, played: Round) -> None:
         self.rounds.append(played)
         self.run = played.after
 
-    def _beliefs(self, after: Run) -> list[Belief]:
+    def _broken(self, after: Run) -> list[Belief]:
+        """The moves of its old route that it no longer favours, in cells off its new route."""
         old, new = (run.learner.estimates() for run in (self.run, after))
         assert new.best is not None
         is_broken = ~new.best & (old.q - new.q >= LEAST_FALL if new.has_q else True)
-        for state, action in likely_route(after.learner).items():
-            is_broken[state, action] = False
-        return [
-            Belief(self.board.cell(s), a, old.q[s, a], new.q[s, a], is_broken[s, a])
-            for s, a in likely_route(self.run.learner).items()
-            if after.maze.standable.flat[s]
+        is_broken[list(route_of(after.learner))] = False
+        broken = [
+            Belief(self.board.cell(s), a, old.q[s, a], new.q[s, a])
+            for s, a in route_of(self.run.learner).items()
+            if is_broken[s, a] and after.maze.standable.flat[s]
         ]
+        return sorted(broken, key=lambda each: each.after - each.before)
 
     def again(self, opponent: Opponent | None = None, fresh: bool = True) -> Duel:
         """A `fresh` duel has a new board, or in a maze of the player's own the next seed."""

@@ -1,32 +1,22 @@
 """The route that a duel's learner means to take."""
 
-import numpy as np
-
 from maze_tui.engine.greedy import greedy_route
 from maze_tui.engine.learner import Learner
 from maze_tui.maze.grid import GOAL
+from maze_tui.maze.mdp import SENT_BACK
 
 
-def knows_its_way(learner: Learner) -> bool:
-    """Whether its best moves lead to a goal. After a setback they often go round in a loop."""
-    return bool(learner.maze.kinds.flat[greedy_route(learner, learner.position.start)[2]] == GOAL)
+def route_of(learner: Learner) -> dict[int, int]:
+    """Its favourite action in each state, from the start until it arrives or gets no further."""
+    states, actions, _ = greedy_route(learner, learner.position.start)
+    return dict(zip(states.tolist(), actions.tolist(), strict=True))
 
 
-def likely_route(learner: Learner) -> dict[int, int]:
-    """The action in each state, in order from the start to a goal.
-
-    It is the greedy route if that arrives. Where the best move leads nowhere new, the learner will
-    soon try the next best, so this is a depth-first search in the order of its preferences.
-    """
-    maze, lands, scores = learner.maze, learner.mdp.lands, learner.estimates().scores
-    assert scores is not None
-    state, route = learner.position.start, dict[int, int]()
-    is_new = (maze.standable | (maze.kinds == GOAL)).ravel()
-    while maze.kinds.flat[state] != GOAL:
-        is_new[state] = False
-        if (onward := is_new[lands[state]]).any():
-            route[state] = int(np.where(onward, scores[state], -np.inf).argmax())
-            state = int(lands[state, route[state]])
-        else:
-            state, _ = route.popitem()
-    return route
+def route_fault(learner: Learner) -> str | None:
+    """Why its route does not reach a goal, as is usual after a setback."""
+    states, actions, end = greedy_route(learner, learner.position.start)
+    if learner.maze.kinds.flat[end] == GOAL:
+        return None
+    if learner.mdp.events[states[-1], actions[-1]] >= SENT_BACK:
+        return "ends in a trap"
+    return "hits a wall" if end == states[-1] else "goes in a loop"

@@ -37,8 +37,8 @@ LADDER = (
         "hasarsa",
         {"lambda": 0.5, "trace": "replacing", "theta": 0.01},
         850,
-        "It chooses by Q + H, where H is a slow copy of Q.",
-        "H starts at 0 and lags behind Q, so moves that it seldom makes look better than they "
+        "It adds a hunch, H, which creeps from 0 towards Q.",
+        "Its hunch H stays near 0 for moves that it seldom makes, so they look better than they "
         "are. Even a wall with an easy way round sends it off to try them.",
     ),
     Opponent(

@@ -14,8 +14,8 @@ from textual.screen import Screen
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import Kernel
 from maze_tui.base.text import counted
-from maze_tui.game.duel import HAND, ROUNDS, Duel, Round
-from maze_tui.game.duel_route import knows_its_way, likely_route
+from maze_tui.game.duel import HAND, ROUNDS, Belief, Duel, Round
+from maze_tui.game.duel_route import route_fault, route_of
 from maze_tui.game.opponents import LADDER, Opponent
 from maze_tui.game.progress import Progress
 from maze_tui.history.run import Run
@@ -25,19 +25,18 @@ from maze_tui.session.session import Session
 from maze_tui.ui import dialogs
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
-from maze_tui.ui.lines import Line, Span, bold, dim, key_name, line
+from maze_tui.ui.lines import Line, bold, dim, key_name, line
 from maze_tui.ui.panels.duel import (
-    board_and_side,
+    ABOUT_ARROWS,
+    ABOUT_Q,
     show_about,
-    show_beliefs,
     show_hand,
-    show_rounds,
+    show_moves,
     show_score,
     titles,
     tokens,
 )
 from maze_tui.ui.panels.duel_views import DUEL_VIEWS
-from maze_tui.ui.panels.q_values import QValuesPanel
 from maze_tui.ui.screens.duel_result import DuelResultScreen
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import MazeView
@@ -47,8 +46,8 @@ from maze_tui.views.glyphs import AGENT, STAR
 from maze_tui.views.scene import Highlight, Marker, Scene
 
 ROUND_SECONDS, QUICK_TRAINING_SECONDS = 8.0, 1.0
-# The columns in which Q fits into the cells, and the rows in which all the side's panels fit.
-WIDTH_FOR_Q, ROOM_FOR_ALL = 120, 24
+# The columns of a screen on which Q fits into the cells, and the fewest of the side's panels.
+WIDTH_FOR_Q, SIDE_WIDTH = 120, 32
 DUEL_KEYS = KeyGroup(
     "The duel",
     [
@@ -57,30 +56,36 @@ DUEL_KEYS = KeyGroup(
         key("1", "take(0)", "Take a wall or the trap in hand", "1-2"),
         key("2", "take(1)", ""),
         key("enter", "go_on", "Skip to the end of the round, or show the result"),
-        key("v", "view", "Show or hide its best move and its Q in every cell"),
-        key("a", "opponent", "Play this board against another learner"),
-        key("r", "again", "Begin a fresh duel"),
+        key("v", "view", "Show or hide its favourite move and its Q in every cell"),
+        key("a", "opponent", "Play this board against another opponent"),
+        key("r", "again(False)", "Play this board again"),
+        key("n", "again(True)", "Play a new board"),
         key("D", "debug", "Open its run in the debugger"),
     ],
 )
 
 
 def opponent_list(progress: Progress, chosen: Opponent) -> Screen[Any]:
+    beaten = {each.name: f"{STAR} beaten" for each in LADDER if each.key in progress.entries}
     choices = [
-        (f"{STAR if each.key in progress.entries else ' '} {each.title:<14}{each.about}", each)
-        for each in LADDER
+        (f"{each.title:<14}{each.about:<53}{beaten.get(each.name, '')}", each) for each in LADDER
     ]
-    intro = f"Each is harder to fool than the last. {STAR} marks those that you have beaten."
-    return dialogs.Choose("Your opponent", choices, LADDER.index(chosen), intro, classes="long")
+    intro = "Each rates its moves with a number, Q, and is harder to fool than the last."
+    return dialogs.Choose("Your opponent", choices, LADDER.index(chosen), intro, "ladder", "long")
+
+
+def _listed(moves: list[int]) -> str:
+    """The latest, if there are more than a line has room for."""
+    return ", ".join(map(str, moves if len(moves) <= 3 else ["…", *moves[-2:]]))
 
 
 class DuelScreen(BaseScreen):
     ABOUT = (
-        "The learner knows its way to the goal. In each round you place one piece, and it then "
-        "runs a few episodes. You score each move that it makes beyond the shortest way of the "
-        "bare board. It bumps into a wall, and a trap sends it back to the start. A way to the "
-        "goal must stay open. Every move pays −1, so a Q of −7 means that it expects 7 more moves. "
-        "The more wrong your piece makes those numbers, the more it has to learn again."
+        "The agent knows its way to the goal. In each round you place one piece, and it then runs "
+        "a few episodes, or trips from the start to the goal. You score each move that it makes "
+        "beyond the shortest path of the bare board. It bumps into a wall, and a trap sends it "
+        "back to the start. Pieces stay, and a way to the goal must stay open. "
+        f"{ABOUT_Q} {ABOUT_ARROWS}"
     )
     KEY_GROUPS = DUEL_KEYS, EVERYWHERE
 
@@ -89,8 +94,7 @@ class DuelScreen(BaseScreen):
         self.progress = Progress()
         self.caption, self.score = Panel("caption", BARE), Panel("score", BARE)
         self.maze_view = RunView(prefers_overview=True)
-        self.hand, self.q_values = Panel("hand"), QValuesPanel("q")
-        self.beliefs, self.rounds, self.about = Panel("beliefs"), Panel("rounds"), Panel("about")
+        self.hand, self.moves, self.about = Panel("hand"), Panel("moves"), Panel("about")
         self._view = DUEL_VIEWS[0]
         self.follow(Session([copy(duel.run)], self))
         self.cursor: Cell = 0, 0
@@ -113,7 +117,7 @@ class DuelScreen(BaseScreen):
         def trained(run: Run) -> None:
             self.duel.run = run
             self._show(run)
-            self._put_cursor(self._middle_of_route())
+            self._put_cursor(self._cell_of_interest())
 
         if self.duel.mark:  # The ladder trains so soon that the compiler would only slow it down.
             Kernel.postponed_until = time.perf_counter() + QUICK_TRAINING_SECONDS
@@ -125,45 +129,41 @@ class DuelScreen(BaseScreen):
         self.session.show_run(shown := run.without_past())
         return shown
 
-    def _middle_of_route(self) -> Cell:
-        """Not a move that was given up, if that can be helped, as the cursor would hide it."""
-        duel = self.duel
-        cells = [duel.board.cell(state) for state in likely_route(duel.run.learner)]
-        broken = [each.cell for last in duel.rounds[-1:] for each in last.broken]
-        cells = [cell for cell in cells[1:] if cell not in broken] or cells
-        return cells[(len(cells) - 1) // 2]
+    @property
+    def _broken(self) -> list[Belief]:
+        return self.duel.rounds[-1].broken if self.duel.rounds else []
+
+    def _cell_of_interest(self) -> Cell:
+        """That of the belief which the last piece broke most, or else the middle of its route."""
+        route = [self.duel.board.cell(state) for state in route_of(self.duel.run.learner)]
+        return self._broken[0].cell if self._broken else route[len(route) // 2]
 
     def panels(self) -> Sequence[Panel]:
-        side = self.hand, self.q_values, self.beliefs, self.rounds, self.about
-        return self.caption, self.score, self.maze_view, *side
+        return self.caption, self.score, self.maze_view, self.hand, self.moves, self.about
 
     def hints(self) -> list[Hint]:
         view = "show Q" if self._view is DUEL_VIEWS[0] else "hide Q"
-        later = [("v", view, "view"), ("r", "new duel", "again"), ("a", "opponent", "opponent")]
+        later = [("v", view, "view"), ("r", "retry", "again(False)")]
+        later += [("n", "new board", "again(True)"), ("a", "opponent", "opponent")]
         if self.watched or self._is_over:
             return [("enter", "skip" if self.watched else "result", "go_on"), *later]
         return [("arrows", "move", ""), ("space", "place", "place"), ("1-2", "piece", ""), *later]
 
     def lay_out(self, body: Region) -> None:
-        caption, rest = body.split_horizontal(min(body.height, 2))
+        caption, rest = body.split_horizontal(min(body.height, 3))
         score, rest = rest.split_horizontal(min(rest.height, 1))
-        maze, side = board_and_side(rest)
+        side_width = min(rest.width // 2, max(SIDE_WIDTH, rest.width // 4))
+        maze, side = rest.split_vertical(rest.width - side_width)
         hand, side = side.split_horizontal(min(side.height, len(HAND) + 2))
-        q_values, side = side.split_horizontal(min(side.height, 7))
-        if side.height >= ROOM_FOR_ALL:
-            about, side = side.split_horizontal(8)
-            beliefs, rounds = side.split_horizontal(side.height - ROUNDS - 3)
-        else:  # One panel has all the room, and the others have none.
-            about, beliefs = side.split_horizontal(0 if self.shape() else side.height)
-            rounds = Region()
-        boxes = caption, score, maze, hand, q_values, beliefs, rounds, about
+        moves, about = side.split_horizontal(0 if self.watched else min(side.height, 7))
+        boxes = caption, score, maze, hand, moves, about
         for panel, box in zip(self.panels(), boxes, strict=True):
             panel.place(box)
         self.note_panel.place(None)  # A note takes the caption's place, so the board never moves.
 
     def shape(self) -> bool:
-        """Whether there is a finished round to tell of."""
-        return bool(self.duel.rounds) and not self.watched
+        """While a round runs there is no cursor, and so no table of the moves there."""
+        return bool(self.watched)
 
     @property
     def animated(self) -> bool:
@@ -172,7 +172,7 @@ class DuelScreen(BaseScreen):
 
     def tick(self) -> None:
         if self.watched and self.frame.run.position.steps == self.watched.after.steps:
-            self.watched, self.cursor = None, self._middle_of_route()
+            self.watched, self.cursor = None, self._cell_of_interest()
             self.session.put_cursor(self.cursor)
             self.redraw()
 
@@ -185,16 +185,13 @@ class DuelScreen(BaseScreen):
         self.caption.show([each for part in said for each in self.caption.wrapped(part)])
         unseen = duel.wasted(self.watched.moves) - duel.wasted(self._seen()) if self.watched else 0
         show_score(self.score, duel.score - unseen, duel.mark, self._record)
-        show_rounds(self.rounds, duel, duel.rounds[:-1] if self.watched else duel.rounds)
         show_hand(self.hand, duel, self.in_hand)
-        self.q_values.draw(replace(self.frame, cursor=None))  # Here esc does not put it away.
-        show_beliefs(self.beliefs, duel.rounds[-1] if self.shape() else None)
+        show_moves(self.moves, run.inspected, run.maze, self._broken)
         show_about(self.about, duel)
         fit_views(self.session, [self.maze_view], self.frame)
         if self.maze_view.is_ready_for(run):
-            self.maze_view.paint(
-                self._marked(self.maze_view.in_motion(run, self.frame)), self._view.about
-            )
+            scene = self._marked(self.maze_view.in_motion(run, self.frame))
+            self.maze_view.paint(replace(scene, remark=""), f"Its route {scene.remark}")
 
     def _seen(self) -> list[int]:
         """The moves shown so far, in each episode of the watched round that has begun."""
@@ -203,44 +200,47 @@ class DuelScreen(BaseScreen):
         earlier = np.cumsum([0, *moves[:-1]]).tolist()
         return [min(n, shown - at) for n, at in zip(moves, earlier, strict=True) if shown > at]
 
-    def _moves(self, moves: list[int]) -> Span:
-        limit = self.duel.run.settings.max_steps
-        remark = f" (the limit is {limit})" if limit in moves else ""
-        return dim(f"Moves by episode: {', '.join(map(str, moves[-4:]))}{remark}.")
-
     def _story(self) -> list[Line]:
-        duel = self.duel
+        duel, limit = self.duel, self.duel.run.settings.max_steps
         if self.watched:
-            seen = self._seen() or [0]
-            episode = bold(f"Episode {len(seen)} of {duel.episodes}. ")
-            return [line(episode, self._moves(seen)), line(key_name("enter"), dim(" skips."))]
+            *ended, moves = self._seen() or [0]
+            episode = bold(f"Episode {len(ended) + 1} of {duel.episodes}: ")
+            now = line(episode, f"{counted(moves, 'move')} so far, of at most {limit}.")
+            return [now, [dim(f"Finished episodes took {_listed(ended)} moves." if ended else "")]]
         if not duel.rounds:
-            scoring = f"Its goal is {duel.way} moves off, and each extra move scores."
-            aim = f"Get the learner {AGENT} lost. {scoring}"
             cursor = "cursor", f"bold {self.app.palette.ink_on('cursor')} on cursor"
-            placing = f" to put a {self.in_hand} in its way."
-            return [line(aim), line("Move the ", cursor, " and press ", key_name("space"), placing)]
-        last = duel.rounds[-1]
-        gain = bold(f"It wasted {counted(duel.wasted(last.moves), 'move')}. ", "good")
-        onward = line("It keeps what it has learned. Place your next piece.")
+            aim = bold(f"Get the agent {AGENT} lost. ")
+            rules = (
+                f"It then runs {counted(duel.episodes, 'episode')}: trips from start to goal, "
+                f"cut off at {limit} moves. Every move beyond {duel.way}, "
+                "the bare board's shortest path, scores."
+            )
+            placing = " and press ", key_name("space"), f" to place a {self.in_hand}."
+            return [line(aim, "Move the ", cursor, *placing), line(rules)]
+        moves = duel.rounds[-1].moves
+        gain = bold(f"It wasted {counted(duel.wasted(moves), 'move')}. ", "good")
+        took = dim(f"Its episodes took {_listed(moves)}; each move over {duel.way} scores.")
+        state = "It has a route to the goal again, and keeps what it has learned."
+        if fault := route_fault(duel.run.learner):
+            state = f"It is lost: its route {fault}. Arrows show what it would try first."
+        onward = line("Place your next piece where it forces a long detour.")
         if self._is_over:
             onward = line("That was the last round. ", key_name("enter"), " shows the result.")
-        elif duel.wasted(last.moves) < duel.way * duel.episodes:
-            onward = line("It soon found a way round. Look for a cell that forces a long detour.")
-        elif not knows_its_way(duel.run.learner):
-            onward = line("It is no longer sure of its way. Place your next piece.")
-        return [line(gain, self._moves(last.moves)), onward]
+        return [line(gain, took), line(state), onward]
 
     def _marked(self, scene: Scene) -> Scene:
-        duel, pieces = self.duel, tokens(self.duel.run.maze, self.duel.rounds)
+        duel = self.duel
+        # The hand names the pieces, which leaves the legend room for the route.
+        pieces = [each._replace(label="") for each in tokens(duel.run.maze, duel.rounds)]
         if self.watched:
-            return replace(scene, markers=(*pieces, *scene.markers))
-        if duel.rounds:
-            broken = [duel.board.state(each.cell) for each in duel.rounds[-1].broken]
-            given_up = Highlight(np.isin(scene.states, broken), "wrong", "given up")
-            scene = replace(scene, highlights=(*scene.highlights, given_up))
-        waiting = Marker("agent", duel.board.cell(duel.start))
-        return replace(scene, markers=(*pieces, waiting, Marker("cursor", self.cursor)))
+            moving = (each for each in scene.markers if each.kind != "move")
+            return replace(scene, markers=(*pieces, *moving))
+        broken = [duel.board.state(each.cell) for each in self._broken]
+        given_up = Highlight(np.isin(scene.states, broken), "wrong", "given up")
+        first_move = route_of(duel.run.learner)[duel.start]
+        waiting = Marker("agent", duel.board.cell(duel.start), first_move)
+        markers = *pieces, waiting, Marker("cursor", self.cursor)
+        return replace(scene, highlights=(*scene.highlights, given_up), markers=markers)
 
     def _put_cursor(self, cell: Cell) -> None:
         self.cursor = cell
@@ -288,15 +288,14 @@ class DuelScreen(BaseScreen):
         duel.add(played)
         self.watched, self._is_over = played, duel.is_over
         self.in_hand = next(iter(duel.hand), played.kind)
-        self.session.put_cursor(None)  # The Q-values follow the agent.
+        self.session.put_cursor(None)
         shown = self._show(played.before)
         self.session.travel([pacing(shown, played.after.steps, ROUND_SECONDS)], "")
-        self.say(None)
         if self._is_over:
             self.progress.note_best(duel.key, duel.score)
-            if duel.opponent and duel.is_won:
-                self.progress.note_best(duel.opponent.key, duel.score)
-            self.say(self.progress.trouble)
+        if duel.opponent and duel.is_won:
+            self.progress.note_best(duel.opponent.key, duel.score)
+        self.say(self.progress.trouble if self._is_over else None)
 
     def action_go_on(self) -> None:
         def closed(choice: object) -> None:
@@ -316,8 +315,8 @@ class DuelScreen(BaseScreen):
         choices = opponent_list(self.progress, self.duel.opponent or LADDER[0])
         self.app.ask(choices, lambda opponent: self._begin(self.duel.again(opponent, fresh=False)))
 
-    def action_again(self) -> None:
-        self._begin(self.duel.again())
+    def action_again(self, fresh: bool) -> None:
+        self._begin(self.duel.again(fresh=fresh))
 
     def _begin(self, duel: Duel) -> None:
         self._set_up(duel)

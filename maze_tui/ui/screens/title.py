@@ -68,9 +68,9 @@ class TitleScreen(BaseScreen):
             about = f"A folder of {counted(len(levels_of(chapters)), 'level')}."
             entries.append(self._levels(title, about, chapters))
         beaten = sum(each.key in self.progress.entries for each in LADDER)
-        about = "Read a learner's mind, block its way, and score the moves that it wastes."
+        about = "Read an agent's mind, block its way, and score the moves that it wastes."
         entries.append(Entry("Duel", f"{beaten} of {len(LADDER)} beaten", about, self._climb))
-        about = "Everyone has this board today, against the hardest learner to fool."
+        about = "Everyone has this board today, against the hardest agent to fool."
         today = date.today()
         entries.append(Entry("Duel of the day", f"{today.day} {today:%B}", about, self._play_daily))
         about = "Play the same board as someone else."

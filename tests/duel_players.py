@@ -84,7 +84,7 @@ def most_underestimated(duel, cells, expected_moves, random):
 
 
 def q_reader(duel, random):
-    """It uses only values that the screen shows: it blocks the route where that makes Q most wrong."""
+    """It blocks the likely route where that makes the Q on the screen most wrong."""
     expected_moves = -duel.run.learner.estimates().q.max(axis=1)
     return most_underestimated(duel, on_route(duel), expected_moves, random)
 

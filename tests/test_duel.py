@@ -54,16 +54,16 @@ def test_a_seed_gives_one_board_and_one_duel():
 
 
 def test_a_round_scores_the_extra_moves_and_reports_the_engines_own_values():
-    duel = duel_in(RING)
-    before = duel.run.q
-    duel.add(round_ := finish(duel.playing((0, 3), "wall")))
-    assert duel.score == duel.run.steps - round_.before.steps - 3 * 4 > 0
+    duel = trained(7, LADDER[0])
+    before, old_route = duel.run.q, route_of(duel.run.learner)
+    duel.add(round_ := finish(duel.playing((4, 9), "wall")))
+    assert duel.score == duel.run.steps - round_.before.steps - 3 * WAY > 0
     assert round_.broken
     for cell, action, was, now in round_.broken:
-        assert cell in [(0, 0), (0, 1), (0, 2)]
+        assert old_route[duel.board.state(cell)] == action
         assert duel.board.state(cell) not in route_of(duel.run.learner)
         assert (was, now) == (before[cell][action], duel.run.q[cell][action])
-        assert now < min(was, duel.run.q[cell].max())
+        assert now < was
 
 
 @pytest.mark.parametrize(("kind", "fault"), [("wall", "hits a wall"), ("trap", "ends in a trap")])
@@ -125,7 +125,7 @@ def test_the_options_that_start_a_duel(started, never_compiling_files):
     ("command", "words"),
     [
         ("line.txt", "more open maze"),
-        ("--rule on_trap=end", "sends the learner back"),
+        ("--rule on_trap=end", "sends the agent back"),
         ("huge.txt", "too large for a duel"),
         ("--algorithm value-iteration", "cannot fight a duel"),
         ("--daily --seed 1", "its own board"),

@@ -63,11 +63,11 @@ class Duel:
         check_learnable(board)
         if not any(can_block(board, state) for state in shortest_way(board)):
             raise InputError(
-                f"{board.name} has no cell on the way to its goal that the learner could go "
+                f"{board.name} has no cell on the way to its goal that the agent could go "
                 "round. A duel needs a more open maze."
             )
         if board.rules.on_trap != RULES.on_trap:
-            raise InputError("in a duel a trap always sends the learner back to the start")
+            raise InputError("in a duel a trap always sends the agent back to the start")
         if episodes < 1:
             raise InputError("a round needs at least one episode")
         self.board, self.opponent, self.episodes = board, opponent, episodes

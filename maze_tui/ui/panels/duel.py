@@ -43,7 +43,7 @@ def show_score(panel: Panel, score: int, mark: int | None, record: float | None)
     if aim > 0:
         end = dim(f" {aim:,} to win" if mark else f" your best is {aim:,}")
         if mark and score >= mark:
-            end = bold(f" {glyphs.STAR} past {mark:,}: you win!", "good")
+            end = bold(f" {glyphs.STAR} {mark:,} reached: you win!", "good")
         room = max(0, min(LONGEST_BAR, panel.inner.width - width_of([*said, end])))
         filled = min(room, room * score // aim)
         said += [("━" * filled, ink), ("∙" * (room - filled), "border"), end]
@@ -102,6 +102,6 @@ def show_moves(panel: Panel, values: CellValues, maze: Maze, broken: list[Belief
     foot = f"it picks the highest {list(columns)[-1]}", "good"
     for each in broken:
         if each.cell == values.cell:
-            was = "" if values.q is None else f": Q was {squeezed(each.before)}"
-            foot = f"gave up {ACTIONS[each.action]}{was}", "bad"
+            was = "" if values.q is None else f": its Q was {squeezed(each.before)}"
+            foot = f"gave up {glyphs.ARROWS[each.action]}{was}", "bad"
     panel.show(lines, "At the cursor", foot=[foot])

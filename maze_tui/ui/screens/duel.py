@@ -219,7 +219,7 @@ class DuelScreen(BaseScreen):
             return [line(aim, "Move the ", cursor, *placing), line(rules)]
         moves = duel.rounds[-1].moves
         gain = bold(f"It wasted {counted(duel.wasted(moves), 'move')}. ", "good")
-        took = dim(f"Its episodes took {_listed(moves)}; each move over {duel.way} scores.")
+        took = dim(f"Its episodes took {_listed(moves)}; moves over {duel.way} score.")
         state = "It has a route to the goal again, and keeps what it has learned."
         if fault := route_fault(duel.run.learner):
             state = f"It is lost: its route {fault}. Arrows show what it would try first."

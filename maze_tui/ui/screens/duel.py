@@ -203,9 +203,9 @@ class DuelScreen(BaseScreen):
     def _story(self) -> list[Line]:
         duel, limit = self.duel, self.duel.run.settings.max_steps
         if self.watched:
-            *ended, moves = self._seen() or [0]
+            *ended, so_far = self._seen() or [0]
             episode = bold(f"Episode {len(ended) + 1} of {duel.episodes}: ")
-            now = line(episode, f"{counted(moves, 'move')} so far, of at most {limit}.")
+            now = line(episode, f"{counted(so_far, 'move')} so far, of at most {limit}.")
             return [now, [dim(f"Finished episodes took {_listed(ended)} moves." if ended else "")]]
         if not duel.rounds:
             cursor = "cursor", f"bold {self.app.palette.ink_on('cursor')} on cursor"

@@ -1,12 +1,15 @@
 """The one exception that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from importlib.util import find_spec
 
 
 class InputError(ValueError):
     """Something the user can put right. The message says what and how."""
+
+    # Lines that a command prints below the message.
+    details: Sequence[str] = ()
 
     def __reduce__(self) -> tuple[object, ...]:
         # Subclasses take other arguments than the message, which would break a process pool.

@@ -1,1 +1,1 @@
-"""Maze files. A layout finds the grid in a text; an alphabet says what its symbols mean."""
+"""Maze files. A container yields grids of symbols, and a `Reading` gives one its meaning."""

@@ -1,150 +1,228 @@
-"""Finding the mazes among a script's or a JSON file's values, and what it says about each."""
+"""The mazes in JSON or in a program's source, and what it says about each."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
-import numpy as np
+from maze_tui.maze.formats.cell_objects import are_cell_objects, grid_of_objects
+from maze_tui.maze.formats.coordinates import empty_grid, kind_named, size_among, stated_by
+from maze_tui.maze.formats.layouts import grid_of_text
+from maze_tui.maze.formats.legends import entries_in, kind_described, legend_of, words_of
+from maze_tui.maze.formats.literals import values_in_script
+from maze_tui.maze.formats.symbol_grid import (
+    BLANK,
+    FileError,
+    Meaning,
+    NamedGrids,
+    SymbolGrid,
+    tidy,
+)
 
-from maze_tui.base.errors import InputError
-from maze_tui.maze.formats.cell_objects import grid_of_objects
-from maze_tui.maze.formats.layouts import find_grid
-from maze_tui.maze.formats.literals import Named, values_in_code, values_in_json
-from maze_tui.maze.formats.stated import kind_named, stated_by, words_of
-from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
-
+IS_A_SCRIPT = re.compile(r"(?m)^[ \t]*(def \w|class \w|import \w|from \w.* import|print\()")
 _LOOKS_LIKE_CODE = re.compile(
-    r"(?m)^[ \t]*([\w.:<>\[\] ]+=[\w. ]*)?([\[({]|\"{3}|'{3}|[\"'][^\"'\n]{2,}[\"'],?\s*$)"
+    r"(?m)^[ \t]*([\w.:<>\[\] ]+=[\w. ]*|array)?([\[({]|\"{3}|'{3}|[\"'][^\"'\n]{2,}[\"'],?\s*$)"
 )
-IS_A_SCRIPT = re.compile(
-    r"(?m)^[ \t]*(def \w|class \w|import \w|from \w.* import|print\(|\w+ *= *\()"
+_STRING = r"\"[^\"\n]*+\"|'[^'\n]*+'"
+_STRING_OR_COMMENT = re.compile(
+    rf"(?s)\"{{3}}(.*?)\"{{3}}|'{{3}}(.*?)'{{3}}|{_STRING}|(?:#|//)([^\n]*)|/\*(.*?)(?:\*/|\Z)"
 )
+_ROW_FORMS = r"[\[{][^\[\]{}()=;:]++[\]}]", _STRING
+_MAZE_WORDS = {"maze", "grid", "map", "board", "world", "layout", "level", "desc", "cells"}
+_LEGEND_WORDS = {"legend", "key", "symbols", "tiles", "types", "codes"}
 # Lists of these look like grids, and are not.
 _OTHER_DATA = {"directions", "dirs", "moves", "actions", "deltas", "offsets", "colors", "colours"}
 _OTHER_DATA |= {"visited", "seen", "solution", "sol", "path", "q", "policy", "expected", "help"}
-MOST_SYMBOLS = 16
+MOST_SYMBOLS, MOST_LETTERS, DEEPEST = 16, 7, 6
+NO_GRID_IN_SCRIPT = (
+    "no grid is written out in it as it stands, and a script is never run. To open the array "
+    "that it makes, of 0 for floor and 1 for wall, end it with these two lines."
+)
+NO_GRID_IN_DATA = (
+    'no grid is in it. Give the maze as rows, as in {"maze": ["S.#", "..G"]}, or as '
+    '"rows", "cols", "start", "goal" and a list of "walls".'
+)
 
 
-def grids_in_code(text: str, first_line: int = 1) -> list[SymbolGrid]:
+class Named(NamedTuple):
+    """A value of lists, dicts, text and numbers, and the object that it is a part of."""
+
+    name: str
+    value: Any
+    parent: Named | None = None
+
+
+def grids_in_code(text: str) -> NamedGrids:
     """None at all if it is not code."""
     head = text[:8000]
-    if not (_LOOKS_LIKE_CODE.search(head) or IS_A_SCRIPT.search(head)):
+    if not (IS_A_SCRIPT.search(head) or _LOOKS_LIKE_CODE.search(head)):
         return []
-    values = [
-        each._replace(line=each.line + first_line - 1)
-        for each in values_in_json(text) or values_in_code(text)
+    as_json = _json_in(text)
+    parsed = as_json or values_in_script(text)
+    values = [part for each in parsed or _rows_in_brackets(text) for part in _parts(Named(*each))]
+    grids = {id(each.value): each for each in reversed(values) if _is_grid(each)}
+    found = [*reversed(grids.values())] or _lists_of_cells(values)
+    if not found and (parsed or IS_A_SCRIPT.search(head)):
+        if as_json or head.lstrip()[0] in "[{":
+            raise FileError(NO_GRID_IN_DATA)
+        error = FileError(NO_GRID_IN_SCRIPT)
+        error.details = "  import maze_tui as mt", "  mt.watch(your_array)"
+        raise error
+    has_code = bool(IS_A_SCRIPT.search(head)) or (not parsed and text.count("=") > len(found))
+    built = partial(_built, values=values, text=text, has_code=has_code, is_alone=len(found) == 1)
+    return [(_title(each), partial(built, each)) for each in found]
+
+
+def _json_in(text: str) -> list[tuple[str, Any]] | None:
+    """It may have a comment, a title or a Markdown fence around it."""
+    if start := re.search(r"(?m)^[ \t]*+(?=[\[{])", text):
+        with suppress(ValueError, RecursionError):
+            value, end = json.JSONDecoder().raw_decode(text, start.end())
+            around = _without_comments(text[: start.end()] + text[end:])
+            return None if re.search(r"[\[\]{}=]", around) else [("", value)]
+    return None
+
+
+def _without_comments(text: str) -> str:
+    return _STRING_OR_COMMENT.sub(lambda found: found[0] if found[0][0] in "\"'" else "", text)
+
+
+def _rows_in_brackets(text: str) -> list[tuple[str, Any]]:
+    """For what is not Python, such as Java or a printed array: rows that follow one another."""
+    code, found = _without_comments(text), list[tuple[str, Any]]()
+    changed = set(re.findall(r"\b(\w++)\[\d+(?:\]\[|, *)\d+\] *=(?!=)", code))
+    for row in _ROW_FORMS:
+        for run in () if found else re.finditer(rf"(?:(?:{row})[\s,]*+){{2,}}+", code):
+            before = re.findall(r"(\w+)[^\w=]*=[^=]*$", code[max(0, run.start() - 80) : run.start()])
+            rows = [_cells(each[1:-1]) if each[0] in "[{" else each[1:-1] for each in re.findall(row, run[0])]
+            name = before[0] if before else ""
+            found.append((name, None if name in changed else rows))
+    return found
+
+
+def _cells(row: str) -> list[str]:
+    if "'" in row or '"' in row:
+        return [each.strip(each[0]) if each[0] in "\"'" else each for each in re.findall(rf"{_STRING}|[^\s,]+", row)]
+    return row.replace(",", " ").split()
+
+
+def _parts(named: Named, depth: int = 0) -> Iterator[Named]:
+    yield named
+    value = named.value
+    if isinstance(value, dict) and depth < DEEPEST:
+        for key, part in value.items():
+            yield from _parts(Named(key, part, named), depth + 1)
+    elif isinstance(value, list) and depth < DEEPEST and not (_is_grid(named) or kind_named(named.name)):
+        for number, part in enumerate(value, 1):
+            if isinstance(part, dict) or (isinstance(part, list) and _rows_of(part)):
+                yield from _parts(Named(f"{named.name}{number}", part, named), depth + 1)
+
+
+def _rows_of(value: Any) -> list[str] | list[list[Any]]:
+    """Empty unless it is rows of text, or rows of plain values."""
+    rows = value.strip("\n").split("\n") if isinstance(value, str) and "\n" in value.strip() else value
+    if not isinstance(rows, list):
+        return []
+    # A row may be wrapped, as in ["S.G"] or {"row": [0, 1]}.
+    rows = [[*row.values()] if isinstance(row, dict) and len(row) == 1 else row for row in rows]
+    rows = [r[0] if isinstance(r, list) and len(r) == 1 and isinstance(r[0], str | list) else r for r in rows]
+    are_texts = all(isinstance(row, str) for row in rows)
+    are_lists = all(isinstance(r, list) and {*map(type, r)} <= {int, float, bool, str} for r in rows)
+    return rows if are_texts or are_lists else []
+
+
+def _is_grid(named: Named) -> bool:
+    words = set(words_of(named.name))
+    if words & _OTHER_DATA or (kind_named(named.name) and not words & _MAZE_WORDS):
+        return False
+    if are_cell_objects(named.value):
+        return True
+    if not (rows := _rows_of(named.value)):
+        return False
+    symbols, widths = set().union(*rows), {len(row) for row in rows}
+    if isinstance(rows[0], str):
+        is_ragged = len(widths) > 1 and symbols.isdisjoint("#%*█|")
+        if sum(map(str.isalpha, symbols)) > MOST_LETTERS or (is_ragged and named.name):
+            return False
+    # Under another name, two columns are a list of cells, and one row is a list of anything.
+    is_large = (len(rows) > 1 and max(widths) > 2) or not words or bool(words & _MAZE_WORDS)
+    return is_large and max(widths) > 1 and (1 < len(symbols) <= MOST_SYMBOLS or not named.name)
+
+
+def _lists_of_cells(values: list[Named]) -> list[Named]:
+    """The objects that give a size, and list walls or traps, as mazes of their own."""
+    objects: dict[int, list[Named]] = {}
+    for each in values:
+        objects.setdefault(id(each.parent), []).append(each)
+    found = []
+    for parts in objects.values():
+        pairs = [each[:2] for each in parts]
+        lists = [value for name, value in pairs if kind_named(name) in ("wall", "trap")]
+        is_listed = None not in lists and {"wall", "trap"} & stated_by(pairs).cells.keys()
+        if (is_listed or [] in lists) and (size := size_among(pairs)):
+            found.append(Named("grid", size, parts[0].parent))
+    return found
+
+
+def _title(named: Named) -> str:
+    """A maze that is an object goes by that object's name."""
+    parent = named.parent
+    if parent and isinstance(parent.value, dict) and named.name.lower() in _MAZE_WORDS:
+        given = (parent.value.get(key) for key in ("name", "title", "id"))
+        return next((str(each) for each in given if isinstance(each, str | int)), parent.name)
+    return named.name
+
+
+def _built(
+    named: Named, values: list[Named], text: str, has_code: bool, is_alone: bool
+) -> SymbolGrid:
+    grid = _grid_of(named.value)
+    number = re.findall(r"\d+", named.name)
+    about = [
+        each[:2]
+        for each in values
+        if is_alone
+        or (each.parent is named.parent and re.findall(r"\d+", each.name) in ([], number))
     ]
-    found = _grids_among(values)
-    for index, (named, grid) in enumerate(found):
-        until = found[index + 1][0].line if index + 1 < len(found) else np.inf
-        _describe(grid, _about(named, until, values, is_alone=len(found) == 1), text)
-        grid.name = named.name
-    if not found and (IS_A_SCRIPT.search(head) or re.match(r'\s*\{\s*"', head)):
-        raise FileError(
-            "no whole grid is written out in it, and a file is never run. If the maze is made by "
-            "code, or is a list of obstacles, print it as rows of # and . and open that."
-        )
-    return [grid for _, grid in found]
+    comments = "\n".join("".join(each) for each in _STRING_OR_COMMENT.findall(text) if any(each))
+    entries = [*entries_in(comments), *_constants(values, grid.counts())]
+    has_more = any(isinstance(value, list) and not _rows_of(value) for _, value in about)
+    has_more |= any(kind_named(name) in ("start", "goal") for name, _ in about)
+    stated, legend = stated_by(about, text), legend_of(entries)
+    return replace(grid, stated=stated, legend=legend, has_unread_parts=has_code or has_more)
 
 
-def _grids_among(values: Sequence[Named]) -> list[tuple[Named, SymbolGrid]]:
-    found: dict[int, tuple[Named, SymbolGrid]] = {}
-    failure = None
-    for named in values:
-        is_other = _OTHER_DATA.intersection(words_of(named.name)) or id(named.value) in found
-        try:
-            if not is_other and (
-                grid := _grid_of(named, is_whole=named is values[-1] and not found)
-            ):
-                found[id(named.value)] = named, grid
-        except InputError as error:
-            failure = failure or error
-    if failure and not found:
-        raise failure
-    largest = max((grid.codes.size for _, grid in found.values()), default=0)
-    return [pair for pair in found.values() if pair[1].codes.size >= min(9, largest)]
-
-
-def _grid_of(named: Named, is_whole: bool) -> SymbolGrid | None:
-    """With `is_whole` there is nothing else, so even a very small one counts."""
-    rows, grid = named.value, None
-    if isinstance(rows, str) and "\n" in rows.strip():
-        with suppress(FileError):
-            grid = find_grid(rows, named.line, titles=False)
-    elif isinstance(rows, list) and rows:
-        if of_objects := grid_of_objects(rows):
-            return of_objects
-        grid = _grid_of_rows(rows, named, is_whole)
-    return grid if grid and 1 < len(grid.counts()) <= MOST_SYMBOLS else None
-
-
-def _grid_of_rows(rows: list[Any], named: Named, is_whole: bool) -> SymbolGrid | None:
-    rows = [row[0] if isinstance(row, list) and len(row) == 1 else row for row in rows]
-    if all(isinstance(row, str) for row in rows):
-        symbols = set("".join(rows))
-        is_prose = len({*filter(str.isalpha, symbols)}) > 7 or max(map(len, rows)) < 2
-        is_ragged = len({*map(len, rows)}) > 1 and not symbols & set("#%*█|")
-        if is_prose or (len(rows) < 2 and not is_whole) or (is_ragged and not is_whole):
-            return None
-        grid = find_grid("\n".join(rows), named.line + 1, titles=False)
-    elif all(isinstance(row, list) and row for row in rows) and (len(rows) > 1 or is_whole):
-        is_pairs = {*map(len, rows)} == {2} and (len(rows) != 2 or kind_named(named.name))
-        if (is_pairs and named.name) or not all(isinstance(r[0], int | float | str) for r in rows):
-            return None
-        grid = _table(rows, named.line)
+def _grid_of(value: Any) -> SymbolGrid:
+    if isinstance(value, tuple):
+        return empty_grid(value)
+    if are_cell_objects(value):
+        return grid_of_objects(value)
+    rows: list[Any] = _rows_of(value)
+    if isinstance(rows[0], str):
+        grid = grid_of_text("\n".join(rows))
+    elif len({*map(len, rows)}) > 1:
+        raise FileError(f"row {rows.index(min(rows, key=len))} of its list is shorter than others")
     else:
-        return None
+        grid = SymbolGrid.of(rows, range(len(rows)))
+        grid.respell([tidy(str(each)) or BLANK for each in grid.symbols])
     # The parsers do not say on which line each row stands.
-    grid.layout, grid.has_lines = "as a list", False
-    return grid
+    return replace(grid, layout="as a list", has_lines=False)
 
 
-def _table(rows: list[list[Any]], line: int) -> SymbolGrid:
-    try:
-        grid = SymbolGrid.of(rows, range(line + 1, line + 1 + len(rows)))
-    except TypeError:
-        raise FileError("this list mixes cells with further lists", line) from None
-    if None in grid.symbols:
-        raise FileError("this list has cells that are worked out by code, which is never run", line)
-    if (short := grid.holds(MISSING)).any():
-        lengths = np.array([len(row) for row in rows])
-        if lengths.min() < lengths.max():
-            raise FileError(f"row {lengths.argmin()} of this list is shorter than others", line)
-    grid.respell([tidy(str(each)) or (BLANK if short.any() else each) for each in grid.symbols])
-    return grid
-
-
-def _about(grid: Named, until: float, values: Sequence[Named], is_alone: bool) -> list[Named]:
-    """The values that may be about this grid, the likeliest first."""
-    if grid.scope:
-        own = [each for each in values if each.scope == grid.scope]
-    else:
-        own = [each for each in values if grid.line <= each.line < until]
-    number = re.findall(r"\d+", grid.name)
-    numbered = [each for each in values if number and re.findall(r"\d+", each.name) == number]
-    kinds = [kind_named(each.name) for each in values]
-    shared = [
-        each
-        for each, kind in zip(values, kinds, strict=True)
-        if kind and (is_alone or (kinds.count(kind) == 1 and not (each.scope and grid.scope)))
-    ]
-    return [*numbered, *own, *shared]
-
-
-def _describe(grid: SymbolGrid, values: Sequence[Named], text: str) -> None:
-    code = text if len(text) < 20_000 else text[:10_000] + text[-10_000:]
-    by_x_first, by_y_first = (
-        re.search(rf"\[n?{a}(\]\[|, *)n?{b}\]", code) for a, b in ("xy", "yx")
-    )
-    # A bare pair is (row, col), as an index is, unless the file thinks in x and y.
-    doubtful = bool(by_y_first or re.search(r'"(width|height)"', code))
-    stated = stated_by(((each.name, each.value) for each in values), bool(by_x_first), doubtful)
-    grid.stated = stated if stated.cells else grid.stated
-    counts, meanings = grid.counts(), {}
-    for name, value, *_ in values:
-        is_one_word = not {"x", "y", "row", "col", "r", "c", "i", "j"}.intersection(words_of(name))
-        is_symbol = isinstance(value, str) or (type(value) is int and name.isupper())
-        if is_one_word and is_symbol and (kind := kind_named(name)) and tidy(str(value)) in counts:
-            meanings[tidy(str(value))] = kind
-    grid.meanings = meanings
+def _constants(values: list[Named], counts: dict[str, int]) -> Iterator[tuple[str, Meaning]]:
+    """Such as `WALL = 1`, and the entries of an object named `legend`, either way round."""
+    for name, value, parent in values:
+        if not isinstance(value, str | int):
+            continue
+        symbol, kind = tidy(str(value)), kind_named(name)
+        is_listed = parent and _LEGEND_WORDS.intersection(words_of(parent.name))
+        is_constant = name.isupper() or isinstance(value, str) or kind in ("wall", "floor")
+        if is_listed and name in counts and isinstance(value, str):
+            yield name, Meaning(kind_described(value), value)
+        elif kind and (is_listed or (is_constant and not parent and len(words_of(name)) == 1)):
+            # GOAL = 1 may be a reward, and START = 0 a state.
+            is_unsure = kind in ("start", "goal") and counts.get(symbol, 0) > 1 and not is_listed
+            yield symbol, Meaning(None if is_unsure else kind, name)

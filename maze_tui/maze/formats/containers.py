@@ -3,15 +3,16 @@
 import io
 import json
 import re
-from itertools import pairwise
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from maze_tui.base.errors import InputError
 from maze_tui.maze.formats.code import IS_A_SCRIPT, grids_in_code
-from maze_tui.maze.formats.layouts import find_grid
 from maze_tui.maze.formats.other_kinds import refuse_by_bytes, refuse_by_text
-from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, FileError, SymbolGrid, tidy
+from maze_tui.maze.formats.symbol_grid import BLANK, FileError, NamedGrids, SymbolGrid, tidy
+from maze_tui.maze.formats.text_files import grids_in_text
 from maze_tui.maze.formats.toml_file import Document, looks_like_toml
 from maze_tui.maze.formats.wall_bits import as_wall_bits, pyamaze_table
 from maze_tui.maze.grid import check_size
@@ -20,27 +21,31 @@ MAX_BYTES = 16 * 2**20
 _PICTURE = re.compile(rb"(?s)\x89PNG|GIF8[79]a|BM....\0\0\0\0")
 
 
-def grids_in(data: bytes) -> tuple[list[SymbolGrid], Document]:
+def grids_in(data: bytes) -> tuple[NamedGrids, Document]:
     """The document is empty unless the file is in our own format."""
     _check_length(data)
     document = Document("", {})
+    grids: NamedGrids
     if data.startswith(np.lib.format.MAGIC_PREFIX):
-        grids = [_npy(data)]
+        grids = [("", partial(_npy, data))]
     elif _PICTURE.match(data):
         from maze_tui.maze.formats.images import grid_of_image  # Pillow is slow to import.
 
-        grids = [grid_of_image(data)]
+        grids = [("", partial(grid_of_image, data))]
     else:
         refuse_by_bytes(data)
-        text = io.StringIO(decode(data), newline=None).read()
-        is_script = bool(IS_A_SCRIPT.search(text[:8000]))
-        if looks_like_toml(text) and not is_script:
-            return [(document := Document.parse(text)).grid()], document
-        if not is_script:
+        text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        if not IS_A_SCRIPT.search(text[:8000]):
+            if looks_like_toml(text):
+                return [("", (document := Document.parse(text)).grid)], document
             refuse_by_text(text)
         table = pyamaze_table(text)
-        grids = [table] if table else grids_in_code(text) or _separate_mazes(find_grid(text))
-    return [as_wall_bits(grid) or grid for grid in grids], document
+        grids = [("", lambda: table)] if table else grids_in_code(text) or grids_in_text(text)
+    return [(name, partial(_with_any_wall_bits, build)) for name, build in grids], document
+
+
+def _with_any_wall_bits(build: Callable[[], SymbolGrid]) -> SymbolGrid:
+    return as_wall_bits(grid := build()) or grid
 
 
 def decode(data: bytes) -> str:
@@ -71,6 +76,11 @@ def _npy(data: bytes) -> SymbolGrid:
             np.lib.format.read_array_header_2_0 if newer else np.lib.format.read_array_header_1_0
         )
         shape, _, kind = header(stream)
+        if kind.hasobject:
+            raise InputError(
+                "an array of objects is a pickle, which could run code. Save it again with "
+                "astype(int) or astype(str)."
+            )
         if len(shape) != 2 or 0 in shape or kind.kind not in "biufUS" or kind.itemsize > 64:
             raise InputError(
                 f"a maze needs rows and columns of numbers, not {kind} of shape {shape}"
@@ -86,18 +96,3 @@ def _npy(data: bytes) -> SymbolGrid:
     grid = SymbolGrid.of_array(np.searchsorted(values, array), symbols, "as .npy")
     grid.respell(symbols)
     return grid
-
-
-def _separate_mazes(grid: SymbolGrid) -> list[SymbolGrid]:
-    """Parts with empty lines between them are mazes of their own if each has the same marks."""
-    ends = [0, *(np.flatnonzero(np.diff(grid.lines) > 1) + 1).tolist(), len(grid.lines)]
-    if len(ends) == 2 or np.diff(ends).min() < 2:
-        return [grid]
-    parts = [grid.part(slice(*span)) for span in pairwise(ends)]
-    lone = [{symbol for symbol, n in part.counts().items() if n == 1} for part in parts]
-    are_walled = all(len(np.unique(part.codes[[0, -1]])) <= 3 < len(part.lines) for part in parts)
-    if len(set.intersection(*lone)) < 2 and not (are_walled and len({*grid.counts()}) == 2):
-        return [grid]
-    for part in parts:
-        part.keep(cols=np.flatnonzero(~part.holds(MISSING).all(axis=0)))
-    return parts

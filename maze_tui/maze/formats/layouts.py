@@ -3,67 +3,37 @@
 import csv
 import math
 import re
-import string
 from collections.abc import Callable
-from contextlib import suppress
 
-import numpy as np
-
-from maze_tui.maze.formats.margins import size_line, strip_prose, trim
-from maze_tui.maze.formats.stated import labelled_lines, numbered_lines, swapped
-from maze_tui.maze.formats.symbol_grid import (
-    BLANK,
-    NUMBER,
-    FileError,
-    Line,
-    Stated,
-    SymbolGrid,
-    tidy,
-)
+from maze_tui.maze.formats.margins import counts_up, drop_labels, trim
+from maze_tui.maze.formats.symbol_grid import BLANK, NUMBER, FileError, Line, SymbolGrid, tidy
 from maze_tui.maze.formats.thin_walls import thin_walls
-from maze_tui.maze.grid import MAX_SIDE, Cell, check_size
+from maze_tui.maze.grid import MAX_SIDE, check_size
 
+MOST_LINES, LONGEST_LINE = 100_000, 50_000
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_MARKDOWN_RULE = re.compile(r"\|?( ?:?-+:? ?\|)+( ?:?-+:?)?")
 
 
-def find_grid(text: str, first_line: int = 1, titles: bool = True) -> SymbolGrid:
-    texts = text.splitlines()
-    filled = sum(1 for each in texts if each.strip())
-    # Thin walls take two lines for a row, but they also make two rows of it.
-    if filled > 2 * MAX_SIDE:
-        check_size(filled, max(map(len, texts)))
-    lines = [Line(number, each) for number, each in enumerate(texts, first_line)]
-    if len(lines) > 16 * MAX_SIDE:
-        lines = [line for line in lines if line.text]
-    if grid := moving_ai(lines):
-        return grid
-    if not titles:
-        return _after_size_line(lines) or _plain_layout(lines)
-    lines, stated = labelled_lines(lines)
-    rest, pairs = numbered_lines(lines)
-    lines, notes = strip_prose(rest)
-    if notes and not pairs:
-        lines, pairs = numbered_lines(lines)
-    grid = _after_size_line(lines) or _plain_layout(lines)
-    grid.notes[:0] = notes
-    grid.stated = _start_and_goal_among(pairs, grid) if pairs else stated
-    return grid
+def lines_of(text: str, first_line: int = 1) -> list[Line]:
+    if text.count("\n") > MOST_LINES:
+        raise FileError(f"it has more lines than the limit of {MOST_LINES:,}")
+    lines = [Line(number, each) for number, each in enumerate(text.split("\n"), first_line)]
+    for number, each in lines:
+        if len(each) > LONGEST_LINE:
+            raise FileError(f"this line is past the limit of {LONGEST_LINE:,} characters", number)
+    return lines
 
 
-def _start_and_goal_among(pairs: list[Cell], grid: SymbolGrid) -> Stated:
-    """They may follow the size, which then shows whether the width comes first."""
-    rows, cols = (side // 2 if grid.family else side for side in grid.codes.shape)
-    is_size = sorted(pairs[0]) == sorted((rows, cols))
-    ends = pairs[1:] if is_size else pairs
-    if len(ends) > 2:
-        raise FileError("it has lines of numbers that are not its size, its start and its goal")
-    stated = Stated(
-        {kind: [cell] for kind, cell in zip(("start", "goal"), ends, strict=False)}, True
-    )
-    return swapped(stated) if is_size and pairs[0] != (rows, cols) else stated
+def grid_of_text(text: str, first_line: int = 1) -> SymbolGrid:
+    """For a text that is a grid and nothing else."""
+    return grid_of_lines(lines_of(text, first_line))
 
 
-def _plain_layout(lines: list[Line]) -> SymbolGrid:
+def grid_of_lines(lines: list[Line]) -> SymbolGrid:
+    # Thin walls may take several lines for a row.
+    if (filled := sum(bool(text.strip()) for _, text in lines)) > 2 * MAX_SIDE:
+        check_size(filled, max(len(text) for _, text in lines))
     lines = _first_indent_restored(lines)
     indent = _common_indent(lines)
     dedented = [Line(number, text[indent:]) for number, text in lines]
@@ -101,36 +71,6 @@ def _is_tabbed(texts: list[str]) -> bool:
     return between or all("\t" in text and len(text.strip()) <= 1 for text in texts)
 
 
-def _after_size_line(lines: list[Line]) -> SymbolGrid | None:
-    """The grid below a line of one or two numbers, if they are its size and not its first row."""
-    if not (found := size_line(lines)):
-        return None
-    line, sides = found
-    rest = [each for each in lines if each.number > line.number]
-    second = size_line(rest) if len(sides) == 1 else None
-    if second and len(second[1]) == 1 and 2 <= second[1][0] <= len(rest) * 50:
-        with suppress(FileError):
-            grid = _plain_layout([each for each in rest if each.number > second[0].number])
-            if sorted(sides + second[1]) == sorted(grid.codes.shape):
-                grid.notes.append(f"Lines {line.number} and {second[0].number} give the size.")
-                return grid
-    grid = _plain_layout(rest)
-    rows, cols = grid.codes.shape
-    written = line.text.strip(" \t,;")
-    numeric = any(symbol.isdigit() for symbol in grid.counts())
-    if numeric and max(map(int, re.findall(r"\d", written))) <= 4:
-        is_row = (len(sides) == 1 and len(written) == cols) or len(sides) == cols
-        if is_row:
-            return None
-    shapes = [(rows, cols), (rows // 2, cols // 2)] if grid.family else [(rows, cols)]
-    if not any(sorted(sides) in ([shape[0]], sorted(shape)) for shape in shapes):
-        raise FileError(
-            f"this line gives the size {written}, but the grid is {rows}×{cols}", line.number
-        )
-    grid.notes.append(f"Line {line.number} gives the size.")
-    return grid
-
-
 def moving_ai(lines: list[Line]) -> SymbolGrid | None:
     filled = [Line(number, text.strip()) for number, text in lines if text.strip()]
     heads = [text.lower().split() for _, text in filled[:12]]
@@ -144,6 +84,25 @@ def moving_ai(lines: list[Line]) -> SymbolGrid | None:
             raise FileError(f"the header gives {name} {stated[name][:20]}, but the map's is {side}")
     grid.family = "Moving AI"
     return grid
+
+
+def markdown(lines: list[Line]) -> SymbolGrid | None:
+    """Its header is the first row of cells, unless it is empty or has words or labels."""
+    filled = [Line(number, text.strip()) for number, text in lines if text.strip()]
+    if len(filled) < 3 or "|" not in filled[0].text or not _MARKDOWN_RULE.fullmatch(filled[1].text):
+        return None
+    del filled[1]
+    fields = (text.removeprefix("|").removesuffix("|").split("|") for _, text in filled)
+    rows = [[tidy(_unformatted(field.strip())) or BLANK for field in row] for row in fields]
+    below = {symbol for row in rows[1:] for symbol in row}
+    first = int(all(each == BLANK or (len(each) > 1 and each not in below) for each in rows[0]))
+    grid = SymbolGrid.of(rows[first:], [n for n, _ in filled[first:]], "as a Markdown table")
+    drop_labels(grid)
+    return grid
+
+
+def _unformatted(field: str) -> str:
+    return re.sub(r"^(\*\*|`)(.+)\1$", r"\2", field).removeprefix("\\")
 
 
 def separated(lines: list[Line]) -> SymbolGrid | None:
@@ -178,16 +137,15 @@ def spaced(lines: list[Line]) -> SymbolGrid | None:
     lines_used = [number for number, _ in filled]
     # A run such as 0000 is a wall of digits, between which spaces are floor.
     has_runs = any(len(word) > 2 and len(set(word)) == 1 for word in sample)
-    is_table = len({len(text.split()) for text in texts[:40]}) == 1 and len(texts) > 1
-    is_table &= all(len(word) == 1 or NUMBER.fullmatch(word) for word in sample) and "." in sample
-    if (
-        len(sample) >= 2 * len(texts[:9])
-        and not has_runs
-        and (is_table or 2 * len(numbers) > len(sample))
-    ):
+    is_table = _is_evenly_spaced(filled) or (
+        len({len(text.split()) for text in texts}) == 1 < len(texts)
+        and all(len(word) == 1 or NUMBER.fullmatch(word) for word in sample)
+        and not {".", "_"}.isdisjoint(sample)
+    )
+    if len(sample) >= 2 * len(texts[:9]) and not has_runs and (is_table or 2 * len(numbers) > len(sample)):
         rows = [text.split() for text in texts]
         # A printed data frame has no label over its index.
-        if _counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1:
+        if counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1:
             rows[0].insert(0, BLANK)
         return _as_table(SymbolGrid.of(rows, lines_used, "split by spaces"))
     pitch = math.gcd(*(found.start() for text in texts[:9] for found in re.finditer(r"\S", text)))
@@ -199,6 +157,18 @@ def spaced(lines: list[Line]) -> SymbolGrid | None:
         grid.columns = range(1, pitch * len(grid.columns), pitch)
         return _as_table(grid)
     return None
+
+
+def _is_evenly_spaced(lines: list[Line]) -> bool:
+    """Whether all rows have as many symbols, and most have one space between each two."""
+    texts = [text.strip() for _, text in lines]
+    tidy_rows = sum(bool(re.fullmatch(r"\S( \S){2,}+", text)) for text in texts)
+    if 2 * tidy_rows < len(texts) or len({len(text) - text.count(" ") for text in texts}) > 1:
+        return False
+    for number, text in lines:
+        if joined := re.search(r"\S\S", text):
+            raise FileError(f"a space is missing in {joined[0]!r}", number, joined.end())
+    return True
 
 
 def packed(lines: list[Line]) -> SymbolGrid:
@@ -216,39 +186,12 @@ def packed(lines: list[Line]) -> SymbolGrid:
 def _as_table(grid: SymbolGrid) -> SymbolGrid:
     grid.respell([tidy(symbol) for symbol in grid.symbols])
     trim(grid, separated=True)
-    top, left = (
-        np.array(grid.symbols, object)[s].tolist() for s in (grid.codes[0], grid.codes[:, 0])
-    )
-    if top[0] == BLANK and _counts_up(top[1:], 2) and _counts_up(left[1:], 2):
-        grid.keep(slice(1, None), slice(1, None))
-        grid.notes.append("The first row and column are labels.")
-    elif _are_labels(top, grid) and len(left) > 2:
-        grid.keep(rows=slice(1, None))
-        grid.notes.append("The first row is a header.")
-    elif _are_labels(left, grid) and len(top) > 2:
-        grid.keep(cols=slice(1, None))
-        grid.notes.append("The first column is an index.")
+    drop_labels(grid)
     return grid
 
 
-def _are_labels(symbols: list[str], grid: SymbolGrid) -> bool:
-    """As cells, 0, 1, 2 are a floor, a wall and a start, which a goal elsewhere may need."""
-    counts = grid.counts()
-    holds_the_start = len(symbols) == 3 and counts.get("2") == 1 and "3" in counts
-    return _counts_up(symbols, 3) and not holds_the_start
-
-
-def _counts_up(labels: list[str], fewest: int) -> bool:
-    size = len(labels)
-    series = (
-        [*map(str, range(size))],
-        [*map(str, range(1, size + 1))],
-        [*string.ascii_uppercase[:size]],
-    )
-    return size >= fewest and labels in series
-
-
 LAYOUTS: tuple[Callable[[list[Line]], SymbolGrid | None], ...] = (
+    markdown,
     thin_walls,
     separated,
     spaced,

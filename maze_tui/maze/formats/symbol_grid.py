@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from maze_tui.maze.grid import Cell, check_size
 BLANK = " "
 # What a row that stops short is filled with.
 MISSING = ""
+ROW_FIRST, COLUMN_FIRST = "row,col", "x,y"
 NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?")
 
 
@@ -31,9 +32,7 @@ class FileError(InputError):
         self, cause: str, line: int | None = None, column: int = 1, cell: Cell | None = None
     ) -> None:
         super().__init__(cause)
-        self.place = f", line {line}, column {column}" if line else ""
-        if cell:
-            self.place = f", at cell {cell}"
+        self.place = Place(line, column, cell)
 
 
 class Place(NamedTuple):
@@ -43,12 +42,31 @@ class Place(NamedTuple):
     column: int = 1
     cell: Cell | None = None
 
+    def __str__(self) -> str:
+        if self.cell:
+            return f", at cell {self.cell}"
+        return f", line {self.line}, column {self.column}" if self.line else ""
+
+
+class DoubtError(FileError):
+    """Something that the file leaves open, and that only the user can settle."""
+
+
+class Meaning(NamedTuple):
+    """What a file says of one symbol. `kind` is None where its `words` name no one kind."""
+
+    kind: str | None
+    words: str
+    reward: float | None = None
+
 
 class Stated(NamedTuple):
-    """The cells that a file names beside its grid, by kind, as (row, col) in the likelier order."""
+    """The cells that a file lists by kind, as (row, col) if its pairs are written in `order`."""
 
     cells: Mapping[str, Sequence[Cell]] = {}
-    order_is_doubtful: bool = False
+    order: str = ROW_FIRST
+    is_order_sure: bool = True
+    source: str = "The file states"
 
 
 @dataclass
@@ -63,10 +81,11 @@ class SymbolGrid:
     # Set where the structure alone tells the family.
     family: str | None = None
     notes: list[str] = field(default_factory=list)
-    # What the file says beside the grid: its name, its start and goal, and what symbols mean.
-    name: str = ""
+    # What the file says beside the grid.
     stated: Stated = field(default_factory=Stated)
-    meanings: Mapping[str, str] = field(default_factory=dict)
+    legend: Mapping[str, Meaning] = field(default_factory=dict)
+    # Whether it has code or data besides, which may give a start or a goal that was not read.
+    has_unread_parts: bool = False
     has_lines: bool = True
 
     @classmethod
@@ -112,9 +131,6 @@ class SymbolGrid:
         self.lines = np.array(self.lines)[rows].tolist()
         self.columns = np.array(self.columns)[cols].tolist()
 
-    def part(self, rows: slice) -> SymbolGrid:
-        return replace(self, codes=self.codes[rows], lines=self.lines[rows], notes=[*self.notes])
-
     def first(self, *symbols: str) -> Cell:
         return divmod(int(self.holds(*symbols).argmax()), len(self.columns))
 
@@ -122,6 +138,10 @@ class SymbolGrid:
         if not self.has_lines:
             return Place(cell=cell)
         return Place(self.lines[cell[0]], self.columns[cell[1]])
+
+
+# A file's grids with their names, if any. Only the one that is opened is built.
+type NamedGrids = list[tuple[str, Callable[[], SymbolGrid]]]
 
 
 def tidy(symbol: str) -> str:

@@ -20,6 +20,8 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     pitch, height = math.gcd(*posts), math.gcd(*drawn)
     if drawn[-1] != len(lines) - 1:
         raise FileError("the bottom row of posts is missing", lines[-1].number)
+    if len(posts) == len(drawn) == 2 and pitch > 4:  # A frame, with a grid inside it.
+        return None
     if min(pitch, height) < 2:
         raise FileError("the posts do not line up", lines[drawn[-1]].number)
     spans = [(0, 1)]
@@ -36,6 +38,10 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     grid = SymbolGrid.of(rows, numbers)
     grid.columns = [start + 1 for start, _ in spans]
     return with_walls_as_cells(grid)
+
+
+def has_thin_walls(grid: SymbolGrid) -> bool:
+    return grid.family == THIN_WALLS
 
 
 def with_walls_as_cells(grid: SymbolGrid) -> SymbolGrid:

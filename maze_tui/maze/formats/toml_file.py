@@ -12,9 +12,10 @@ import numpy as np
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.maze.formats.code import grids_in_code
-from maze_tui.maze.formats.layouts import find_grid
+from maze_tui.maze.formats.layouts import grid_of_text, lines_of
+from maze_tui.maze.formats.legends import entries_in, legend_of
 from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
-from maze_tui.maze.grid import ACTIONS, Cells, Maze, MazeChange, checked_action_order
+from maze_tui.maze.grid import ACTIONS, SYMBOLS, Cells, Maze, MazeChange, checked_action_order
 from maze_tui.maze.rules import Rules, Tile, checked_rules
 
 KEYS: dict[str, type] = {
@@ -41,11 +42,15 @@ _KINDS_OF_ENTRY: dict[type, str] = {
 _CHANGE_STEP = Option("step", "", "", (1, 1e15), whole=True)
 # Python cannot read or print such a number. No row of a grid is as long.
 _OVERLONG_NUMBER = re.compile(r"[=\[,]\s*[+-]?[0-9][xo]?[0-9a-fA-F_]{2100}")
+# The parser's time and memory grow with the square of a key's parts.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\n{{,\[])(?:{_KEY_PART}\.){{8,}}+{_KEY_PART}[=\]]")
 
 
 def looks_like_toml(text: str) -> bool:
     key = r"(?i)(^|[\r\n])[ \t]*(grid *= *[\"']|\[(rules|learning|tiles|level)\])"
-    return bool(re.search(key, text[:50_000]))
+    has_tuple = re.search(r"(?m)^\w+ *= *\(", text[:8000])  # As a script may have.
+    return bool(re.search(key, text[:50_000])) and not has_tuple
 
 
 @dataclass
@@ -57,7 +62,10 @@ class Document:
 
     @classmethod
     def parse(cls, text: str) -> Document:
-        text = "\n".join(text.splitlines())
+        text = "\n".join(text.splitlines()) if "\r" in text else text
+        lines_of(text)  # For its limits.
+        if too_deep := _DEEP_KEY.search(text):
+            raise FileError("this key has far too many dots", text.count("\n", 0, too_deep.end()) + 1)
         if too_long := _OVERLONG_NUMBER.search(text):
             line = text.count("\n", 0, too_long.end()) + 1
             raise FileError("this number has far too many digits", line)
@@ -101,7 +109,12 @@ class Document:
         line = self.place("grid")[0]
         opens_on_next_line = self.text.split("\n", line)[line - 1].endswith(('"""', "'''"))
         text, line = self.content["grid"], line + opens_on_next_line
-        return next(iter(grids_in_code(text, line)), None) or find_grid(text, line, titles=False)
+        listed = grids_in_code(text)
+        grid = listed[0][1]() if listed else grid_of_text(text, line)
+        comments = re.findall(r"(?m)^ *# (.*)", self.text.replace(text, ""))
+        said = legend_of(entries_in("\n".join(comments)))
+        grid.legend = {symbol: each for symbol, each in said.items() if symbol not in f"{SYMBOLS} "}
+        return grid
 
     def rules(self) -> Rules:
         rules = Rules()

@@ -7,8 +7,8 @@ from itertools import permutations
 import numpy as np
 
 from maze_tui.base.arrays import Ints
-from maze_tui.maze.formats.stated import swapped
-from maze_tui.maze.formats.symbol_grid import BLANK, FileError, Stated, SymbolGrid
+from maze_tui.maze.formats.coordinates import in_order
+from maze_tui.maze.formats.symbol_grid import BLANK, COLUMN_FIRST, FileError, Stated, SymbolGrid
 from maze_tui.maze.formats.thin_walls import with_walls_as_cells
 from maze_tui.maze.grid import check_size
 
@@ -19,7 +19,7 @@ _USUAL, *_OTHER_ORDERS = permutations(range(4))
 _FORMS = [(_USUAL, False), (_USUAL, True), *((order, False) for order in _OTHER_ORDERS)]
 
 
-def from_wall_bits(bits: Ints, layout: str) -> SymbolGrid:
+def from_wall_bits(bits: Ints, layout: str = "") -> SymbolGrid:
     """The border shows whether a bit is a wall or an opening."""
     check_size(2 * len(bits) + 1, 2 * bits.shape[1] + 1)
     north, east, south, west = _sides(bits if _closed_share(bits) >= 0.5 else 15 - bits)
@@ -67,10 +67,11 @@ def as_wall_bits(grid: SymbolGrid) -> SymbolGrid | None:
             bits = np.take(recoded, oriented)
             if _neighbours_agree(bits) and abs(_closed_share(bits) - 0.5) >= 0.25:
                 # Such files give the entry and the exit as x,y.
-                is_hex = not grid.layout and grid.stated.order_is_doubtful
-                stated = swapped(Stated(grid.stated.cells)) if is_hex else grid.stated
+                stated = grid.stated
+                if not (grid.layout or stated.is_order_sure):
+                    stated = in_order(stated, COLUMN_FIRST)._replace(is_order_sure=True)
                 found = from_wall_bits(bits, "a number for each cell's walls")
-                return replace(found, stated=stated, name=grid.name)
+                return replace(found, stated=stated, has_unread_parts=grid.has_unread_parts)
     return None
 
 
@@ -89,5 +90,6 @@ def pyamaze_table(text: str) -> SymbolGrid | None:
         raise FileError(f"the table has {len(table):,} rows for {rows}×{cols} cells")
     bits = np.full((rows, cols), 15)
     bits[table[:, 0] - 1, table[:, 1] - 1] = 15 - is_open
-    stated = Stated({"start": [(-1, -1)], "goal": [(0, 0)]})
+    source = "The file has no start or goal, and pyamaze's defaults are"
+    stated = Stated({"start": [(-1, -1)], "goal": [(0, 0)]}, source=source)
     return replace(from_wall_bits(bits, "pyamaze's table"), stated=stated)

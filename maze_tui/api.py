@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,8 @@ from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run as Run
 from maze_tui.history.run import check_learnable, new_run
 from maze_tui.maze.fixed_policy import FixedPolicy
-from maze_tui.maze.formats.overrides import Overrides, parse_legend
+from maze_tui.maze.formats.overrides import Overrides, parse_legend, parse_order
+from maze_tui.maze.formats.questions import MeaningError, QuestionError
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.formats.toy_text import is_environment, maze_of_environment
 from maze_tui.maze.generate import generate as generate
@@ -56,10 +58,12 @@ def load(
     goal: Cell | None = None,
     rules: Mapping[str, object] | None = None,
     name: str | int | None = None,
+    pairs: str | None = None,
 ) -> Maze:
     """From a file, a bundled name, rows, an array or a Gymnasium environment.
 
-    `legend` is written like `X=wall,o=floor`. `name` chooses among a file's mazes.
+    `legend` is written like `X=wall,o=floor`. `name` chooses among a file's mazes. `pairs` says
+    whether the file lists cells as `row,col` or as `x,y`.
     """
     if is_environment(maze):
         maze = maze_of_environment(maze)
@@ -70,12 +74,21 @@ def load(
             check_learnable(maze := maze.with_rules(rules))
         return maze
     given = Overrides(parse_legend(legend) if legend else None, start, goal, rules)
-    given = given._replace(maze=None if name is None else str(name))
+    given = given._replace(maze=None if name is None else str(name), pairs=parse_order(pairs))
+    try:
+        return _read(maze, given)
+    except InputError as error:
+        lines = error.details_for_python() if isinstance(error, MeaningError) else error.details
+        error.args, error.details = ("\n".join([str(error), *lines]),), ()
+        raise
+
+
+def _read(maze: Any, given: Overrides) -> Maze:
     if not isinstance(maze, str | PathLike) or "\n" in str(maze):
         return read_maze(as_file(maze), "maze", None, given)
     if saving.is_saved_run(Path(maze)):
         raise InputError(f"{maze} is a saved run: open it with load_run")
-    return load_maze(maze, given)
+    return load_maze(maze if isinstance(maze, str) else Path(maze), given)
 
 
 def start(maze: MazeLike = "paper", *, heuristic: HeuristicLike = None, **options: object) -> Run:
@@ -214,6 +227,10 @@ def load_run(path: str | Path, algorithm: str | Path | None = None) -> Run:
 
 def watch(what: Run | MazeLike = "paper", *, paused: bool = False) -> Run:
     """Open a run or a maze in the app. Returns the run that was on screen at the end."""
-    from maze_tui.ui.launch import watch_run
+    from maze_tui.ui.launch import asking, watch_run
 
-    return watch_run(what if isinstance(what, Run) else start(what), paused=paused)
+    try:
+        run = what if isinstance(what, Run) else start(what)
+    except QuestionError as question:
+        run = start(asking(question, partial(_read, what)))
+    return watch_run(run, paused=paused)

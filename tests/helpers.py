@@ -1,11 +1,27 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from maze_tui.maze.formats.overrides import Overrides
+from maze_tui.maze.formats.questions import MeaningError
 from maze_tui.maze.formats.reader import read_maze
 
 ROOT = Path(__file__).parent.parent
+
+
+def question_about(text, **given):
+    with pytest.raises(MeaningError) as caught:
+        maze_of(text, **given)
+    return caught.value
+
+
+def after_one_question(text):
+    """The maze at once, or else under the likeliest answer."""
+    try:
+        return maze_of(text)
+    except MeaningError as question:
+        return maze_of(text, **question.answer._asdict())
 
 
 def maze_of(text, **options):

@@ -1,20 +1,17 @@
 import io
 import json
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import maze_of
+from helpers import after_one_question, maze_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import maze_tui as mt
 from maze_tui.maze.bundled import bundled
-from maze_tui.maze.formats.overrides import AmbiguousError, parse_legend
 from maze_tui.maze.generate import LAYOUTS
-from maze_tui.maze.mdp import shortest_path
 
 CLEAN = "#######\n#S..#.#\n#.#...#\n#...#G#\n#######"
 ROWS = CLEAN.split("\n")
@@ -52,6 +49,19 @@ WITH_TRAPS = {
     "tabs": lambda rows: spell(rows, ".#SGT", "\t"),
     "spreadsheet": lambda rows: spell(rows, ["", *"#SGT"], ","),
     "pandas": with_labels,
+    "words": lambda rows: spell(rows, ["free", "wall", "start", "goal", "pit"], ","),
+    "Markdown": lambda rows: [
+        "|" + "   |" * len(rows[0]),
+        "|" + ":-:|" * len(rows[0]),
+        *(f"| {row} |" for row in spell(rows, [" ", "#", "**S**", "`G`", "T"], " | ")),
+    ],
+    "JSON in a fence": lambda rows: ["// mine", "```json", json.dumps({"maze": rows}), "```"],
+    "a legend above": lambda rows: ["1 = path, 0 = wall, 7 = pit", *spell(rows, "10SG7", " ")],
+    "a legend in comments": lambda rows: [
+        "# 0 is free, 1 is a wall, 2 is the goal, 3 is the start",
+        "# 9: lava",
+        f"maze = {[[int(each) for each in row] for row in spell(rows, '01329')]}",
+    ],
     "json": lambda rows: json.dumps(numbers(rows), indent=1).split("\n"),
     "python": lambda rows: ["maze = [", *(f"    {row},  # a row" for row in numbers(rows)), "]"],
     "numpy print": lambda rows: str(np.array(numbers(rows))).split("\n"),
@@ -109,7 +119,8 @@ def test_any_maze_in_any_family_reads_back_the_same(family, saving, kind, size, 
     maze = mt.generate(kind, size, seed, traps=0.1 * (family in WITH_TRAPS))
     walled = maze.with_cells(np.pad(maze.cells, 1, constant_values=1))
     lines = (WITH_TRAPS | WITHOUT_TRAPS)[family](str(walled).split("\n"))
-    assert str(maze_of(SAVINGS[saving](lines))) == str(walled)
+    read = after_one_question if family in ("emoji", "digit walls") else maze_of
+    assert str(read(SAVINGS[saving](lines))) == str(walled)
 
 
 @given(st.integers(2, 6), st.integers(2, 6), st.integers(0, 99), st.sampled_from(["+--", "o---"]))
@@ -180,6 +191,10 @@ def test_arbitrary_bytes_give_a_maze_or_a_message(data):
         (CLEAN.replace("\n", "\n    "), CLEAN),
         ("+--+--+\n|S    |\n|  +  |\n|  | G|\n+--+--+", "#####\n#S..#\n#.#.#\n#.#G#\n#####"),
         ("S . .\n. # G", "S..\n.#G"),
+        ("S O  X\nO X O\nO O G", "S.#\n.#.\n..G"),
+        ("2 3\n" + CLEAN, CLEAN),
+        ("| S | . |\n|---|---|\n| # | G |", "S.\n#G"),
+        ("| | 0 | 1 |\n|-|-|-|\n| 0 | S | |\n| 1 | # | G |", "S.\n#G"),
         ("SFFH\nFHFG", "S..T\n.T.G"),
         ('["SFF",\n "FHG"]', "S..\n.TG"),
         ("%  B\n% %%%%\nA", "#..G..\n#.####\nS....."),
@@ -198,10 +213,10 @@ def test_files_as_people_write_them(text, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("S..\n.?.\n..G", "line 2, column 2: unknown symbol '?'"),
-        ("Title here\n  S.Q.\n  ...G", "line 2, column 5: unknown symbol 'Q'"),
+        ("S..\n.?.\n..G", "line 2, column 2: the file does not say what '?'"),
+        ("Title here\n  S.Q.\n  ...G", "line 2, column 5: the file does not say what 'Q'"),
         ("S...\n..\n...G", "line 2, column 3: this row has 2 cells"),
-        ("#N/A,1,1,1\n2,0,0,3\n1,1,1,1", "line 1, column 1: unknown symbol '#N/A'"),
+        ("#N/A,1,1,1\n2,0,0,3\n1,1,1,1", "line 1, column 1: the file does not say what '#N/A'"),
         ("S,,\n,G,", "line 1, column 3: this empty column may be floor or padding"),
         (
             '{"a": ["SFF", "FFF", "FFG"],\n"b": ["SFF", "FHF", "FFG"]}',
@@ -211,8 +226,8 @@ def test_files_as_people_write_them(text, expected):
         (".S#G", "line 1, column 2: the goal cannot be reached"),
         ("S  #\n\n## G", "line 2, column 1: this empty line"),
         ("3 3\nS.\n.G", "line 1, column 1: this line gives the size"),
-        ("S.\n.G\n\nS.\n.G", "line 4, column 1: it holds 2 mazes"),
-        ('grid = """\nS.\n!G\n"""', "line 3, column 1: unknown symbol '!'"),
+        ("S.\n.G\n\nS.\n.G", "it holds 2 mazes"),
+        ('grid = """\nS.\n!G\n"""', "line 3, column 1: the file does not say what '!'"),
         (
             'grid = "SG"\n[rules]\n  gaol = 3',
             "line 3, column 3: unknown rule 'gaol'. Did you mean 'goal'",
@@ -225,7 +240,13 @@ def test_files_as_people_write_them(text, expected):
         (bytes(range(256)), "not text"),
         ("S" + "." * 1023 + "G", "past the limit of 1024×1024"),
         (b"." * (2**24 + 1), "limit of 16 MB"),
-        (as_npy(np.array([[{}]])), "rows and columns of numbers"),
+        (as_npy(np.array([[{}]])), "with astype(int)"),
+        (as_npy(np.zeros((2, 2, 2))), "rows and columns of numbers"),
+        ("S . . #.\n. # . # .\n. . . # G", "line 1, column 8: a space is missing in '#.'"),
+        ("0 0 0 2\n0 1 10\n3 0 0 0", "line 2, column 4: this row has 3 cells"),
+        ('{"rows": 2, "cols": 2, "goal": [1, 1], "walls": [[2, 2]]}', "outside the 2×2 maze"),
+        ("SG" + "\n" * 200_000, "more lines than the limit of 100,000"),
+        ('grid = "SG"\n' + "a." * 20_000 + "a = 1", "line 2, column 1: this key has far too many"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -233,16 +254,6 @@ def test_faults_name_the_place_and_the_cause(text, message):
     with pytest.raises(mt.InputError) as caught:
         mt.Settings.for_maze(maze_of(text))
     assert str(caught.value).startswith("m.txt") and message in str(caught.value)
-
-
-@pytest.mark.parametrize(
-    "text", ["S..T\n.OO.\n...X", "#S*X\n#..G", "2 1 1\n0 0 1\n1 1 1\n1 0 0\n1 1 3"]
-)
-def test_the_suggested_legend_can_be_pasted(text):
-    with pytest.raises(AmbiguousError) as caught:
-        maze_of(text)
-    legend = parse_legend(shlex.split(str(caught.value).split("--legend")[-1])[0])
-    assert shortest_path(maze_of(text, legend=legend))
 
 
 def test_what_was_assumed_is_said():

@@ -30,7 +30,8 @@ def explain(error: Exception) -> str:
         return f"That failed through a fault in maze-tui ({type(error).__name__}: {error})."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+    details = "; ".join(line.strip() for line in getattr(error, "details", ()))
+    return f"{error} {details}".strip()
 
 
 def require_extra(module: str, extra: str) -> None:

@@ -18,19 +18,18 @@ def data_folder() -> Path:
     return Path(os.environ.get("MAZE_TUI_DATA") or user_data_path("maze-tui", appauthor=False))
 
 
-class Store:
-    """Numbers by name. `trouble` says why they are kept only until the program ends, if so."""
+class JsonStore[T]:
+    """Values by name. `trouble` says why they are kept only until the program ends, if so."""
 
-    def __init__(self, name: str) -> None:
-        self.path = data_folder() / f"{name}.json"
-        self.entries: dict[str, float] = {}
+    def __init__(self, name: str, checked: Callable[[Any], T]) -> None:
+        self.path, self._checked = data_folder() / f"{name}.json", checked
+        self.entries: dict[str, T] = {}
         self.trouble = ""
         self._read()
 
-    def put(self, name: str, value: float, better: Callable[[float, float], float] = max) -> None:
-        """Keep the better of this value and any that is known."""
+    def update(self, name: str, changed: Callable[[T | None], T]) -> None:
         self._read()  # Another copy of the program may have added to it.
-        self.entries[name] = better(value, self.entries.get(name, value))
+        self.entries[name] = changed(self.entries.get(name))
         if self.trouble:
             return
         try:
@@ -46,16 +45,29 @@ class Store:
             if content["format_version"] != FORMAT_VERSION:
                 self.trouble = f"{self.path} is from a newer release, so nothing will be kept."
             else:
-                self.entries |= {name: float(value) for name, value in content["entries"].items()}
+                self.entries |= {
+                    name: self._checked(each) for name, each in content["entries"].items()
+                }
         except FileNotFoundError, NotADirectoryError:
             pass
         except (
             OSError,
             ValueError,
             TypeError,
-            KeyError,
+            LookupError,
             AttributeError,
             OverflowError,
             RecursionError,
         ):
             self.trouble = f"{self.path} is damaged. It is left alone, and nothing will be kept."
+
+
+class Store(JsonStore[float]):
+    """Numbers by name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, float)
+
+    def put(self, name: str, value: float, better: Callable[[float, float], float] = max) -> None:
+        """Keep the better of this value and any that is known."""
+        self.update(name, lambda known: value if known is None else better(value, known))

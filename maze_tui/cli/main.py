@@ -21,8 +21,10 @@ from maze_tui.base.process import (
 )
 from maze_tui.base.text import printable
 from maze_tui.cli.commands import COMMANDS, introduction
+lazy from maze_tui.cli.asking import run_asking
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+WITH_A_SCREEN = "watch", "race", "edit", "play"
 
 
 class Parser(ArgumentParser):
@@ -56,7 +58,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if is_broken_pipe(error):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return PIPE_CLOSED
-        _say(explain(error))
+        details = getattr(error, "details", ())
+        _say(str(error) if details else explain(error))
+        for line in details:
+            print(printable(line), file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         _say("interrupted")
@@ -92,4 +97,7 @@ def _dispatch(arguments: list[str]) -> int:
     command = import_module(f"maze_tui.cli.{name}")
     parser.set_defaults(typed=arguments)
     command.declare(parser)
-    return int(command.run(parser.parse_args(arguments)) or 0)
+    parsed = parser.parse_args(arguments)
+    if name not in WITH_A_SCREEN:
+        return int(command.run(parsed) or 0)
+    return int(run_asking(command.run, parsed) or 0)

@@ -22,7 +22,7 @@ from maze_tui.history.loading import resume_run
 from maze_tui.history.run import Run, new_run
 from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.formats.containers import MAX_BYTES
-from maze_tui.maze.formats.overrides import Overrides, parse_legend
+from maze_tui.maze.formats.overrides import Overrides, parse_legend, parse_order
 from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import load_maze, locate
@@ -57,11 +57,13 @@ def declare_maze(parser: ArgumentParser, default: str | None = "paper", what: st
     what = what or "a maze file, a bundled maze, a saved run, or - for standard input"
     parser.add_argument("maze", nargs="?", default=default, metavar="MAZE", help=what)
     group = parser.add_argument_group("maze options")
-    parser.set_defaults(answers=Overrides())
+    parser.set_defaults(answer=None)
     about = "which of several in the file, by its name or number"
     group.add_argument("--maze", dest="which", action=Once, metavar="NAME", help=about)
     meaning = 'what symbols mean, such as "X=wall,o=floor"'
     group.add_argument("--legend", action="append", help=meaning)
+    pairs = "how the file writes a cell that it lists: row,col or x,y"
+    group.add_argument("--pairs", action=Once, metavar="ORDER", help=pairs)
     group.add_argument(
         "--start", action=Once, metavar="R,C", help="start here, counting from 0,0 at the top left"
     )
@@ -184,8 +186,9 @@ def learning_options(arguments: Namespace) -> dict[str, object]:
 def overrides_from(arguments: Namespace) -> Overrides:
     start, goal = (parse_cell(text) if text else None for text in (arguments.start, arguments.goal))
     legend = {k: v for text in arguments.legend or () for k, v in parse_legend(text).items()}
-    given = Overrides(legend or None, start, goal, parse_rules(arguments.rules), arguments.which)
-    return given.updated(arguments.answers)
+    rules, pairs = parse_rules(arguments.rules), parse_order(arguments.pairs)
+    answer: Overrides | None = arguments.answer
+    return answer or Overrides(legend or None, start, goal, rules, arguments.which, pairs)
 
 
 def maze_from(arguments: Namespace) -> Maze:

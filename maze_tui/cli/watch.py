@@ -7,7 +7,6 @@ from maze_tui.history.bookmark import Bookmark
 from maze_tui.history.breakpoints import parse_all
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
-from maze_tui.maze.formats.overrides import AmbiguousError
 from maze_tui.maze.grid import parse_cell
 from maze_tui.views.catalogue import view_named
 
@@ -28,13 +27,7 @@ def run(arguments: Namespace) -> None:
     from maze_tui.ui import launch
 
     display = launch.Display(arguments.ascii, arguments.light)
-    try:
-        opened = options.run_from(arguments)
-    except AmbiguousError as error:
-        if not launch.has_terminal() or not (answer := launch.ask_for_reading(error, display)):
-            raise
-        arguments.answers = arguments.answers.updated(answer)
-        return run(arguments)
+    opened = options.run_from(arguments)
     if at:
         opened.settings.method.require_code()
     opened.bookmark = _bookmark(arguments, opened)

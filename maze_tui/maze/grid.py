@@ -133,17 +133,21 @@ class Maze(ShownAsPicture):
     @cached_property
     def after_change(self) -> Maze:
         """As it is once the next of its changes has been made."""
-        (change, *later), cells = self.changes, self.cells.copy()
+        return self._changed()
+
+    def _changed(self) -> Maze:
+        change, *later = self.changes
+        cells = self.cells.copy() if change.cells else self.cells
         for state, code in change.cells:
             cells.flat[state] = code
         rules = self.rules.changed(change.rules)
         return replace(self, cells=cells, rules=rules, changes=tuple(later), overridden=True)
 
     def stages(self) -> Iterator[tuple[MazeChange, Maze]]:
-        """Each change, with the maze that it leaves."""
+        """Each change, with the maze that it leaves. None is kept, since each may be large."""
         maze = self
         for change in self.changes:
-            yield change, (maze := maze.after_change)
+            yield change, (maze := maze._changed())
 
     @cached_property
     def can_break_even(self) -> bool:

@@ -1,6 +1,7 @@
 """Finding, opening and saving maze files, the bundled ones among them."""
 
 import io
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,8 @@ import numpy as np
 
 from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import FileKind, with_home, write_text
+from maze_tui.base.shell import command_line
+from maze_tui.maze.answers import with_earlier_answer
 from maze_tui.maze.bundled import bundled, is_bundled
 from maze_tui.maze.formats.code import IS_A_SCRIPT
 from maze_tui.maze.formats.containers import MAX_BYTES, decode
@@ -41,10 +44,20 @@ def read_bytes(path: Path) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def load_maze(source: str | Path, given: Overrides | None = None, draft: bool = False) -> Maze:
-    path = locate(source)
-    label = str(source) if is_bundled(path) else str(path)
-    return read_maze(read_bytes(path), label, path, given, draft)
+def load_maze(
+    source: str | Path, given: Overrides | None = None, draft: bool = False, ask: bool = False
+) -> Maze:
+    """With whatever the user has answered about this file before."""
+    path, given = locate(source), given or Overrides()
+    data = read_bytes(path)
+    if is_bundled(path):
+        return read_maze(data, str(source), path, given, draft, ask)
+    answered = with_earlier_answer(given, path, digest_of(data))
+    maze = read_maze(data, str(path), path, answered, draft, ask)
+    if answered == given:
+        return maze
+    note = f"It is read as you answered before: {command_line(answered.flags())}."
+    return replace(maze, notes=(*maze.notes, note))
 
 
 def as_file(grid: object) -> bytes:
@@ -58,7 +71,7 @@ def as_file(grid: object) -> bytes:
     if array.dtype.kind in "SO":
         array = array.astype(str)
     if array.ndim == 1 and array.dtype.kind == "U":
-        return repr(array.tolist()).encode()
+        return json.dumps(array.tolist(), ensure_ascii=False).encode()
     np.save(file := io.BytesIO(), array)
     return file.getvalue()
 

@@ -15,7 +15,19 @@ import numpy as np
 
 from maze_tui.base.arrays import Flags, Floats, Ints, has_any
 from maze_tui.base.errors import InputError
-from maze_tui.maze.grid import FLOOR, GOAL, N_ACTIONS, OFFSETS, START, TRAP, WALL, Cell, Maze
+from maze_tui.maze.grid import (
+    FLOOR,
+    GOAL,
+    N_ACTIONS,
+    OFFSETS,
+    START,
+    TRAP,
+    WALL,
+    Cell,
+    Maze,
+    MazeChange,
+)
+from maze_tui.maze.rules import Rules
 from maze_tui.maze.search import moves_to, reached_from
 
 # What a move can come to. The last two end the episode.
@@ -277,10 +289,25 @@ def shortest_path(maze: Maze) -> int | None:
 def flaw(maze: Maze) -> tuple[str, Cell | None] | None:
     """Why the maze cannot be learned, and the cell to blame. None if it can be."""
     problem = _present_flaw(maze)
-    for change, later in maze.stages():
+    for change, later in _stages_with_new_routes(maze):
         if not problem and (problem := _present_flaw(later)):
             return f"after the change at step {change.step:,}, {problem[0]}", problem[1]
     return problem
+
+
+def _stages_with_new_routes(maze: Maze) -> Iterator[tuple[MazeChange, Maze]]:
+    """Rewards, and how much it slips, do not change what can be reached."""
+
+    def routing(rules: Rules) -> object:
+        return rules.on_trap, rules.exit, rules.wind, rules.slip > 0, rules.slip < 1
+
+    seen = {routing(maze.rules)}
+    for change, later in maze.stages():
+        if change.cells:
+            seen.clear()
+        if routing(later.rules) not in seen:
+            seen.add(routing(later.rules))
+            yield change, later
 
 
 def _present_flaw(maze: Maze) -> tuple[str, Cell | None] | None:

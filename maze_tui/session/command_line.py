@@ -11,6 +11,7 @@ from maze_tui.base.shell import command_line
 from maze_tui.engine.settings import Settings, as_flag
 from maze_tui.history.loading import load_run
 from maze_tui.history.run import Run
+from maze_tui.maze.answers import with_earlier_answer
 from maze_tui.maze.bundled import is_bundled
 from maze_tui.maze.draft import same_maze
 from maze_tui.maze.grid import Maze
@@ -51,7 +52,7 @@ def _from_options(runs: Sequence[Run], options: LaunchOptions) -> list[str] | No
     as_filed = load_maze(words[0], given)
     if not all(_has_same_cells(run.origin.maze, as_filed) for run in runs):
         return None
-    words += given.flags()
+    words += with_earlier_answer(given, path, as_filed.file_digest).flags()
     if policy := runs[0].origin.settings.fixed_policy:
         if not policy.path:
             return None

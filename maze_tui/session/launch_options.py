@@ -38,7 +38,7 @@ class LaunchOptions:
         settings = settings.on_maze(maze, with_code_loaded(options))
         return Run(maze, settings, heuristic_for(maze, self.heuristic))
 
-    def open(self, path: Path) -> Run:
+    def open(self, path: Path, ask: bool = False) -> Run:
         if is_saved_run(path):
             return load_run(path, loaded(self.algorithm_file))
-        return self.run_on(load_maze(path, self.overrides))
+        return self.run_on(load_maze(path, self.overrides, ask=ask))

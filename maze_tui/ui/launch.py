@@ -23,7 +23,8 @@ from maze_tui.base.text import printable
 from maze_tui.base.windows import WINDOWS
 from maze_tui.history.moments import Moment
 from maze_tui.history.run import Run
-from maze_tui.maze.formats.overrides import AmbiguousError, Overrides
+from maze_tui.maze.formats.overrides import Overrides
+from maze_tui.maze.formats.questions import QuestionError
 from maze_tui.maze.grid import Maze
 from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.ui.app import MazeApp
@@ -99,11 +100,19 @@ def play(what: Level | Match | Course | None, display: Display) -> None:
     _run(first_screen, display)
 
 
-def ask_for_reading(error: AmbiguousError, display: Display) -> Overrides | None:
-    from maze_tui.ui.dialogs.readings import ReadingScreen
+def asking[T](
+    question: QuestionError, answered: Callable[[Overrides], T], display: Display | None = None
+) -> T:
+    """Asks until the file opens. With no terminal or no answer, the question is raised."""
+    from maze_tui.ui.dialogs.questions import QuestionScreen
 
-    answer: Overrides | None = _run(lambda: ReadingScreen(error), display)
-    return answer
+    answer = _run(lambda: QuestionScreen(question), display) if has_terminal() else None
+    if answer is None:
+        raise question
+    try:
+        return answered(answer)
+    except QuestionError as further:
+        return asking(further, answered, display)
 
 
 def _run(first_screen: Callable[[], Screen[Any]], display: Display | None) -> Any:

@@ -24,7 +24,9 @@ def are_cell_objects(value: Any) -> bool:
     if not (isinstance(value, list) and value):
         return False
     is_flat = cell_of(value[0]) is not None and isinstance(value[0], dict)
-    first = value[0] if is_flat else value[0][0] if isinstance(value[0], list) and value[0] else None
+    first = (
+        value[0] if is_flat else value[0][0] if isinstance(value[0], list) and value[0] else None
+    )
     return isinstance(first, dict) and bool(_side_keys(first) or first.keys() & _KIND_KEYS)
 
 

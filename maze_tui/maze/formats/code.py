@@ -39,7 +39,7 @@ _OTHER_DATA |= {"visited", "seen", "solution", "sol", "path", "q", "policy", "ex
 MOST_SYMBOLS, MOST_LETTERS, DEEPEST = 16, 7, 6
 NO_GRID_IN_SCRIPT = (
     "no grid is written out in it as it stands, and a script is never run. To open the array "
-    "that it makes, of 0 for floor and 1 for wall, end it with these two lines."
+    "that it makes, of 0 for floor and 1 for wall, end it with these two lines:"
 )
 NO_GRID_IN_DATA = (
     'no grid is in it. Give the maze as rows, as in {"maze": ["S.#", "..G"]}, or as '
@@ -96,8 +96,13 @@ def _rows_in_brackets(text: str) -> list[tuple[str, Any]]:
     changed = set(re.findall(r"\b(\w++)\[\d+(?:\]\[|, *)\d+\] *=(?!=)", code))
     for row in _ROW_FORMS:
         for run in () if found else re.finditer(rf"(?:(?:{row})[\s,]*+){{2,}}+", code):
-            before = re.findall(r"(\w+)[^\w=]*=[^=]*$", code[max(0, run.start() - 80) : run.start()])
-            rows = [_cells(each[1:-1]) if each[0] in "[{" else each[1:-1] for each in re.findall(row, run[0])]
+            before = re.findall(
+                r"(\w+)[^\w=]*=[^=]*$", code[max(0, run.start() - 80) : run.start()]
+            )
+            rows = [
+                _cells(each[1:-1]) if each[0] in "[{" else each[1:-1]
+                for each in re.findall(row, run[0])
+            ]
             name = before[0] if before else ""
             found.append((name, None if name in changed else rows))
     return found
@@ -105,7 +110,10 @@ def _rows_in_brackets(text: str) -> list[tuple[str, Any]]:
 
 def _cells(row: str) -> list[str]:
     if "'" in row or '"' in row:
-        return [each.strip(each[0]) if each[0] in "\"'" else each for each in re.findall(rf"{_STRING}|[^\s,]+", row)]
+        return [
+            each.strip(each[0]) if each[0] in "\"'" else each
+            for each in re.findall(rf"{_STRING}|[^\s,]+", row)
+        ]
     return row.replace(",", " ").split()
 
 
@@ -115,7 +123,11 @@ def _parts(named: Named, depth: int = 0) -> Iterator[Named]:
     if isinstance(value, dict) and depth < DEEPEST:
         for key, part in value.items():
             yield from _parts(Named(key, part, named), depth + 1)
-    elif isinstance(value, list) and depth < DEEPEST and not (_is_grid(named) or kind_named(named.name)):
+    elif (
+        isinstance(value, list)
+        and depth < DEEPEST
+        and not (_is_grid(named) or kind_named(named.name))
+    ):
         for number, part in enumerate(value, 1):
             if isinstance(part, dict) or (isinstance(part, list) and _rows_of(part)):
                 yield from _parts(Named(f"{named.name}{number}", part, named), depth + 1)
@@ -123,14 +135,21 @@ def _parts(named: Named, depth: int = 0) -> Iterator[Named]:
 
 def _rows_of(value: Any) -> list[str] | list[list[Any]]:
     """Empty unless it is rows of text, or rows of plain values."""
-    rows = value.strip("\n").split("\n") if isinstance(value, str) and "\n" in value.strip() else value
+    rows = (
+        value.strip("\n").split("\n") if isinstance(value, str) and "\n" in value.strip() else value
+    )
     if not isinstance(rows, list):
         return []
     # A row may be wrapped, as in ["S.G"] or {"row": [0, 1]}.
     rows = [[*row.values()] if isinstance(row, dict) and len(row) == 1 else row for row in rows]
-    rows = [r[0] if isinstance(r, list) and len(r) == 1 and isinstance(r[0], str | list) else r for r in rows]
+    rows = [
+        r[0] if isinstance(r, list) and len(r) == 1 and isinstance(r[0], str | list) else r
+        for r in rows
+    ]
     are_texts = all(isinstance(row, str) for row in rows)
-    are_lists = all(isinstance(r, list) and {*map(type, r)} <= {int, float, bool, str} for r in rows)
+    are_lists = all(
+        isinstance(r, list) and {*map(type, r)} <= {int, float, bool, str} for r in rows
+    )
     return rows if are_texts or are_lists else []
 
 

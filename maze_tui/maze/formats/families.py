@@ -51,7 +51,7 @@ FAMILIES = (
     Family("MushroomRL", wall="#", trap="*", needs="#*"),
     Family("simple_rl", "-", "W", "A", trap="L", needs="-"),
     *(Family("cliff", wall=wall, trap="C", needs="C") for wall in "X#"),
-    Family(PICTURE, ["LIGHT"], ["DARK"], "", ""),
+    Family(PICTURE, ["LIGHT"], ["DARK"], "", "", structural=True),
     Family("thin walls", wall="#", start="SPA", goal="GEFB", trap="T", structural=True),
     Family("Moving AI", ".GS", "@OTW", "", "", structural=True),
 )

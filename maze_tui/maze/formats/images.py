@@ -2,55 +2,70 @@
 
 import io
 import warnings
+from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps, ImageStat
 
 from maze_tui.base.arrays import Flags, Floats, Ints
+from maze_tui.maze.formats.families import PICTURE
 from maze_tui.maze.formats.start_and_goal import ring_of
 from maze_tui.maze.formats.symbol_grid import FileError, SymbolGrid
 from maze_tui.maze.formats.thin_walls import with_walls_as_cells
 from maze_tui.maze.grid import check_size
 
 MOST_PIXELS = 40_000_000
-# A pixel is one of the two main colours, or a mark in green or blue, or one in red.
-SYMBOLS = ("light", "dark", "green", "red")
-LIGHT, DARK, GREEN, RED = range(4)
-MEANINGS = dict(zip(SYMBOLS, ("floor", "wall", "start", "goal"), strict=True))
-_CURE = "Crop it to the maze alone, drawn upright in two flat colours."
+# A pixel is one of the two main colours, or a mark in another.
+SYMBOLS = ("light", "dark", "red", "green", "blue")
+LIGHT, DARK, RED, GREEN, BLUE = range(5)
+# How far from the floor's colour to the walls' a pixel must be to show, and to be surely wall.
+FAINTEST, SOLID = 0.12, 0.75
+_CURE = "Use a sharp copy of the maze alone, upright, in two flat colours and with no grid lines."
 
 
 def grid_of_image(data: bytes) -> SymbolGrid:
-    pixels, purity = _sorted_by_colour(_decoded(data))
-    pixels, is_light_on_dark = _cropped(pixels)
-    walls = pixels == (LIGHT if is_light_on_dark else DARK)
+    image = _decoded(data)
+    symbols, shades = _palette_read(image)
+    colours = np.asarray(image)
+    box, wall = _box_and_wall_colour(symbols[colours])
+    pixels = symbols[colours[box]]
+    walls = pixels == wall
     down, across = _shortest_runs(walls.T), _shortest_runs(walls)
     # Where no floor is one cell long in one direction, the other shows the size of a cell.
     if abs(down[0] - across[0]) < 1 and max(down[1], across[1]) > 1.8 * min(down[1], across[1]):
         down = across = min(down, across, key=lambda runs: runs[1])
-    tops, thin_rows = _boundaries(walls.T, *down)
-    lefts, thin_columns = _boundaries(walls, *across)
-    is_thin = thin_rows and thin_columns
+    # The edge of a solid wall may have any shade. Elsewhere a shade may or may not be a wall.
+    ink = shades if wall == LIGHT else 1 - shades
+    is_solid = ((ink > SOLID) | (symbols >= RED))[colours[box]]
+    if ((ink > FAINTEST)[colours[box]] & ~_widened(is_solid, 1 + (across[1] >= 8))).any():
+        raise FileError(
+            f"it has lines or shades too faint to be sure whether they are walls. {_CURE}"
+        )
+    (tops, thin_rows), (lefts, thin_columns) = (
+        _boundaries(walls.T, *down),
+        _boundaries(walls, *across),
+    )
     check_size(len(tops), len(lefts))
     shares = _shares(walls, tops, lefts)
-    is_blurred = np.abs(shares - 0.5) < 0.2
-    codes = (shares > 0.5).astype(np.int32)
-    if is_thin:
-        is_blurred[::2, ::2], codes[::2, ::2] = False, DARK
-    is_tiny = max(walls.shape[0] / len(tops), walls.shape[1] / len(lefts)) < 2
-    is_filled = is_thin and codes[1::2, 1::2].mean() > 0.2
-    # Text and icons fit only a grid of single pixels, and leave it with no frame.
-    is_sparse = codes.mean() < (0.25 if is_tiny and codes.size > 10_000 else 0.02)
-    if is_blurred.mean() > 0.02 or is_filled or (is_tiny and purity < 0.98) or is_sparse:
-        raise FileError(f"its shapes do not lie on a grid, so it may be a screenshot. {_CURE}")
-    for mark in (GREEN, RED):
-        _place_mark(codes, pixels == mark, tops, lefts, mark)
-    grid = SymbolGrid.of_array(codes, SYMBOLS, "as a picture")
-    grid.meanings = MEANINGS
-    if is_light_on_dark:
-        grid.symbols[:2] = "dark", "light"
-        grid.meanings = MEANINGS | {"dark": "floor", "light": "wall"}
+    if is_thin := thin_rows and thin_columns:
+        shares[::2, ::2] = 1
+    if not _is_clearly_a_grid(shares, is_thin, walls.size):
+        raise FileError(f"its shapes do not lie clearly on a grid of walls and floor. {_CURE}")
+    codes = np.where(shares > 0.5, wall, 1 - wall).astype(np.int32)
+    for mark in (RED, GREEN, BLUE):
+        _mark(codes, pixels == mark, tops, lefts, mark, is_thin)
+    grid = replace(SymbolGrid.of_array(codes, SYMBOLS, ""), family=PICTURE)
     return with_walls_as_cells(grid) if is_thin else grid
+
+
+def _is_clearly_a_grid(shares: Floats, is_thin: bool, pixels: int) -> bool:
+    """Each cell is plainly wall or floor. Between thin walls, rooms are empty and some are open."""
+    is_wall = shares > 0.5
+    if is_thin and (is_wall[1::2, 1::2].mean() > 0.2 or is_wall[1::2, 2:-1:2].all()):
+        return False
+    # Text and icons fit a grid of single pixels, but leave most of it empty.
+    least = 0.25 if pixels < 4 * shares.size and shares.size > 10_000 else 0.02
+    return bool(np.abs(shares - 0.5).min() >= 0.2 and is_wall.mean() >= least)
 
 
 def _decoded(data: bytes) -> Image.Image:
@@ -59,9 +74,14 @@ def _decoded(data: bytes) -> Image.Image:
             image: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"])
         if image.width * image.height > MOST_PIXELS:
             raise Image.DecompressionBombError
+        image = ImageOps.exif_transpose(image)
+        if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, and not scale it.
+            levels = np.asarray(image, np.float32)
+            image = Image.fromarray(
+                (levels * (255 / max(1.0, float(levels.max())))).astype(np.uint8)
+            )
         if image.has_transparency_data:
-            white = Image.new("RGBA", image.size, "white")
-            image = Image.alpha_composite(white, image.convert("RGBA"))
+            image = _flattened(image.convert("RGBA"))
         image = image if image.mode in ("L", "P") else image.convert("RGB")
         return image.convert("P", dither=Image.Dither.NONE)
     except Image.DecompressionBombError:
@@ -70,8 +90,16 @@ def _decoded(data: bytes) -> Image.Image:
         raise FileError(f"a damaged picture ({error})") from None
 
 
-def _sorted_by_colour(image: Image.Image) -> tuple[Ints, float]:
-    """Each pixel's symbol, and the share that have just one of the two main colours."""
+def _flattened(image: Image.Image) -> Image.Image:
+    """On white, or on black if what is drawn would not show on white."""
+    typical = ImageStat.Stat(image.convert("L"), image.getchannel("A")).median[0]
+    is_light = typical > 127 and image.getchannel("A").getextrema()[0] == 0
+    backdrop = Image.new("RGBA", image.size, "black" if is_light else "white")
+    return Image.alpha_composite(backdrop, image)
+
+
+def _palette_read(image: Image.Image) -> tuple[Ints, Floats]:
+    """For each colour, its symbol, and where it lies from the dark main colour to the light."""
     counts, colours = np.array(image.histogram()), np.zeros((256, 3))
     palette = np.reshape(image.getpalette() or [], (-1, 3))
     colours[: len(palette)] = palette
@@ -81,22 +109,26 @@ def _sorted_by_colour(image: Image.Image) -> tuple[Ints, float]:
     second = colours[(counts * distances**3 * (distances > 80)).argmax()]
     dark, light = sorted((first, second), key=np.sum)
     if not (counts * (distances > 80)).any():
-        raise FileError("the picture has only one colour")
-    along = (colours - dark) @ (light - dark) / np.sum((light - dark) ** 2)
-    aside = np.linalg.norm(colours - dark - np.outer(along, light - dark), axis=1)
-    is_main = (np.abs(np.abs(along - 0.5) - 0.5) < 0.25) & (aside < 60)
-    if counts[is_main].sum() < 0.7 * counts.sum():
-        raise FileError(f"it has many colours, so it may be a photograph. {_CURE}")
-    marks = np.select(
-        [colours.argmax(axis=1) > 0, colours[:, 0] > colours[:, 1] + 80], [GREEN, RED], LIGHT
+        raise FileError("the picture has only one colour, or is too faint to be sure of")
+    shades = (colours - dark) @ (light - dark) / np.sum((light - dark) ** 2)
+    aside = np.linalg.norm(colours - dark - np.outer(shades, light - dark), axis=1)
+    if counts[aside < 60].sum() < 0.7 * counts.sum():
+        raise FileError(f"it is not drawn in two main colours. {_CURE}")
+    symbols = np.where(
+        aside > 90, RED + colours.argmax(axis=1), np.where(shades < 0.5, DARK, LIGHT)
     )
-    symbols = np.where(aside > 90, marks, np.where(along < 0.5, DARK, LIGHT)).astype(np.uint8)
-    pure = counts[is_main | (aside > 90)].sum() / counts.sum()
-    return np.asarray(image.point(symbols.tolist())), float(pure)
+    return symbols.astype(np.uint8), shades
 
 
-def _cropped(pixels: Ints) -> tuple[Ints, bool]:
-    """Without a margin. Also says whether the walls are the light colour."""
+def _widened(flags: Flags, reach: int) -> Flags:
+    for _ in range(2 * reach):
+        padded = np.pad(flags, ((1, 1), (0, 0)))
+        flags = (padded[:-2] | flags | padded[2:]).T
+    return flags
+
+
+def _box_and_wall_colour(pixels: Ints) -> tuple[tuple[slice, slice], int]:
+    """The part inside the margin. Walls are dark, unless light ones make a frame."""
     for wall in (LIGHT, DARK):
         walls = pixels == wall
         rows, cols = (np.flatnonzero(walls.any(axis=axis)) for axis in (1, 0))
@@ -104,14 +136,14 @@ def _cropped(pixels: Ints) -> tuple[Ints, bool]:
         # Lines may overshoot the corners a little, so the frame is sought just inside too.
         inside = (walls[box][n : -n or None, n : -n or None] for n in range(3))
         is_framed = any(min(each.shape) > 2 and _is_frame(ring_of(each)) for each in inside)
-        if wall == LIGHT and is_framed and walls[box].size < walls.size and walls[box].mean() < 0.4:
-            return pixels[box], True
+        if wall == LIGHT and is_framed and walls[box].mean() < 0.4:
+            return box, LIGHT
     # With no frame, a margin is floor if it is a whole number of cells wide.
     block = _shortest_usual_run(walls[box], True)
     is_whole = all(
         abs(side / block - round(side / block)) < 0.1 for side in (rows[0], cols[0], *walls.shape)
     )
-    return pixels[box] if is_framed or not is_whole else pixels, False
+    return box if is_framed or not is_whole else (slice(None), slice(None)), DARK
 
 
 def _is_frame(ring: Flags) -> bool:
@@ -180,13 +212,9 @@ def _shares(flags: Flags, tops: Ints, lefts: Ints) -> Floats:
     return shares
 
 
-def _place_mark(codes: Ints, coloured: Flags, tops: Ints, lefts: Ints, mark: int) -> None:
-    """A spot of colour marks a cell. A line of it, such as a drawn solution, marks nothing."""
+def _mark(codes: Ints, coloured: Flags, tops: Ints, lefts: Ints, mark: int, is_thin: bool) -> None:
+    """The cells that the colour covers most. What it means there is for the user to say."""
     if coloured.any():
-        shares = _shares(coloured, tops, lefts)
-        rows, cols = np.nonzero(shares > 0.3 * shares.max())
-        if max(np.ptp(rows), np.ptp(cols)) <= 2:
-            sizes = np.outer(
-                np.diff(tops, append=len(coloured)), np.diff(lefts, append=coloured.shape[1])
-            )
-            codes.flat[(shares * sizes).argmax()] = mark
+        cells = np.s_[1::2, 1::2] if is_thin else np.s_[:, :]
+        shares = _shares(coloured, tops, lefts)[cells]
+        codes[cells][shares > 0.5 * shares.max()] = mark

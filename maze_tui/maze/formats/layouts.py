@@ -142,7 +142,11 @@ def spaced(lines: list[Line]) -> SymbolGrid | None:
         and all(len(word) == 1 or NUMBER.fullmatch(word) for word in sample)
         and not {".", "_"}.isdisjoint(sample)
     )
-    if len(sample) >= 2 * len(texts[:9]) and not has_runs and (is_table or 2 * len(numbers) > len(sample)):
+    if (
+        len(sample) >= 2 * len(texts[:9])
+        and not has_runs
+        and (is_table or 2 * len(numbers) > len(sample))
+    ):
         rows = [text.split() for text in texts]
         # A printed data frame has no label over its index.
         if counts_up(rows[0], 2) and len(rows[-1]) == len(rows[0]) + 1:

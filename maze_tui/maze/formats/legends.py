@@ -29,7 +29,7 @@ _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_BEGINNING}{_SYMBOL}{_LINK}{_PHRASE}{_REWARD}",
-        rf"{_BEGINNING}{_KIND}(?: cells?)?{_LINK}{_SYMBOL}(?![^\s,;.)]){_REWARD}",
+        rf"{_BEGINNING}{_KIND}(?: cells?)?{_LINK}{_SYMBOL}(?![^\s,;.)]|[\s,;]+-?\d){_REWARD}",
         rf"(?:^[ #]*+|(?<=[,;\t]{{2}})|(?<=[a-z], )){_SYMBOL}[ ,;\t]{_KIND}(?![,;\t]\w){_REWARD}",
     )
 ]

@@ -11,7 +11,6 @@ from maze_tui.maze.formats.legends import kind_described
 from maze_tui.maze.formats.overrides import ORDERS, Overrides
 from maze_tui.maze.formats.reading import Reading, on_grid
 from maze_tui.maze.formats.symbol_grid import NUMBER, DoubtError
-from maze_tui.maze.formats.thin_walls import has_thin_walls
 from maze_tui.maze.grid import FLOOR, KINDS, WALL, Maze
 
 # In upper case, the likeliest first.
@@ -61,10 +60,15 @@ def _by_usual_symbols(reading: Reading) -> dict[str, str]:
         assign("floor", usual(_FLOORS, common) + common)
         assign("wall", usual(["1"], common))
         legend = {s: "goal" if n > 0 else "trap" for s, n in numbers.items()} | legend
-    assign("start", usual(["S"], commonest) + usual(_STARTS, lone))
+    spots = lone + [symbol for symbol in common if counts[symbol] == 2 and len(symbol) > 2]
+    assign("start", usual(["S"], commonest) + usual(_STARTS, spots))
     assign("goal", usual(["G"], commonest) + usual(_GOALS, lone))
     assign("floor", usual(_FLOORS, common[:2]) + common)
-    assign("wall", usual(["#"], commonest) + [s for s in common if s.upper() not in "THL"])
+    assign(
+        "wall",
+        usual(["#"], commonest if {".", " "} & {*counts} else common)
+        + [s for s in common if s.upper() not in "THL"],
+    )
     assign("goal", lone[::-1])
     assign("start", lone)
     others = dict.fromkeys(usual(_WALLS, commonest), "wall")
@@ -108,11 +112,13 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
         yield given._replace(start=given.start or start, goal=given.goal or goal)
     draft = reading.draft()
     floor = draft.kinds != WALL
+    if len(draft.starts) > 1 and not draft.goals:
+        yield given._replace(goal=draft.starts[-1])
     if marked := draft.starts or draft.goals:
         other = ends.farthest(ends.distances(floor, marked[0]))
         yield given._replace(goal=other) if draft.starts else given._replace(start=other)
     else:
-        start, goal, _ = ends.default_ends(draft.kinds == FLOOR, has_thin_walls(grid))
+        start, goal, _ = ends.default_ends(draft.kinds == FLOOR, grid.has_thin_walls)
         yield given._replace(start=start, goal=goal)
 
 

@@ -19,7 +19,7 @@ def values_in_script(text: str) -> list[tuple[str, Any]] | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text) if len(text) <= LONGEST_SCRIPT else None
-        return tree and _values_in(tree)
+        return _values_in(tree) if tree else None
     except SyntaxError, ValueError, RecursionError, MemoryError:
         return None
 
@@ -71,7 +71,11 @@ def _changes(target: ast.expr, source: ast.expr, value: Any, is_where_written: b
     """Whether this goes on building a value. A solver that marks its way elsewhere does not."""
     if isinstance(target, ast.Subscript):
         return is_where_written or not any(isinstance(e, ast.Name) for e in ast.walk(target.slice))
-    uses_itself = any(_name_of(each) == _name_of(target) for each in ast.walk(source)) if value is None else False
+    uses_itself = (
+        any(_name_of(each) == _name_of(target) for each in ast.walk(source))
+        if value is None
+        else False
+    )
     return is_where_written and uses_itself
 
 
@@ -106,7 +110,11 @@ def _value(node: ast.expr, known: dict[str, Any]) -> Any:
 
 def _item(node: ast.expr, known: dict[str, Any]) -> Any:
     """Within a list, a name stands only for a constant, so no value is larger than its source."""
-    is_named = any(isinstance(each, ast.Name | ast.Attribute) for each in (node, *getattr(node, "args", ())))
+    is_named = any(
+        isinstance(each, ast.Name | ast.Attribute) for each in (node, *getattr(node, "args", ()))
+    )
     value = _value(node, known)
-    is_large = isinstance(value, list | dict) or (isinstance(value, str) and len(value) > LONGEST_CONSTANT)
+    is_large = isinstance(value, list | dict) or (
+        isinstance(value, str) and len(value) > LONGEST_CONSTANT
+    )
     return None if is_named and is_large else value

@@ -82,5 +82,3 @@ def counts_up(labels: list[str], fewest: int) -> bool:
         [*string.ascii_uppercase[:size]],
     )
     return size >= fewest and labels in series
-
-

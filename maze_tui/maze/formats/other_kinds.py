@@ -23,8 +23,16 @@ _BY_TEXT = (
     (r"[┌┐└┘├┤┬┴┼╋┏┓┗┛╔╗╚╝]", "drawn with box-drawing characters", _WITH_POSTS),
     (r"(?m)^ *_[_ ]+\n+ *[|_][^\n+]*[_|] *\n+ *[|_]", "drawn with underscores", _WITH_POSTS),
     (r"(?m)^ (- )+-? *\n\|.*\n[- ]*\n\|", "drawn with thin walls and no posts", _WITH_POSTS),
-    (r"(?m)^ *\+-+\+ *\n *\|[^\n]*:[^\n]*\| *\n *\|[^\n]*:", "a map of Taxi, which is no maze", _AS_GRID),
-    (r'\A\W*(x\W+y|y\W+x|row\W+col(umn)?)\b[\w,;\t "]*\n+\W*\d', "a list of cells with no size", _AS_GRID),
+    (
+        r"(?m)^ *\+-+\+ *\n *\|[^\n]*:[^\n]*\| *\n *\|[^\n]*:",
+        "a map of Taxi, which is no maze",
+        _AS_GRID,
+    ),
+    (
+        r'\A\W*(x\W+y|y\W+x|row\W+col(umn)?)\b[\w,;\t "]*\n+\W*\d',
+        "a list of cells with no size",
+        _AS_GRID,
+    ),
     (r"(?m)^[ \[]*\[[\d. ]+ \.\.\. ", "an array that NumPy printed in part", "Use numpy.save."),
     (r"(?m)^(WG){3,}\s*$", "MiniGrid's printed form, with two characters for a cell", _AS_GRID),
     (r"\A\s*0 0( [01]){4}\s+(0 1|1 0)( [01]){4}\s+(0 2|2 0) ", "a micromouse list", _AS_GRID),

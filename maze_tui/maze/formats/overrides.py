@@ -11,8 +11,8 @@ from maze_tui.maze.grid import KINDS, Cell
 type Legend = Mapping[str, str]
 ORDERS = ROW_FIRST, COLUMN_FIRST
 # Symbols that a legend gives by name. No quoting gets the last two through both cmd and PowerShell.
-SYMBOL_NAMES = {BLANK: "space", '"': "quote", "`": "backtick"}
-_NAMED = {name: symbol for symbol, name in SYMBOL_NAMES.items()}
+_NAMES = {BLANK: "space", '"': "quote", "`": "backtick"}
+_NAMED = {name: symbol for symbol, name in _NAMES.items()}
 
 
 class Overrides(NamedTuple):
@@ -53,7 +53,18 @@ def parse_legend(text: str) -> dict[str, str]:
     return legend
 
 
+def symbol_name(symbol: str) -> str:
+    return _NAMES.get(symbol, symbol)
+
+
 def spell_legend(legend: Legend) -> str:
     """It does not begin with a dash if it need not, since that would look like an option."""
     symbols = sorted(legend, key=lambda symbol: symbol.startswith("-"))
-    return ",".join(f"{SYMBOL_NAMES.get(s, s)}={legend[s]}" for s in symbols)
+    return ",".join(f"{symbol_name(s)}={legend[s]}" for s in symbols)
+
+
+def parse_order(text: str | None) -> str | None:
+    order = text and text.lower().replace(" ", "")
+    if order and order not in ORDERS:
+        raise InputError(f"pairs are written {' or '.join(ORDERS)}, not {text!r}")
+    return order

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from maze_tui.base.errors import InputError, unknown
@@ -33,7 +35,7 @@ def read_maze(
     given = given or Overrides()
     try:
         grids, document = grids_in(data)
-        grid = _chosen(grids, given)
+        grid = _chosen(grids, given, partial(read_maze, data, label, path))
         check_size(*grid.codes.shape)
         is_overridden = bool(given.legend or given.start or given.goal or given.rules or grids[1:])
         blank = _described(document, grid, label, given)
@@ -57,10 +59,14 @@ def _read(reading: Reading, draft: bool, ask: bool) -> Maze:
         is_bare = not (reading.grid.stated.cells or reading.grid.has_unread_parts)
         return reading.draft() if draft and is_bare else reading.maze()
     except DoubtError as doubt:
-        raise MeaningError(reading, doubt) from None
+        question = MeaningError(reading, doubt)
+    # A list of cells that fits in no way is a mistake in the file, which no answer mends.
+    if reading.grid.stated.cells.keys() & {"wall", "trap"} and not question.opens:
+        raise FileError(question.cause, *question.place)
+    raise question
 
 
-def _chosen(grids: NamedGrids, given: Overrides) -> SymbolGrid:
+def _chosen(grids: NamedGrids, given: Overrides, read: Callable[[Overrides], Maze]) -> SymbolGrid:
     times = Counter(name.lower() for name, _ in grids)
     numbers = [str(place) for place in range(1, len(grids) + 1)]
     names = [
@@ -68,7 +74,7 @@ def _chosen(grids: NamedGrids, given: Overrides) -> SymbolGrid:
         for (name, _), number in zip(grids, numbers, strict=True)
     ]
     if not given.maze and len(grids) > 1:
-        raise WhichMazeError(names, given)
+        raise WhichMazeError(names, given, read)
     wanted = (given.maze or "1").lower()
     for spellings in ([name.lower() for name in names], numbers):
         if wanted in spellings:
@@ -109,4 +115,6 @@ def _described(document: Document, grid: SymbolGrid, label: str, given: Override
             ) from None
 
     line = document.place("changes")[0]
-    return replace(maze, changes=document.changes(codes(grid), lambda text: codes(grid_of_text(text, line))))
+    return replace(
+        maze, changes=document.changes(codes(grid), lambda text: codes(grid_of_text(text, line)))
+    )

@@ -13,10 +13,10 @@ from maze_tui.base.errors import InputError
 from maze_tui.maze.formats import start_and_goal as ends
 from maze_tui.maze.formats.coordinates import in_order
 from maze_tui.maze.formats.families import PICTURE, PLAIN, legends_by_family, strangest_symbols
+from maze_tui.maze.formats.legends import KIND_OF_WORD
 from maze_tui.maze.formats.overrides import ORDERS, Legend, Overrides, spell_legend
 from maze_tui.maze.formats.reward_grids import numbers_as_rewards, with_rewards
 from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, DoubtError, FileError, SymbolGrid
-from maze_tui.maze.formats.thin_walls import has_thin_walls
 from maze_tui.maze.formats.toy_text import LAKE_ACTIONS
 from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Maze
 from maze_tui.maze.mdp import flaw
@@ -46,7 +46,12 @@ class Reading:
     def told(self) -> dict[str, str]:
         """The kinds that the user and the file give to the grid's symbols."""
         counts = self.grid.counts()
-        own = {symbol: each.kind for symbol, each in self.grid.legend.items() if each.kind}
+        own = {
+            symbol: KIND_OF_WORD[symbol.lower()]
+            for symbol in counts
+            if symbol.lower() in KIND_OF_WORD
+        }
+        own |= {symbol: each.kind for symbol, each in self.grid.legend.items() if each.kind}
         tiles = {t.symbol: f"tile {t.symbol}" for t in self.blank.tiles if t.symbol in counts}
         return _present(own, counts) | tiles | _present(self.given.legend or {}, counts)
 
@@ -64,8 +69,9 @@ class Reading:
             raise self._doubt(f"the file does not say what {strange[:20]!r} means", strange)
         ((family, rest),) = found.items()
         legend = {symbol: (rest | told)[symbol] for symbol in counts}
-        floors = [symbol for symbol, kind in rest.items() if kind == "floor"]
-        if len(floors) > 1 and "wall" not in legend.values() and not self._is_own_format:
+        floors = [s for s in legend if legend[s] == "floor" and (s in rest or s.isdigit())]
+        has_walls = "wall" in legend.values() or self._is_own_format
+        if len(floors) > 1 and rest.keys() & floors and not has_walls:
             raise self._doubt(f"{floors[0]!r} or {floors[1]!r} may be a wall", floors[1])
         return legend, family
 
@@ -74,10 +80,12 @@ class Reading:
         grid, (legend, family) = self.grid, self.legend_and_family
         paid = numbers_as_rewards(grid, legend, family)
         written = _present(grid.legend, legend).items()
-        rewards = paid or {s: each.reward for s, each in written if each.reward is not None}
-        commonest_first = sorted(rewards, key=grid.counts().__getitem__, reverse=True)
-        rewards = {symbol: rewards[symbol] for symbol in commonest_first}
-        maze, with_tiles = with_rewards(self.blank, legend, rewards, bool(paid))
+        rewards = paid or {
+            symbol: each.reward
+            for symbol, each in written
+            if each.reward is not None and each.kind == legend[symbol]
+        }
+        maze, with_tiles = with_rewards(self.blank, grid, legend, rewards, bool(paid))
         own = [*KINDS, *(f"tile {tile.symbol}" for tile in maze.tiles)]
         codes = np.array([own.index(with_tiles.get(s, "floor")) for s in grid.symbols], np.uint8)
         maze = replace(
@@ -87,7 +95,7 @@ class Reading:
             notes=(*grid.notes, *self._notes(), *["Its numbers are rewards."] * bool(paid)),
         )
         if not self._is_own_format:
-            form = PICTURE if grid.layout == PICTURE else f"{family}, {grid.layout}".rstrip(", ")
+            form = PICTURE if grid.family == PICTURE else f"{family}, {grid.layout}".rstrip(", ")
             order = LAKE_ACTIONS if family == "FrozenLake" else maze.action_order
             maze = replace(maze, format=form, action_order=order)
         start, goal = self.given.start, self.given.goal
@@ -118,7 +126,9 @@ class Reading:
         return self.blank.format == "toml"
 
     def _doubt(self, cause: str, symbol: str) -> DoubtError:
-        return DoubtError(cause, *self.grid.place(self.grid.first(symbol)))
+        doubt = DoubtError(cause, *self.grid.place(self.grid.first(symbol)))
+        doubt.symbol = symbol
+        return doubt
 
     def _notes(self) -> list[str]:
         legend, family = self.legend_and_family
@@ -160,8 +170,10 @@ class Reading:
         if self.grid.has_unread_parts:
             raise DoubtError(f"no {missing} is marked in the grid or written out beside it")
         if not (has_start or has_goal):
-            start, goal, how = ends.default_ends(maze.kinds == FLOOR, has_thin_walls(self.grid))
-            maze = _noted(maze, f"No start or goal is marked, so they are {how}: {start} and {goal}.")
+            start, goal, how = ends.default_ends(maze.kinds == FLOOR, self.grid.has_thin_walls)
+            maze = _noted(
+                maze, f"No start or goal is marked, so they are {how}: {start} and {goal}."
+            )
             return with_marks(maze, {"start": [start], "goal": [goal]}), how
         gaps = ends.gaps_in_outer_wall(maze.kinds == WALL) or []
         gaps = [gap for gap in gaps if maze.kinds[gap] == FLOOR and not self._is_own_format]
@@ -194,7 +206,7 @@ def with_marks(maze: Maze, marks: Marks) -> Maze:
 
 def on_grid(cell: Cell, grid: SymbolGrid) -> Cell:
     """Rooms between thin walls are every other cell. −1 is the last, as in Python."""
-    scale = 2 if has_thin_walls(grid) else 1
+    scale = 2 if grid.has_thin_walls else 1
     sides = (side // scale for side in grid.codes.shape)
     row, col = (
         scale * (n + side if n < 0 else n) + scale - 1 for n, side in zip(cell, sides, strict=True)

@@ -27,13 +27,14 @@ def numbers_as_rewards(grid: SymbolGrid, legend: Legend, family: str) -> dict[st
 
 
 def with_rewards(
-    blank: Maze, legend: Legend, rewards: Mapping[str, float], are_symbols: bool
+    blank: Maze, grid: SymbolGrid, legend: Legend, rewards: Mapping[str, float], are_symbols: bool
 ) -> tuple[Maze, dict[str, str]]:
-    """The first reward of each kind becomes its rule, and any other a tile in the legend."""
+    """The commonest floor, and the largest goal and trap, set the rules. Others become tiles."""
     rules: dict[str, object] = {}
     tiles, with_tiles = list(blank.tiles), dict(legend)
-    for symbol, reward in rewards.items():
-        rule = _RULE_OF_KIND.get(legend[symbol])
+    weights = {s: grid.counts()[s] if legend[s] == "floor" else abs(rewards[s]) for s in rewards}
+    for symbol in sorted(rewards, key=weights.__getitem__, reverse=True):
+        reward, rule = rewards[symbol], _RULE_OF_KIND.get(legend[symbol])
         if rule and rules.setdefault(rule, reward) != reward and rule != "wall":
             if len(tiles) == len(ascii_lowercase):
                 raise FileError(f"it has more than {len(tiles)} different rewards")

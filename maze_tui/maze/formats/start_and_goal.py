@@ -79,4 +79,4 @@ def distances(floor: Flags, cell: Cell) -> Ints:
 
 
 def farthest(distance: Ints) -> Cell:
-    return divmod(int(distance.argmax()), distance.shape[1])
+    return divmod(int(distance.argmax()), len(distance[0]))

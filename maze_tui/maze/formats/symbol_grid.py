@@ -51,6 +51,9 @@ class Place(NamedTuple):
 class DoubtError(FileError):
     """Something that the file leaves open, and that only the user can settle."""
 
+    # The one in doubt, if that is what it is about.
+    symbol: str | None = None
+
 
 class Meaning(NamedTuple):
     """What a file says of one symbol. `kind` is None where its `words` name no one kind."""
@@ -80,6 +83,7 @@ class SymbolGrid:
     layout: str = ""
     # Set where the structure alone tells the family.
     family: str | None = None
+    has_thin_walls: bool = False
     notes: list[str] = field(default_factory=list)
     # What the file says beside the grid.
     stated: Stated = field(default_factory=Stated)

@@ -135,7 +135,7 @@ def _without_number_lines(rows: list[Line]) -> tuple[list[Line], list[tuple[int,
     def numbers_in(line: Line) -> list[tuple[int, Line]]:
         text = line.text.strip(_PADDING)
         numbers = [*map(int, re.findall(r"\d+", text))] if _NUMBERS.fullmatch(text) else []
-        is_as_wide = len(text) == len(middle) and (fields or len(numbers) == 1)
+        is_as_wide = len(text) == len(middle) and (fields > 1 or len(numbers) == 1)
         # A row that is merely short has more than a pair, and only the usual codes.
         is_short_row = len(numbers) > 2 and (len(numbers) >= fields - 1 or max(numbers) <= 4)
         is_row = is_as_wide or (fields > 1 and (len(numbers) == fields or is_short_row))

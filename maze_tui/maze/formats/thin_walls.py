@@ -40,12 +40,8 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     return with_walls_as_cells(grid)
 
 
-def has_thin_walls(grid: SymbolGrid) -> bool:
-    return grid.family == THIN_WALLS
-
-
 def with_walls_as_cells(grid: SymbolGrid) -> SymbolGrid:
-    grid.family = THIN_WALLS
+    grid.family, grid.has_thin_walls = grid.family or THIN_WALLS, True
     grid.notes.append("Walls became cells, so every path is twice as long as drawn.")
     return grid
 

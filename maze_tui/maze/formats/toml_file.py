@@ -34,6 +34,8 @@ KEYS: dict[str, type] = {
     "level": dict,
 }
 MOST_TILES, MOST_CHANGES = 100, 100
+# After each change of the grid or the wind, every cell is checked for a way to the goal.
+MOST_CELLS_REROUTED = 2**24
 _KINDS_OF_ENTRY: dict[type, str] = {
     str: "text in quotes",
     dict: "a table, under [{}]",
@@ -65,7 +67,9 @@ class Document:
         text = "\n".join(text.splitlines()) if "\r" in text else text
         lines_of(text)  # For its limits.
         if too_deep := _DEEP_KEY.search(text):
-            raise FileError("this key has far too many dots", text.count("\n", 0, too_deep.end()) + 1)
+            raise FileError(
+                "this key has far too many dots", text.count("\n", 0, too_deep.end()) + 1
+            )
         if too_long := _OVERLONG_NUMBER.search(text):
             line = text.count("\n", 0, too_long.end()) + 1
             raise FileError("this number has far too many digits", line)
@@ -158,6 +162,10 @@ class Document:
                 differing = zip(states.tolist(), cells.flat[states].tolist(), strict=True)
                 changes.append(MazeChange(step, tuple(differing), rules))
                 before = cells
+            rerouting = sum(bool(c.cells or "wind" in c.rules) for c in changes)
+            if rerouting * first.size > MOST_CELLS_REROUTED:
+                most = MOST_CELLS_REROUTED // first.size
+                raise InputError(f"a maze of this size can change its grid or wind {most} times")
         return tuple(changes)
 
 

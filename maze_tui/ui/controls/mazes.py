@@ -10,7 +10,8 @@ from maze_tui.engine.algorithm import loaded
 from maze_tui.history.run import Run
 from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.draft import Edited, same_maze
-from maze_tui.maze.formats.overrides import AmbiguousError, Overrides
+from maze_tui.maze.formats.overrides import Overrides
+from maze_tui.maze.formats.questions import QuestionError
 from maze_tui.maze.grid import Maze
 from maze_tui.session.debugger import Debugger
 from maze_tui.session.file_watcher import FileWatcher
@@ -27,6 +28,7 @@ MAZE_KEYS = KeyGroup(
     [
         key("o", "mazes.open", "Open a maze or a saved run"),
         key("L,f5", "mazes.reload", "Load the maze's file again, and your own algorithm's"),
+        key("O", "mazes.reread", "Say what the symbols in the maze's file mean"),
         key("m", "mazes.make", "Make a random maze"),
         key("e", "edit", "Edit the maze, keeping what was learned"),
         key("I", "mazes.info", "Show the maze's rules and how it was read"),
@@ -88,21 +90,28 @@ class Mazes(Controls):
         else:
             self.screen.say("This maze has no file.")
 
-    def _open(self, path: Path, options: LaunchOptions) -> None:
+    def action_reread(self) -> None:
+        maze = self.session.frame.run.maze
+        if (path := maze.path) and maze.format != "toml":
+            self.unless_edits_matter(lambda: self._open(path, self.debugger.options, ask=True))
+        else:
+            self.screen.say("This maze is not from a file of another format. Press e to edit it.")
+
+    def _open(self, path: Path, options: LaunchOptions, ask: bool = False) -> None:
         """Whatever goes wrong, the run in progress stays."""
 
-        def opening() -> Run | AmbiguousError:
+        def opening() -> Run | QuestionError:
             try:
-                return options.open(path)
-            except AmbiguousError as error:
+                return options.open(path, ask)
+            except QuestionError as error:
                 return error
 
         def with_answer(answer: Overrides) -> None:
-            self._open(path, replace(options, overrides=options.overrides.updated(answer)))
+            self._open(path, replace(options, overrides=answer))
 
-        def opened(result: Run | AmbiguousError) -> None:
-            if isinstance(result, AmbiguousError):
-                self.screen.app.ask(dialogs.reading_question(result), with_answer)
+        def opened(result: Run | QuestionError) -> None:
+            if isinstance(result, QuestionError):
+                self.screen.app.ask(dialogs.dialog_for(result), with_answer)
             else:
                 remember(path)
                 saved_run = path if is_saved_run(path) else None

@@ -19,7 +19,7 @@ lazy from maze_tui.ui.dialogs.forms import (
     size_and_rules_form,
 )
 lazy from maze_tui.ui.dialogs.open import Open
-lazy from maze_tui.ui.dialogs.readings import reading_question
+lazy from maze_tui.ui.dialogs.questions import dialog_for
 lazy from maze_tui.ui.dialogs.text import TextDialog, changes_in, help_for, maze_facts
 lazy from maze_tui.ui.dialogs.why import Why
 
@@ -34,13 +34,13 @@ __all__ = [
     "ask_for_file",
     "breakpoint_form",
     "changes_in",
+    "dialog_for",
     "generate_form",
     "go_to_form",
     "help_for",
     "how_to_switch",
     "last_episode_form",
     "maze_facts",
-    "reading_question",
     "settings_form",
     "single_form",
     "size_and_rules_form",

@@ -18,7 +18,7 @@ from maze_tui.base.text import printable
 from maze_tui.history.loading import load_run
 from maze_tui.history.saving import is_saved_run
 from maze_tui.maze.bundled import bundled_by_topic
-from maze_tui.maze.formats.overrides import AmbiguousError
+from maze_tui.maze.formats.questions import QuestionError
 from maze_tui.maze.grid import Maze
 from maze_tui.maze.library import load_maze
 from maze_tui.session.background_job import BackgroundJob
@@ -170,7 +170,7 @@ def _peek(path: Path) -> Maze | str:
         if path.is_dir():
             return "A folder. Enter looks inside."
         return load_run(path).maze if is_saved_run(path) else load_maze(path)
-    except AmbiguousError as error:
-        return f"{error.without_advice} Enter lets you choose how to read it."
+    except QuestionError as question:
+        return f"{path.name}: {question.cause}. Enter asks how to read it."
     except Exception as error:  # Merely passing over a file must never end the app.
         return explain(error)

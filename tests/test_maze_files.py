@@ -243,7 +243,7 @@ def test_files_as_people_write_them(text, expected):
         (as_npy(np.array([[{}]])), "with astype(int)"),
         (as_npy(np.zeros((2, 2, 2))), "rows and columns of numbers"),
         ("S . . #.\n. # . # .\n. . . # G", "line 1, column 8: a space is missing in '#.'"),
-        ("0 0 0 2\n0 1 10\n3 0 0 0", "line 2, column 4: this row has 3 cells"),
+        ("0 0 0 2\n0 1 10\n3 0 0 0", "line 2, column 6: a space is missing in '10'"),
         ('{"rows": 2, "cols": 2, "goal": [1, 1], "walls": [[2, 2]]}', "outside the 2×2 maze"),
         ("SG" + "\n" * 200_000, "more lines than the limit of 100,000"),
         ('grid = "SG"\n' + "a." * 20_000 + "a = 1", "line 2, column 1: this key has far too many"),

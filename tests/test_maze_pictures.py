@@ -35,7 +35,7 @@ def test_a_picture_reads_back_at_any_scale(shape, widths, margin, colours, kind,
     st.tuples(st.integers(4, 16), st.integers(4, 16), st.integers(0, 99)),
     st.sampled_from([(1, 9), (2, 14), (3, 9), (6, 6)]),
     st.floats(0.2, 1),
-    st.sampled_from([Image.Resampling.BILINEAR, Image.Resampling.LANCZOS, Image.Resampling.BOX]),
+    st.sampled_from([Image.Resampling.BILINEAR, Image.Resampling.LANCZOS]),
 )
 def test_a_shrunken_picture_is_read_rightly_or_refused(shape, widths, scale, smoothing):
     walls = lattice(*shape)

@@ -41,7 +41,7 @@ def respelled(text, old, new):
         (json.dumps({"cells": GRID, "start": [2, 0], "exit": [4, 2]}), "outside", MARKED),
         ("start 1 3\ngoal 3 5\n00010\n11000\n00010", "outside", MARKED),
         (f"maze = {INVERTED}\nstart = (0, 2)\ngoal = (2, 4)", "on a wall", MARKED),
-        (f"m = {GRID}\nstart = (0, 2)\ngoal = (len(m) - 1, 4)", "no goal", "..S#.\n##...\nG..#."),
+        (f"m = {GRID}\nstart = (0, 2)\ngoal = (len(m) - 1, 4)", "no goal", MARKED),
         (f"import os\nmaze = {GRID}\nsolve(maze, 0, 2)", "no start", "S..#.\n##...\n...#G"),
     ],
     ids=range(18),

@@ -20,6 +20,8 @@ SYMBOLS = ("light", "dark", "red", "green", "blue")
 LIGHT, DARK, RED, GREEN, BLUE = range(5)
 # How far from the floor's colour to the walls' a pixel must be to show, and to be surely wall.
 FAINTEST, SOLID = 0.12, 0.75
+# In pixels.
+SMALLEST_CELL = 4
 _CURE = "Use a sharp copy of the maze alone, upright, in two flat colours and with no grid lines."
 
 
@@ -34,10 +36,10 @@ def grid_of_image(data: bytes) -> SymbolGrid:
     # Where no floor is one cell long in one direction, the other shows the size of a cell.
     if abs(down[0] - across[0]) < 1 and max(down[1], across[1]) > 1.8 * min(down[1], across[1]):
         down = across = min(down, across, key=lambda runs: runs[1])
-    # The edge of a solid wall may have any shade. Elsewhere a shade may or may not be a wall.
+    floor_width = min(down[1], across[1])
     ink = shades if wall == LIGHT else 1 - shades
     is_solid = ((ink > SOLID) | (symbols >= RED))[colours[box]]
-    if ((ink > FAINTEST)[colours[box]] & ~_widened(is_solid, 1 + (across[1] >= 8))).any():
+    if _is_too_faint((ink > FAINTEST)[colours[box]], is_solid, floor_width):
         raise FileError(
             f"it has lines or shades too faint to be sure whether they are walls. {_CURE}"
         )
@@ -49,13 +51,28 @@ def grid_of_image(data: bytes) -> SymbolGrid:
     shares = _shares(walls, tops, lefts)
     if is_thin := thin_rows and thin_columns:
         shares[::2, ::2] = 1
-    if not _is_clearly_a_grid(shares, is_thin, walls.size):
+    # A line that runs a pixel beside its place would be lost.
+    is_missed = (shares < 0.5) & (_shares(_widened(walls, 1), tops, lefts) == 1)
+    has_missed = floor_width >= SMALLEST_CELL and is_missed.any()
+    if has_missed or not _is_clearly_a_grid(shares, is_thin, walls.size):
         raise FileError(f"its shapes do not lie clearly on a grid of walls and floor. {_CURE}")
     codes = np.where(shares > 0.5, wall, 1 - wall).astype(np.int32)
     for mark in (RED, GREEN, BLUE):
         _mark(codes, pixels == mark, tops, lefts, mark, is_thin)
     grid = replace(SymbolGrid.of_array(codes, SYMBOLS, ""), family=PICTURE)
+    # Any picture at all is a grid of single pixels, so small cells need posts and rooms to show it.
+    has_rooms = (shares[::2, ::2] > 0.5).all() and (shares[1::2, 1::2] < 0.5).all()
+    if walls.size < SMALLEST_CELL**2 * shares.size and not (
+        has_rooms and len(shares) % 2 and shares.shape[1] % 2
+    ):
+        grid.doubt = "its cells are so few pixels wide that they may be misread"
     return with_walls_as_cells(grid) if is_thin else grid
+
+
+def _is_too_faint(shows: Flags, is_solid: Flags, floor_width: float) -> bool:
+    """The edge of a solid wall may have any shade, if there is room. Other shades may be walls."""
+    reach = 0 if floor_width < SMALLEST_CELL else max(1, int(floor_width**0.4))
+    return bool((shows & ~_widened(is_solid, reach)).any())
 
 
 def _is_clearly_a_grid(shares: Floats, is_thin: bool, pixels: int) -> bool:

@@ -9,7 +9,7 @@ from maze_tui.maze.formats import start_and_goal as ends
 from maze_tui.maze.formats.coordinates import in_order
 from maze_tui.maze.formats.legends import kind_described
 from maze_tui.maze.formats.overrides import ORDERS, Overrides
-from maze_tui.maze.formats.reading import Reading, on_grid
+from maze_tui.maze.formats.reading import Reading, on_grid, with_marks
 from maze_tui.maze.formats.symbol_grid import NUMBER, DoubtError
 from maze_tui.maze.grid import FLOOR, KINDS, WALL, Maze
 
@@ -50,7 +50,8 @@ def _by_usual_symbols(reading: Reading) -> dict[str, str]:
 
     def assign(kind: str, symbols: list[str]) -> None:
         free = [symbol for symbol in symbols if symbol not in legend]
-        if free and kind not in legend.values():
+        is_placed = kind in ("start", "goal") and kind in grid.stated.cells
+        if free and not is_placed and kind not in legend.values():
             legend[free[0]] = kind
 
     def usual(wanted: list[str], symbols: list[str]) -> list[str]:
@@ -111,9 +112,11 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
         )
         yield given._replace(start=given.start or start, goal=given.goal or goal)
     draft = reading.draft()
-    floor = draft.kinds != WALL
-    if len(draft.starts) > 1 and not draft.goals:
-        yield given._replace(goal=draft.starts[-1])
+    with suppress(DoubtError):
+        draft = with_marks(draft, reading.stated_cells(draft))
+    floor, corner = draft.kinds != WALL, on_grid((-1, -1), grid)
+    if draft.starts and not draft.goals:
+        yield given._replace(goal=draft.starts[-1] if len(draft.starts) > 1 else corner)
     if marked := draft.starts or draft.goals:
         other = ends.farthest(ends.distances(floor, marked[0]))
         yield given._replace(goal=other) if draft.starts else given._replace(start=other)

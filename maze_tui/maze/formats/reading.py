@@ -58,6 +58,8 @@ class Reading:
     @cached_property
     def legend_and_family(self) -> tuple[dict[str, str], str]:
         grid, told, counts = self.grid, self.told, self.grid.counts()
+        if grid.doubt and not self.given.legend:
+            raise DoubtError(grid.doubt)
         for symbol, meaning in _present(grid.legend, counts).items():
             if symbol not in told:
                 raise self._doubt(f"the file calls {symbol!r} {meaning.words!r}", symbol)
@@ -103,7 +105,7 @@ class Reading:
 
     def maze(self) -> Maze:
         maze, (legend, family) = self.draft(), self.legend_and_family
-        is_marked, stated = _has(maze, START) or _has(maze, GOAL), self._stated(maze)
+        is_marked, stated = _has(maze, START) or _has(maze, GOAL), self.stated_cells(maze)
         if stated:
             said = f"{self.grid.stated.source} {_in_words(stated)}."
             maze = with_marks(_noted(maze, said), stated)
@@ -143,7 +145,7 @@ class Reading:
             notes.append(_FAMILY_NOTES[family])
         return notes
 
-    def _stated(self, maze: Maze) -> Marks:
+    def stated_cells(self, maze: Maze) -> Marks:
         """The cells that the file lists. A start or a goal that is already marked stands."""
         stated, marks = self.grid.stated, {}
         for order in ORDERS:

@@ -90,6 +90,8 @@ class SymbolGrid:
     legend: Mapping[str, Meaning] = field(default_factory=dict)
     # Whether it has code or data besides, which may give a start or a goal that was not read.
     has_unread_parts: bool = False
+    # Why the user should see the grid before it opens, if there is a reason.
+    doubt: str = ""
     has_lines: bool = True
 
     @classmethod

@@ -24,6 +24,7 @@ from maze_tui.maze.formats.symbol_grid import (
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u3040-\ud7af]{2,}")
 _RULING = re.compile(r"\s*(```\w*|#|={3,}|-{3,}|~{3,}|sep=.)[\s,;]*")
 _NUMBERS = re.compile(r"(?:# +(?=\d+\D+\d))?\(?(?!0\d)\d{1,4}(?:[\s,;()x×X]+\d{1,4}){0,5}\)?")
+_PAIR = re.compile(r"\s*\d+ ?[, x×] ?\d+\s*")
 _PADDING = ' \t,;"'
 
 
@@ -100,13 +101,14 @@ def _several_mazes(
     waiting: list[Line] = []
     for is_grid, group in groupby(lines, lambda e: bool(e.text.strip()) and not is_prose(e.text)):
         run = list(group)
-        if is_grid and len(run) > 1:
+        rows = [text.strip() for _, text in run if not _PAIR.fullmatch(text)]
+        if is_grid and len(rows) > 1:
             prose, *_ = without_labelled_lines(waiting)
             titles.append(next((t.strip(" \t,;#:") for _, t in prose if _has_word(t)), ""))
             parts.append(waiting + run)
-            blocks.append([text.strip() for _, text in run])
+            blocks.append(rows)
             waiting = []
-        elif is_grid and not _NUMBERS.fullmatch(run[0].text.strip(_PADDING)):
+        elif is_grid and len(rows) == len(run):
             return []
         else:
             waiting += run

@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 
-from maze_tui.base.errors import InputError
 from maze_tui.maze.formats.code import IS_A_SCRIPT, grids_in_code
 from maze_tui.maze.formats.other_kinds import refuse_by_bytes, refuse_by_text
 from maze_tui.maze.formats.symbol_grid import BLANK, FileError, NamedGrids, SymbolGrid, tidy
@@ -18,6 +17,7 @@ from maze_tui.maze.formats.wall_bits import as_wall_bits, pyamaze_table
 from maze_tui.maze.grid import check_size
 
 MAX_BYTES = 16 * 2**20
+_OBJECT_ARRAY = "an array of objects is a pickle, which could run code. Save it with astype(int)."
 _PICTURE = re.compile(rb"(?s)\x89PNG|GIF8[79]a|BM....\0\0\0\0")
 
 
@@ -69,30 +69,17 @@ def _check_length(data: bytes) -> None:
 
 
 def _npy(data: bytes) -> SymbolGrid:
-    stream = io.BytesIO(data)
     try:
-        newer = np.lib.format.read_magic(stream) > (1, 0)
-        header = (
-            np.lib.format.read_array_header_2_0 if newer else np.lib.format.read_array_header_1_0
-        )
-        shape, _, kind = header(stream)
-        if kind.hasobject:
-            raise InputError(
-                "an array of objects is a pickle, which could run code. Save it again with "
-                "astype(int) or astype(str)."
-            )
-        if len(shape) != 2 or 0 in shape or kind.kind not in "biufUS" or kind.itemsize > 64:
-            raise InputError(
-                f"a maze needs rows and columns of numbers, not {kind} of shape {shape}"
-            )
-        check_size(*shape)
         array = np.load(io.BytesIO(data), allow_pickle=False)
-        values = np.unique(array)
-        symbols = [tidy(symbol) or BLANK for symbol in values.astype(str).tolist()]
-    except InputError:
-        raise
     except Exception as error:  # NumPy's header parser raises all sorts.
-        raise FileError(f"a damaged .npy file ({error})") from None
+        is_pickle = "allow_pickle" in str(error)
+        raise FileError(_OBJECT_ARRAY if is_pickle else f"a damaged .npy file ({error})") from None
+    if array.ndim != 2 or not array.nbytes or array.dtype.kind not in "biufUS":
+        raise FileError(f"a maze needs rows and columns of numbers, not {array.dtype}{array.shape}")
+    check_size(*array.shape)
+    values = np.unique(array)
+    texts = np.char.decode(values, "latin-1") if array.dtype.kind == "S" else values.astype(str)
+    symbols = [tidy(symbol) or BLANK for symbol in texts.tolist()]
     grid = SymbolGrid.of_array(np.searchsorted(values, array), symbols, "as .npy")
     grid.respell(symbols)
     return grid

@@ -8,8 +8,9 @@ from maze_tui.base.errors import InputError
 from maze_tui.maze.formats import start_and_goal as ends
 from maze_tui.maze.formats.coordinates import in_order
 from maze_tui.maze.formats.legends import kind_described
+from maze_tui.maze.formats.marks import on_grid, with_stated_cells
 from maze_tui.maze.formats.overrides import ORDERS, Overrides
-from maze_tui.maze.formats.reading import Reading, on_grid, with_marks
+from maze_tui.maze.formats.reading import Reading
 from maze_tui.maze.formats.symbol_grid import NUMBER, DoubtError
 from maze_tui.maze.grid import FLOOR, KINDS, WALL, Maze
 
@@ -65,11 +66,8 @@ def _by_usual_symbols(reading: Reading) -> dict[str, str]:
     assign("start", usual(["S"], commonest) + usual(_STARTS, spots))
     assign("goal", usual(["G"], commonest) + usual(_GOALS, lone))
     assign("floor", usual(_FLOORS, common[:2]) + common)
-    assign(
-        "wall",
-        usual(["#"], commonest if {".", " "} & {*counts} else common)
-        + [s for s in common if s.upper() not in "THL"],
-    )
+    assign("wall", usual(["#"], commonest if {".", " "} & {*counts} else common))
+    assign("wall", [symbol for symbol in common if symbol.upper() not in "THL"])
     assign("goal", lone[::-1])
     assign("start", lone)
     others = dict.fromkeys(usual(_WALLS, commonest), "wall")
@@ -113,7 +111,7 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
         yield given._replace(start=given.start or start, goal=given.goal or goal)
     draft = reading.draft()
     with suppress(DoubtError):
-        draft = with_marks(draft, reading.stated_cells(draft))
+        draft = with_stated_cells(draft, grid, given.pairs)
     floor, corner = draft.kinds != WALL, on_grid((-1, -1), grid)
     if draft.starts and not draft.goals:
         yield given._replace(goal=draft.starts[-1] if len(draft.starts) > 1 else corner)
@@ -125,8 +123,7 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
         yield given._replace(start=start, goal=goal)
 
 
-def _plausibility(maze: Maze) -> tuple[bool, bool, bool]:
+def _plausibility(maze: Maze) -> tuple[bool, bool]:
     walls = maze.kinds == WALL
     joined = ends.distances(~walls, maze.goals[0]) >= 0
-    has_way_in = not walls[0, 0] or ends.gaps_in_outer_wall(walls) is not None
-    return not ends.looks_inside_out(walls), bool(2 * joined.sum() > (~walls).sum()), has_way_in
+    return not ends.looks_inside_out(walls, False), bool(2 * joined.sum() > (~walls).sum())

@@ -71,12 +71,8 @@ def _changes(target: ast.expr, source: ast.expr, value: Any, is_where_written: b
     """Whether this goes on building a value. A solver that marks its way elsewhere does not."""
     if isinstance(target, ast.Subscript):
         return is_where_written or not any(isinstance(e, ast.Name) for e in ast.walk(target.slice))
-    uses_itself = (
-        any(_name_of(each) == _name_of(target) for each in ast.walk(source))
-        if value is None
-        else False
-    )
-    return is_where_written and uses_itself
+    names = (_name_of(each) for each in ast.walk(source))
+    return is_where_written and value is None and _name_of(target) in names
 
 
 def _name_of(node: ast.AST) -> str:
@@ -110,11 +106,11 @@ def _value(node: ast.expr, known: dict[str, Any]) -> Any:
 
 def _item(node: ast.expr, known: dict[str, Any]) -> Any:
     """Within a list, a name stands only for a constant, so no value is larger than its source."""
-    is_named = any(
-        isinstance(each, ast.Name | ast.Attribute) for each in (node, *getattr(node, "args", ()))
-    )
     value = _value(node, known)
-    is_large = isinstance(value, list | dict) or (
-        isinstance(value, str) and len(value) > LONGEST_CONSTANT
-    )
-    return None if is_named and is_large else value
+    is_constant = not isinstance(value, list | dict) and len(str(value)) <= LONGEST_CONSTANT
+    is_written_here = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Set | ast.Dict)
+    if isinstance(node, ast.Call) and node.args:  # As in list("S.G").
+        is_written_here = (
+            isinstance(node.args[0], ast.Constant | ast.List) and _name_of(node.func) in _WRAPPERS
+        )
+    return value if is_constant or is_written_here else None

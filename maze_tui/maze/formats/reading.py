@@ -3,25 +3,22 @@
 Whatever those leave open raises `DoubtError`. No other reading is ever tried in its place.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from maze_tui.base.errors import InputError
-from maze_tui.maze.formats import start_and_goal as ends
-from maze_tui.maze.formats.coordinates import in_order
 from maze_tui.maze.formats.families import PICTURE, PLAIN, legends_by_family, strangest_symbols
 from maze_tui.maze.formats.legends import KIND_OF_WORD
-from maze_tui.maze.formats.overrides import ORDERS, Legend, Overrides, spell_legend
+from maze_tui.maze.formats.marks import has, with_marks, with_missing_ends, with_stated_cells
+from maze_tui.maze.formats.overrides import Legend, Overrides, spell_legend
 from maze_tui.maze.formats.reward_grids import numbers_as_rewards, with_rewards
+from maze_tui.maze.formats.start_and_goal import looks_inside_out
 from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, DoubtError, FileError, SymbolGrid
 from maze_tui.maze.formats.toy_text import LAKE_ACTIONS
-from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, WALL, Cell, Maze
+from maze_tui.maze.grid import GOAL, KINDS, START, WALL, Maze
 from maze_tui.maze.mdp import flaw
-
-type Marks = Mapping[str, Sequence[Cell]]
 
 CUSTOM = "custom legend"
 _FAMILY_NOTES = {
@@ -46,12 +43,9 @@ class Reading:
     def told(self) -> dict[str, str]:
         """The kinds that the user and the file give to the grid's symbols."""
         counts = self.grid.counts()
-        own = {
-            symbol: KIND_OF_WORD[symbol.lower()]
-            for symbol in counts
-            if symbol.lower() in KIND_OF_WORD
+        own = KIND_OF_WORD | {
+            symbol: each.kind for symbol, each in self.grid.legend.items() if each.kind
         }
-        own |= {symbol: each.kind for symbol, each in self.grid.legend.items() if each.kind}
         tiles = {t.symbol: f"tile {t.symbol}" for t in self.blank.tiles if t.symbol in counts}
         return _present(own, counts) | tiles | _present(self.given.legend or {}, counts)
 
@@ -104,23 +98,21 @@ class Reading:
         return with_marks(maze, {"start": [start] if start else [], "goal": [goal] if goal else []})
 
     def maze(self) -> Maze:
-        maze, (legend, family) = self.draft(), self.legend_and_family
-        is_marked, stated = _has(maze, START) or _has(maze, GOAL), self.stated_cells(maze)
-        if stated:
-            said = f"{self.grid.stated.source} {_in_words(stated)}."
-            maze = with_marks(_noted(maze, said), stated)
-        maze, how = self._with_ends(maze)
-        walls, floor = maze.kinds == WALL, _UNSURE_FLOORS & legend.keys() - self.told.keys()
-        if floor and walls.any() and not stated and "wall" not in self.told.values():
-            has_no_sign = how == ends.FAR_APART and ends.gaps_in_outer_wall(walls) is None
-            if not self._is_own_format and (ends.looks_inside_out(walls) or has_no_sign):
-                raise self._doubt(f"{min(floor)!r} may be floor or wall", min(floor))
+        draft, (legend, family) = self.draft(), self.legend_and_family
+        stated = with_stated_cells(draft, self.grid, self.given.pairs)
+        maze = with_missing_ends(stated, self.grid)
+        # Stated cells show which symbol is floor.
+        unsure = _UNSURE_FLOORS & legend.keys() - self.told.keys() if stated is draft else ()
+        if unsure and "wall" not in self.told.values() and not self._is_own_format:
+            is_marked = has(draft, START) or has(draft, GOAL)
+            if looks_inside_out(maze.kinds == WALL, is_marked):
+                raise self._doubt(f"{min(unsure)!r} may be floor or wall", min(unsure))
         if problem := flaw(maze):
             cause, cell = problem
-            is_settled = family in (PLAIN, CUSTOM) or self._is_own_format or not is_marked
+            is_settled = family in (PLAIN, CUSTOM) or self._is_own_format
             place = self.grid.place(cell) if cell and not cause.startswith("after") else ()
-            cause = " ".join([f"{cause}.", *self.grid.notes]) if self.grid.notes else cause
-            raise (FileError if is_settled else DoubtError)(cause.rstrip("."), *place)
+            cause = " ".join([f"{cause}.", *self.grid.notes]).rstrip(".")
+            raise (FileError if is_settled else DoubtError)(cause, *place)
         return maze
 
     @property
@@ -145,90 +137,6 @@ class Reading:
             notes.append(_FAMILY_NOTES[family])
         return notes
 
-    def stated_cells(self, maze: Maze) -> Marks:
-        """The cells that the file lists. A start or a goal that is already marked stands."""
-        stated, marks = self.grid.stated, {}
-        for order in ORDERS:
-            marks[order] = {
-                kind: [on_grid(cell, self.grid) for cell in cells]
-                for kind, cells in in_order(stated, order).cells.items()
-                if kind in ("wall", "trap") or not _has(maze, KINDS.index(kind))
-            }
-        chosen = marks.pop(self.given.pairs or stated.order)
-        (other,) = marks.values()
-        if misplaced := _misplaced(maze, chosen):
-            raise DoubtError(f"the file puts {misplaced}")
-        differs = any({*chosen[kind]} != {*other[kind]} for kind in chosen)
-        if differs and not (stated.is_order_sure or self.given.pairs or _misplaced(maze, other)):
-            raise DoubtError("its pairs of numbers fit as row,col and also as x,y")
-        return chosen
-
-    def _with_ends(self, maze: Maze) -> tuple[Maze, str]:
-        """Also says how they were chosen, if the file has neither."""
-        has_start, has_goal = _has(maze, START), _has(maze, GOAL)
-        missing = "goal" if has_start else "start"
-        if has_start and has_goal:
-            return maze, ""
-        if self.grid.has_unread_parts:
-            raise DoubtError(f"no {missing} is marked in the grid or written out beside it")
-        if not (has_start or has_goal):
-            start, goal, how = ends.default_ends(maze.kinds == FLOOR, self.grid.has_thin_walls)
-            maze = _noted(
-                maze, f"No start or goal is marked, so they are {how}: {start} and {goal}."
-            )
-            return with_marks(maze, {"start": [start], "goal": [goal]}), how
-        gaps = ends.gaps_in_outer_wall(maze.kinds == WALL) or []
-        gaps = [gap for gap in gaps if maze.kinds[gap] == FLOOR and not self._is_own_format]
-        if len(gaps) == 1:
-            note = f"No {missing} is marked, so it is the one gap in the border: {gaps[0]}."
-            return with_marks(_noted(maze, note), {missing: gaps}), ""
-        if has_start:
-            error = FileError if self._is_own_format else DoubtError
-            raise error("the maze has no goal", *self.grid.place(maze.starts[0]))
-        return _noted(maze, "No start is marked, so starts are random."), ""
-
-
-def with_marks(maze: Maze, marks: Marks) -> Maze:
-    """Starts and goals replace the maze's own."""
-    if not any(marks.values()):
-        return maze
-    if misplaced := _misplaced(maze, marks):
-        raise InputError(f"that would put {misplaced}")
-    cells = maze.cells.copy()
-    for kind in (START, GOAL):
-        if marks.get(KINDS[kind]):
-            cells[maze.kinds == kind] = FLOOR
-    for name in ("wall", "trap", "start", "goal"):
-        for row, col in marks.get(name, ()):
-            cells[row, col] = KINDS.index(name)
-    if _has(maze, GOAL) and not _has(maze.with_cells(cells), GOAL):
-        raise InputError("the start would be on the only goal")
-    return maze.with_cells(cells)
-
-
-def on_grid(cell: Cell, grid: SymbolGrid) -> Cell:
-    """Rooms between thin walls are every other cell. −1 is the last, as in Python."""
-    scale = 2 if grid.has_thin_walls else 1
-    sides = (side // scale for side in grid.codes.shape)
-    row, col = (
-        scale * (n + side if n < 0 else n) + scale - 1 for n, side in zip(cell, sides, strict=True)
-    )
-    return row, col
-
-
-def _misplaced(maze: Maze, marks: Marks) -> str:
-    """Words for the first mark that cannot be where it is, if any."""
-    walls, goals = ({*map(tuple, marks.get(kind, ()))} for kind in ("wall", "goal"))
-    for kind, cells in marks.items():
-        for row, col in cells:
-            if not (0 <= row < maze.rows and 0 <= col < maze.cols):
-                return f"a {kind} at {row, col}, outside the {maze.rows}×{maze.cols} maze"
-            if kind != "wall" and (maze.cells[row, col] == WALL or (row, col) in walls):
-                return f"a {kind} at {row, col}, on a wall"
-            if kind == "start" and (row, col) in goals:
-                return f"the start and the goal on the same cell, {row, col}"
-    return ""
-
 
 def _present[T](said: Mapping[str, T], symbols: Iterable[str]) -> dict[str, T]:
     """For the grid's symbols, in whichever case they were written."""
@@ -247,16 +155,3 @@ def _on_short_rows(grid: SymbolGrid, legend: Legend) -> list[str]:
         cause = f"this row has {lengths[row]} cells, where others have {usual}"
         raise FileError(cause, *grid.place((row, min(usual, lengths[row]))))
     return ["Short rows end in floor."]
-
-
-def _has(maze: Maze, kind: int) -> bool:
-    return bool((maze.kinds == kind).any())
-
-
-def _noted(maze: Maze, note: str) -> Maze:
-    return replace(maze, notes=(*maze.notes, note))
-
-
-def _in_words(cells: Marks) -> str:
-    parts = (f"the {k} {v[0]}" if len(v) == 1 else f"{len(v)} {k}s" for k, v in cells.items())
-    return " and ".join(parts)

@@ -9,7 +9,6 @@ from maze_tui.maze.search import moves_to
 
 WIDEST_GAP = 3
 REGIONS_TRIED = 12
-FAR_APART = "two connected cells far apart"
 
 
 def ring_of(grid: Records) -> Records:
@@ -31,10 +30,12 @@ def gaps_in_outer_wall(walls: Flags) -> list[Cell] | None:
     return sorted(divmod(int(gap[len(gap) // 2]), walls.shape[1]) for gap in gaps)
 
 
-def looks_inside_out(walls: Flags) -> bool:
-    """Whether the floor would make an outer wall, and the walls a maze that fills it."""
-    if min(walls.shape) < 5 or gaps_in_outer_wall(~walls) is None:
+def looks_inside_out(walls: Flags, is_marked: bool) -> bool:
+    """Whether the walls would make a maze: inside an outer wall, or from corner to corner."""
+    if gaps_in_outer_wall(walls) is not None:
         return False
+    if min(walls.shape) < 5 or gaps_in_outer_wall(~walls) is None:
+        return not is_marked and bool(walls[0, 0] and walls[-1, -1])
     inside = (largest_region(walls) >= 0)[1:-1, 1:-1]
     return all(side.any() for side in (inside[0], inside[-1], inside[:, 0], inside[:, -1]))
 
@@ -54,7 +55,7 @@ def default_ends(floor: Flags, walls_are_thin: bool) -> tuple[Cell, Cell, str]:
     if (region := largest_region(floor)).max() < 1:
         raise FileError("the maze has no goal, and no two floor cells are joined")
     start, goal = sorted((one_end := farthest(region), farthest(distances(floor, one_end))))
-    return start, goal, FAR_APART
+    return start, goal, "two connected cells far apart"
 
 
 def largest_region(floor: Flags) -> Ints:

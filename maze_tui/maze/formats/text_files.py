@@ -90,6 +90,8 @@ def _prose_test(lines: list[Line]) -> Callable[[str], bool]:
 
 
 def _has_word(text: str) -> bool:
+    if re.fullmatch(r"\s*[\dA-F]+\s*", text):  # A row of hex digits.
+        return False
     return any(len(set(word.upper())) >= min(3, len(word)) for word in _WORD.findall(text))
 
 

@@ -1,0 +1,71 @@
+"""The duel, played through its screens."""
+
+import pytest
+from duel_players import path_lengthener, played, q_reader
+from helpers import maze_of
+from pilots import using
+
+import maze_tui as mt
+from maze_tui.game.duel import Duel
+from maze_tui.game.duel_board import board_from, seeded_board
+from maze_tui.game.opponents import LADDER
+from maze_tui.game.progress import Progress
+from maze_tui.ui.base_app import Display
+from maze_tui.ui.screens.duel import DuelScreen
+from maze_tui.ui.screens.duel_result import DuelResultScreen
+from maze_tui.ui.screens.title import TitleScreen
+
+SMALL = 80, 24
+
+
+async def test_a_won_duel_its_result_and_the_next_rung():
+    plan, duel = played(1, LADDER[0], q_reader), Duel(seeded_board(1), LADDER[0])
+    screen = DuelScreen(duel)
+    async with using(screen, SMALL) as user:
+        assert "round 1 of 5" in user.text and "route, 1" in user.text
+        for each in plan.rounds:
+            screen.cursor = each.cell
+            await user.press("space")
+            assert "Episode 1 of 3" in user.text and "broke" not in user.text
+            await user.pilot.press("enter")
+            await user.sees(f"It wasted {plan.wasted(each.moves)} moves")
+            assert f"The beliefs your {each.kind} broke" in user.text
+        await user.press("enter")
+        assert f"You win! It wasted {plan.score:,} moves" in user.text
+        assert Progress().entries == {duel.key: plan.score, LADDER[0].key: plan.score}
+        await user.press("enter")
+        assert screen.duel.opponent is LADDER[1] and "round 1 of 5" in user.text
+
+
+async def test_a_round_plays_to_its_end_by_itself_and_ones_own_maze_is_no_rung():
+    screen = DuelScreen(duel := Duel(board_from(maze_of("S.\n.G")), LADDER[2]))
+    async with using(screen, SMALL) as user:
+        await user.pilot.press("up", "left")
+        await user.press("space")
+        assert "can only go on open floor" in user.text
+        await user.press("right", "space")
+        await user.sees("That was the last round")
+        assert screen.frame.run.position.steps == duel.run.steps
+        await user.press("D", "escape", "enter")
+        assert "You needed" not in user.text and Progress().entries.keys() == {duel.key}
+        await user.press("r", "a", "down", "enter")
+        assert screen.duel.opponent is LADDER[3] and screen.duel.board is duel.board
+
+
+@pytest.mark.parametrize("opponent", LADDER, ids=lambda each: each.name)
+async def test_the_result_names_the_whole_weakness(opponent):
+    """In ASCII, which takes the most room."""
+    screen = DuelResultScreen(played(2, opponent, path_lengthener), 1234)
+    async with using(screen, SMALL, Display(ascii_only=True)) as user:
+        assert opponent.weakness in user.prose
+        assert ("It wins" in user.text) == (screen.duel.score < opponent.mark)
+
+
+async def test_the_title_starts_a_duel_or_says_why_it_cannot():
+    async with using(TitleScreen(mt.generate(size=(30, 30))), SMALL) as user:
+        await user.press("up", "enter")
+        assert "too large for a duel" in user.prose
+        await user.press("down", "down", "enter")
+        assert all(each.about in user.text for each in LADDER)
+        await user.press("enter")
+        assert "You against HASARSA(λ)" in user.text

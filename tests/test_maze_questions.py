@@ -2,14 +2,21 @@
 
 import json
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import maze_of, question_about
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pilots import using
 
 import maze_tui as mt
 from maze_tui.maze.formats.questions import WhichMazeError
+from maze_tui.maze.generate import LAYOUTS
+from maze_tui.ui.app import MazeApp
+from maze_tui.ui.dialogs import dialog_for
 from maze_tui.ui.screens.watch import WatchScreen
 
 GRID = [[0, 0, 0, 1, 0], [1, 1, 0, 0, 0], [0, 0, 0, 1, 0]]
@@ -155,3 +162,27 @@ def test_a_damaged_store_of_answers_is_ignored_and_left_alone(tmp_path):
     Path("m.txt").write_text("S.X\nX.G")
     assert str(mt.load("m.txt")) == "S.#\n#.G"
     assert (tmp_path / "data/answers.json").read_text() == damaged
+
+
+async def test_a_question_that_stands_alone_ends_the_app_with_its_answer():
+    app = MazeApp(lambda: dialog_for(question_about("S.o\no.!")))
+    async with app.run_test() as pilot:
+        await pilot.press("enter")
+    assert str(maze_of("S.o\no.!", **app.return_value._asdict())) == "S.#\n#.G"
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from(list(LAYOUTS)),
+    st.tuples(st.integers(6, 15), st.integers(6, 15)),
+    st.integers(0, 999),
+    st.booleans(),
+    st.sampled_from(["1023", "10SG", "1011"]),
+)
+def test_a_maze_whose_floor_is_1_never_opens_inside_out(layout, size, seed, is_walled, symbols):
+    maze = mt.generate(layout, size, seed, traps=0)
+    maze = maze.with_cells(np.pad(maze.cells, int(is_walled), constant_values=1))
+    with suppress(mt.InputError):
+        assert np.array_equal(
+            maze_of(respelled(str(maze), ".#SG", symbols)).kinds == 1, maze.kinds == 1
+        )

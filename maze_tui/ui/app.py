@@ -56,7 +56,9 @@ class MazeApp(BaseApp):
 
     def on_mount(self) -> None:
         Kernel.in_background = True
-        self.push_screen(self._first_screen())
+        first = self._first_screen()
+        # A dialog that stands alone ends the app with its answer.
+        self.push_screen(first, self.exit if first.is_modal else None)
         importing = threading.Thread(target=_import_later_modules, daemon=True)
         self.set_timer(IMPORTING_DELAY, importing.start)
 

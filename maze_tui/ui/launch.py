@@ -104,9 +104,9 @@ def asking[T](
     question: QuestionError, answered: Callable[[Overrides], T], display: Display | None = None
 ) -> T:
     """Asks until the file opens. With no terminal or no answer, the question is raised."""
-    from maze_tui.ui.dialogs.questions import QuestionScreen
+    from maze_tui.ui.dialogs.questions import dialog_for
 
-    answer = _run(lambda: QuestionScreen(question), display) if has_terminal() else None
+    answer = _run(lambda: dialog_for(question), display) if has_terminal() else None
     if answer is None:
         raise question
     try:

@@ -35,11 +35,12 @@ def read_maze(
     given = given or Overrides()
     try:
         grids, document = grids_in(data)
-        grid = _chosen(grids, given, partial(read_maze, data, label, path))
+        name, grid = _chosen(grids, given, partial(read_maze, data, label, path))
         check_size(*grid.codes.shape)
         is_overridden = bool(given.legend or given.start or given.goal or given.rules or grids[1:])
         blank = _described(document, grid, label, given)
         blank = replace(blank, path=path, file_digest=digest_of(data), overridden=is_overridden)
+        blank = replace(blank, name=f"{blank.name}: {printable(name)}") if grids[1:] else blank
         rules = {**document.content.get("rules", {}), **(given.rules or {})}
         return _read(Reading(grid, blank, given, rules), draft, ask)
     except InputError as error:
@@ -66,7 +67,9 @@ def _read(reading: Reading, draft: bool, ask: bool) -> Maze:
     raise question
 
 
-def _chosen(grids: NamedGrids, given: Overrides, read: Callable[[Overrides], Maze]) -> SymbolGrid:
+def _chosen(
+    grids: NamedGrids, given: Overrides, read: Callable[[Overrides], Maze]
+) -> tuple[str, SymbolGrid]:
     times = Counter(name.lower() for name, _ in grids)
     numbers = [str(place) for place in range(1, len(grids) + 1)]
     names = [
@@ -78,7 +81,7 @@ def _chosen(grids: NamedGrids, given: Overrides, read: Callable[[Overrides], Maz
     wanted = (given.maze or "1").lower()
     for spellings in ([name.lower() for name in names], numbers):
         if wanted in spellings:
-            return grids[spellings.index(wanted)][1]()
+            return names[place := spellings.index(wanted)], grids[place][1]()
     raise unknown("maze", str(given.maze), names[:50])
 
 

@@ -31,11 +31,11 @@ def gaps_in_outer_wall(walls: Flags) -> list[Cell] | None:
 
 
 def looks_inside_out(walls: Flags, is_marked: bool) -> bool:
-    """Whether the walls would make a maze: inside an outer wall, or from corner to corner."""
+    """Whether the floor would be an outer wall round a maze, or nothing shows which is which."""
     if gaps_in_outer_wall(walls) is not None:
         return False
     if min(walls.shape) < 5 or gaps_in_outer_wall(~walls) is None:
-        return not is_marked and bool(walls[0, 0] and walls[-1, -1])
+        return not is_marked and bool(walls[0, 0] or distances(~walls, (0, 0))[-1, -1] < 0)
     inside = (largest_region(walls) >= 0)[1:-1, 1:-1]
     return all(side.any() for side in (inside[0], inside[-1], inside[:, 0], inside[:, -1]))
 

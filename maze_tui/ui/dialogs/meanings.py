@@ -97,7 +97,7 @@ class Meanings(Dialog):
             self.preview.paint(scene, line(bold("Cursor"), dim(f" at {self.cursor}")))
         else:
             self.preview.show_whole(maze)
-        self.status.show(self.status.wrapped(self._verdict()))
+        self.status.show(self._verdict())
 
     def _row(self, symbol: str) -> Line:
         kind, times = (self.answer.legend or {})[symbol], self._question.counts[symbol]
@@ -128,15 +128,16 @@ class Meanings(Dialog):
             hints.append(("x", f"pairs are {self._order}: swap"))
         return [line(key_name(key), dim(f" {words}")) for key, words in hints]
 
-    def _verdict(self) -> Line:
+    def _verdict(self) -> list[Line]:
         _, maze, problem, moves = self.shown
         if problem:
-            return [(printable(f"{problem[0].upper()}{problem[1:]}."), "bad")]
-        said = f"The shortest path has {counted(moves, 'move')}." if moves and maze.starts else ""
+            return self.status.wrapped([(printable(f"{problem[0].upper()}{problem[1:]}."), "bad")])
+        said = "Each episode starts on a random cell."
+        if maze.starts and moves:
+            said = f"The shortest path has {counted(moves, 'move')}, from {maze.starts[0]}."
         pays = f"The goal pays {amount(maze.rules.goal, True)}"
         pays += f", a trap {amount(maze.rules.trap, True)}" if maze.traps else ""
-        pays += f" and a move {amount(maze.rules.step, True)}."
-        return line((said or "Each episode starts on a random cell.", "good"), dim(f" {pays}"))
+        return [[(said, "good")], [dim(f"{pays} and a move {amount(maze.rules.step, True)}.")]]
 
     @property
     def _order(self) -> str:

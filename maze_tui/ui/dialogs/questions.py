@@ -1,10 +1,8 @@
 """Asking about a maze file: which of its mazes to open, or what its symbols mean."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from textual.containers import Horizontal
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import OptionList
 
@@ -69,14 +67,3 @@ class WhichMaze(Dialog):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_answer(self._question.answers[event.option_index])
-
-
-class QuestionScreen(Screen[Any]):
-    """For a file named on the command line: the app ends with the answer."""
-
-    def __init__(self, question: QuestionError) -> None:
-        super().__init__()
-        self._question = question
-
-    def on_mount(self) -> None:
-        self.app.push_screen(dialog_for(self._question), self.app.exit)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from maze_tui.maze.formats.cell_objects import are_cell_objects, grid_of_objects
@@ -36,7 +37,7 @@ _LEGEND_WORDS = {"legend", "key", "symbols", "tiles", "types", "codes"}
 # Lists of these look like grids, and are not.
 _OTHER_DATA = {"directions", "dirs", "moves", "actions", "deltas", "offsets", "colors", "colours"}
 _OTHER_DATA |= {"visited", "seen", "solution", "sol", "path", "q", "policy", "expected", "help"}
-MOST_SYMBOLS, MOST_LETTERS, DEEPEST = 16, 7, 6
+MOST_SYMBOLS, MOST_LETTERS, DEEPEST, MOST_VALUES = 16, 7, 6, 200_000
 NO_GRID_IN_SCRIPT = (
     "no grid is written out in it as it stands, and a script is never run. To open the array "
     "that it makes, of 0 for floor and 1 for wall, end it with these two lines:"
@@ -62,7 +63,9 @@ def grids_in_code(text: str) -> NamedGrids:
         return []
     as_json = _json_in(text)
     parsed = as_json or values_in_script(text)
-    values = [part for each in parsed or _rows_in_brackets(text) for part in _parts(Named(*each))]
+    parts = (part for each in parsed or _rows_in_brackets(text) for part in _parts(Named(*each)))
+    if len(values := [*islice(parts, MOST_VALUES + 1)]) > MOST_VALUES:
+        raise FileError(f"it has more named values than the limit of {MOST_VALUES:,}")
     grids = {id(each.value): each for each in reversed(values) if _is_grid(each)}
     found = [*reversed(grids.values())] or _lists_of_cells(values)
     if not found and (parsed or IS_A_SCRIPT.search(head)):

@@ -121,7 +121,7 @@ def without_labelled_lines(lines: list[Line]) -> tuple[list[Line], Stated, Cell 
 
 def _labelled(line: str) -> Iterable[tuple[str, list[str], str]]:
     """Each label with its numbers and its text, if the line has nothing else."""
-    before, *parts = _LABEL.split(line)
+    before, *parts = _LABEL.split(line) if _LABEL.search(line, 0, 40) else [""]
     labelled = [
         (label.lower(), re.findall(r"-?\d+", text), text)
         for label, text in zip(parts[::2], parts[1::2], strict=True)

@@ -33,6 +33,8 @@ _FORMS = [
         rf"(?:^[ #]*+|(?<=[,;\t]{{2}})|(?<=[a-z], )){_SYMBOL}[ ,;\t]{_KIND}(?![,;\t]\w){_REWARD}",
     )
 ]
+LONGEST_LEGEND = 300
+_LETTERS = re.compile(r"[A-Za-z]{2}|[^\0-\x7f\W]")
 _TITLE = re.compile(r"[A-Za-z] +\w+ *[:–—-][^:]*$")
 _HEADING = re.compile(r"(?i)(?:legend|key)\W*$")
 _GAP = re.compile(r"(?:  |[,;\t])\s*\(?$")
@@ -72,7 +74,7 @@ def without_legend(lines: list[Line]) -> tuple[list[Line], dict[str, Meaning]]:
     for number, text in lines:
         found = _matches(text)
         entries += map(_entry, found)
-        if not (first := found[0] if found else _HEADING.search(text)):
+        if not (first := found[0] if found else _HEADING.search(text, len(text) - 20)):
             kept.append(Line(number, text))
         elif _GAP.search(row := text[: first.start()], len(row) - 9) and row.strip("( ") != "#":
             kept.append(Line(number, _HEADING.sub("", row).rstrip("( ")))
@@ -83,7 +85,10 @@ def without_legend(lines: list[Line]) -> tuple[list[Line], dict[str, Meaning]]:
 
 
 def _matches(line: str) -> list[re.Match[str]]:
-    found = max(([*form.finditer(line)] for form in _FORMS), key=len)
+    # Most lines are rows with no word in them, and a legend beside a row is at its end.
+    if not _LETTERS.search(line, tail := max(0, len(line) - LONGEST_LEGEND)):
+        return []
+    found = max(([*form.finditer(line, tail)] for form in _FORMS), key=len)
     # `Level 1: the wall` is a title.
     if len(found) == 1 and _TITLE.match(line, max(0, found[0].start() - 2)):
         return []

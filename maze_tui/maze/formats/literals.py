@@ -27,13 +27,17 @@ def values_in_script(text: str) -> list[tuple[str, Any]] | None:
 def _values_in(tree: ast.Module) -> list[tuple[str, Any]]:
     known: dict[str, Any] = {"true": 1, "false": 0}
     values, scopes, changed = list[tuple[str, Any]](), dict[str, ast.AST](), set[int]()
+    seen = set[int]()
     for scope, node in _nodes_in(tree, tree):
         for target, source in _bindings(node, len(tree.body) == 1):
             name, value = _name_of(target), _value(source, known)
             if _changes(target, source, value, scopes.get(name) is scope):
                 changed.add(id(known.get(name)))
             elif not isinstance(target, ast.Subscript):
-                values.append((name, value))
+                # Under a second name, only a cell or a constant is worth reading again.
+                is_repeat = id(value) in seen and not _is_small(value)
+                values.append((name, None if is_repeat else value))
+                seen.add(id(value))
                 if value is not None:
                     known[name], scopes[name] = value, scope
     return [(n, None if isinstance(v, list) and id(v) in changed else v) for n, v in values]
@@ -105,12 +109,18 @@ def _value(node: ast.expr, known: dict[str, Any]) -> Any:
 
 
 def _item(node: ast.expr, known: dict[str, Any]) -> Any:
-    """Within a list, a name stands only for a constant, so no value is larger than its source."""
+    """Within a list, a name stands only for something small, so no value is larger than its source."""
     value = _value(node, known)
-    is_constant = not isinstance(value, list | dict) and len(str(value)) <= LONGEST_CONSTANT
     is_written_here = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Set | ast.Dict)
     if isinstance(node, ast.Call) and node.args:  # As in list("S.G").
         is_written_here = (
             isinstance(node.args[0], ast.Constant | ast.List) and _name_of(node.func) in _WRAPPERS
         )
-    return value if is_constant or is_written_here else None
+    return value if is_written_here or _is_small(value) else None
+
+
+def _is_small(value: Any) -> bool:
+    """A constant, or a pair of numbers."""
+    if isinstance(value, list):
+        return len(value) == 2 and all(isinstance(each, int) for each in value)
+    return len(value) <= LONGEST_CONSTANT if isinstance(value, str) else not isinstance(value, dict)

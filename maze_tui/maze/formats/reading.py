@@ -17,7 +17,7 @@ from maze_tui.maze.formats.reward_grids import numbers_as_rewards, with_rewards
 from maze_tui.maze.formats.start_and_goal import looks_inside_out
 from maze_tui.maze.formats.symbol_grid import BLANK, MISSING, DoubtError, FileError, SymbolGrid
 from maze_tui.maze.formats.toy_text import LAKE_ACTIONS
-from maze_tui.maze.grid import GOAL, KINDS, START, WALL, Maze
+from maze_tui.maze.grid import FLOOR, GOAL, KINDS, START, Maze
 from maze_tui.maze.mdp import flaw
 
 CUSTOM = "custom legend"
@@ -105,7 +105,7 @@ class Reading:
         unsure = _UNSURE_FLOORS & legend.keys() - self.told.keys() if stated is draft else ()
         if unsure and "wall" not in self.told.values() and not self._is_own_format:
             is_marked = has(draft, START) or has(draft, GOAL)
-            if looks_inside_out(maze.kinds == WALL, is_marked):
+            if looks_inside_out(draft.kinds != FLOOR, is_marked):
                 raise self._doubt(f"{min(unsure)!r} may be floor or wall", min(unsure))
         if problem := flaw(maze):
             cause, cell = problem

@@ -49,9 +49,10 @@ def respelled(text, old, new):
         ("start 1 3\ngoal 3 5\n00010\n11000\n00010", "outside", MARKED),
         (f"maze = {INVERTED}\nstart = (0, 2)\ngoal = (2, 4)", "on a wall", MARKED),
         (f"m = {GRID}\nstart = (0, 2)\ngoal = (len(m) - 1, 4)", "no goal", MARKED),
+        (json.dumps({"maze": MARKED.split(), "holes": [7, 11]}), "holes are left out", MARKED),
         (f"import os\nmaze = {GRID}\nsolve(maze, 0, 2)", "no start", "S..#.\n##...\n...#G"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_command_prints_the_likeliest_answer_and_it_works_as_pasted(cli, text, cause, likeliest):
     Path("m.txt").write_text(text, encoding="utf-8")

@@ -214,6 +214,10 @@ def _built(
     has_more = any(isinstance(value, list) and not _rows_of(value) for _, value in about)
     has_more |= any(kind_named(name) in ("start", "goal") for name, _ in about)
     stated, legend = stated_by(about, text), legend_of(entries)
+    for name, value in about:
+        is_list = isinstance(value, list) and value and name.lower().endswith("s")
+        if is_list and kind_named(name) in {"wall", "trap"} - stated.cells.keys():
+            grid.doubt = f"its {name} are left out, since they are not one list of pairs"
     return replace(grid, stated=stated, legend=legend, has_unread_parts=has_code or has_more)
 
 

@@ -109,7 +109,7 @@ def _value(node: ast.expr, known: dict[str, Any]) -> Any:
 
 
 def _item(node: ast.expr, known: dict[str, Any]) -> Any:
-    """Within a list, a name stands only for something small, so no value is larger than its source."""
+    """In a list, a name stands only for something small, so no value outgrows its source."""
     value = _value(node, known)
     is_written_here = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Set | ast.Dict)
     if isinstance(node, ast.Call) and node.args:  # As in list("S.G").

@@ -20,6 +20,8 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     pitch, height = math.gcd(*posts), math.gcd(*drawn)
     if drawn[-1] != len(lines) - 1:
         raise FileError("the bottom row of posts is missing", lines[-1].number)
+    if len(posts) == len(drawn) == 2 and pitch > 4:  # A frame, with a grid inside it.
+        return None
     if min(pitch, height) < 2:
         raise FileError("the posts do not line up", lines[drawn[-1]].number)
     spans = [(0, 1)]
@@ -39,7 +41,7 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
 
 
 def with_walls_as_cells(grid: SymbolGrid) -> SymbolGrid:
-    grid.family = THIN_WALLS
+    grid.family, grid.has_thin_walls = grid.family or THIN_WALLS, True
     grid.notes.append("Walls became cells, so every path is twice as long as drawn.")
     return grid
 

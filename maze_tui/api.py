@@ -184,7 +184,7 @@ def check(
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Report:
-    """Judge a `train` function, or the file that defines one. This runs that code."""
+    """Judge a program that learns in Gymnasium, or a function that does. This runs that code."""
     from maze_tui.study.homework.check import Terms, check_file, check_function
 
     limits = {"time_limit": time_limit, "memory_limit": memory_limit}

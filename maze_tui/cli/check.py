@@ -8,20 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
+from maze_tui.algorithms import BASELINE
 from maze_tui.base.errors import InputError, explain
 from maze_tui.base.files import check_writable, write_text
 from maze_tui.base.text import counted, printable
 from maze_tui.cli import options
 from maze_tui.cli.output import Outputs, print_json, print_source, progress_bar
-from maze_tui.observing.script import SIGNATURE
 from maze_tui.study.homework.check import OPTIONS, Terms, check_file, check_files
 from maze_tui.study.homework.debugging import run_up_to
-from maze_tui.study.homework.marks import MARKS, files_in, result_of, write_marks
+from maze_tui.study.homework.marks import MARKS, files_in, write_marks
 from maze_tui.study.homework.report import Report
 from maze_tui.study.homework.template import template_for
 from maze_tui.study.homework.update_rules import CHECKABLE
 
-RIGHT, WRONG = range(2)
+RIGHT, WRONG, NOT_JUDGED = 0, 1, 3
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -31,13 +31,18 @@ def declare(parser: ArgumentParser) -> None:
         "that you trust."
     )
     add = parser.add_argument
-    about = f"Python files that define {SIGNATURE}, which returns Q, or folders of them"
+    about = "programs or notebooks that learn in Gymnasium, or folders of them"
     add("files", nargs="*", action=options.Files, metavar="FILE_OR_FOLDER", help=about)
     add("--template", action="store_true", help="write a file to start from")
     add("--strict", action="store_true", help="fail a file that has a note on a habit")
     add("--debug", action="store_true", help="open the app at the first difference")
     add("--csv", action=options.Once, type=Path, metavar="FILE", help="write a row for each file")
-    described = (replace(each, help=f"{each.help} Default: {each.default}.") for each in OPTIONS)
+    described = (
+        each
+        if each.default is None
+        else replace(each, help=f"{each.help} Default: {each.default}.")
+        for each in OPTIONS
+    )
     options.declare_options(parser, described, "check options")
     options.declare_json(parser)
     options.declare_display(parser)
@@ -56,7 +61,7 @@ def run(arguments: Namespace) -> int:
         given = {each.name: getattr(arguments, each.name) for each in OPTIONS}
         terms = Terms.parse(arguments.strict, **given)
         if arguments.template:
-            _write_template(template_for(CHECKABLE[terms.algorithm]), arguments.files)
+            _write_template(template_for(CHECKABLE[terms.algorithm or BASELINE]), arguments.files)
             return RIGHT
         files = _files_to_check(arguments)
     except (InputError, OSError) as error:
@@ -83,6 +88,8 @@ def run(arguments: Namespace) -> int:
                 print("\nTo see that step in the app, add --debug.")
     if arguments.debug:
         _debug(reports[0], arguments)
+    if is_one and not reports[0].is_judged:
+        return NOT_JUDGED
     return RIGHT if ok else WRONG
 
 
@@ -116,21 +123,30 @@ def _print_report(report: Report) -> None:
 
 
 def _print_class(reports: list[Report]) -> None:
-    width = min(50, max(len(each.file) for each in reports))
-    for each in reports:
-        said = (each.error or "").removeprefix(each.file).lstrip(":, ") or each.diagnosis
-        if not (said or each.update_is_right):
-            said = "the update is wrong"
-        elif not said and each.exploring_is_sound is False:
-            said = "the exploring is not sound"
-        notes = "; ".join(note.name for note in each.notes)
-        said = said or (notes and f"note: {notes}")
-        print(printable(f"{each.file:<{width}}  {result_of(each):<5}  {said}").rstrip())
-    counts = Counter(map(result_of, reports))
+    rows = [(each.file, each.result, each.algorithm, _summary(each)) for each in reports]
+    widths = [min(50, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(printable("  ".join(map(str.ljust, row, widths))).rstrip())
+    counts = Counter(each.result for each in reports)
+    undecided = f", {counts['not judged']} showed too little" if counts["not judged"] else ""
     print(
-        f"\nOf {counted(len(reports), 'file')} checked as {reports[0].algorithm}, {counts['pass']} "
-        f"passed, {counts['fail']} failed and {counts['error']} could not be run."
+        f"\nOf {counted(len(reports), 'file')}, {counts['pass']} passed, {counts['fail']} failed"
+        f"{undecided} and {counts['error']} could not be run."
     )
+
+
+def _summary(report: Report) -> str:
+    if report.error:
+        return report.error.removeprefix(report.file).lstrip(":, ")
+    if report.diagnosis:
+        return report.diagnosis
+    if report.update_is_right is False:
+        return "the update is wrong"
+    if report.exploring_is_sound is False:
+        return "the exploring is not sound"
+    if not report.is_judged:
+        return report.details[0]
+    return "; ".join(f"note: {note.name}" for note in report.notes).replace("; note:", ";")
 
 
 def _debug(report: Report, arguments: Namespace) -> None:

@@ -14,7 +14,6 @@ from maze_tui.base.errors import InputError
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option
 from maze_tui.base.shell import expanded
-from maze_tui.base.user_code import read_source
 from maze_tui.engine.algorithm import defines_a_loop, loaded, names_a_file
 from maze_tui.engine.heuristic import Heuristic
 from maze_tui.engine.settings import ALGORITHM, Settings
@@ -27,7 +26,8 @@ from maze_tui.maze.formats.reader import read_maze
 from maze_tui.maze.grid import Maze, parse_cell
 from maze_tui.maze.library import load_maze, locate
 from maze_tui.maze.rules import ALL_RULES, parse_rules
-from maze_tui.observing.script import SIGNATURE
+from maze_tui.observing.hints import why_nothing_was_seen
+from maze_tui.observing.source import read_program
 from maze_tui.session.launch_options import LaunchOptions
 from maze_tui.study.entrants import Named
 from maze_tui.views.catalogue import VIEW_NAMES
@@ -100,7 +100,7 @@ def declare_learning(parser: ArgumentParser, without: str = "") -> None:
         declare_policy(parser, "follow this policy, and so learn to predict its values")
     parser.set_defaults(learning_names=list(dict.fromkeys([*declared, "policy"])))
     several = {"dest": "algorithms", "action": "append"} if without else {"dest": "algorithm"}
-    about = f"your own Gymnasium loop, {SIGNATURE}, in place of an algorithm"
+    about = "your own Gymnasium program or notebook, in place of an algorithm"
     parser.add_argument("--agent", type=_loop_file, metavar="FILE.py", help=about, **several)  # type: ignore[arg-type]
     parser.add_argument(
         "--heuristic",
@@ -117,11 +117,12 @@ def declare_policy(parser: ArgumentParser, doing: str) -> None:
 
 
 def _loop_file(name: str) -> str:
-    source = read_source(with_home(name))
+    source = read_program(with_home(name))
     with suppress(SyntaxError):  # That is reported with its line when the file is run.
-        ast.parse(source)
-        if not (names_a_file(name) and defines_a_loop(source)):
-            raise InputError(f"{name}: --agent takes a .py file that defines {SIGNATURE}")
+        if not names_a_file(name):
+            raise InputError(f"{name}: --agent takes a .py file or a notebook")
+        if (tree := ast.parse(source)) and not defines_a_loop(source):
+            raise InputError(f"{name}: {why_nothing_was_seen(tree)}")
     return name
 
 

@@ -29,7 +29,7 @@ from maze_tui.kit.agent import step_size, step_size_in
 from maze_tui.kit.choosing import epsilon_greedy, expected_q, sample
 from maze_tui.kit.eligibility import LAMBDA
 from maze_tui.maze.grid import N_ACTIONS
-from maze_tui.observing.script import top_level_names
+from maze_tui.observing.source import SUFFIXES, may_train, read_program, top_level_names
 
 # The functions that a file may define, with their parameters. It must have `act` and `learn`,
 # or for dynamic programming `backup` and `end_sweep`.
@@ -184,7 +184,7 @@ def source_of(name: str) -> str:
 
 
 def names_a_file(value: object) -> bool:
-    return isinstance(value, Path) or (isinstance(value, str) and value.lower().endswith(".py"))
+    return isinstance(value, Path) or (isinstance(value, str) and value.lower().endswith(SUFFIXES))
 
 
 def loaded(value: object) -> object:
@@ -195,7 +195,7 @@ def loaded(value: object) -> object:
     if not names_a_file(value):
         return value
     path = with_home(str(value))
-    return _from_source(path, read_source(path))
+    return _from_source(path, read_program(path))
 
 
 def bundled_file(path: Path) -> Algorithm:
@@ -204,8 +204,8 @@ def bundled_file(path: Path) -> Algorithm:
 
 def defines_a_loop(source: str) -> bool:
     """Whether it is a training loop for Gymnasium, and not a file in our own form."""
-    names = top_level_names(source)
-    return "train" in names and not ({"act", "learn"} <= names and "maze_tui" in source)
+    is_ours = {"act", "learn"} <= top_level_names(source) and "maze_tui" in source
+    return may_train(source) and not is_ours
 
 
 def recorded_loop(name: str, title: str, digest: str, path: Path | None = None) -> Algorithm:

@@ -79,6 +79,15 @@ class MazeEnv(gymnasium.Env[int, int]):
         text, at = str(self.maze), self._state + self._state // self.maze.cols
         return f"{text[:at]}@{text[at + 1 :]}\n"
 
+    @property
+    def s(self) -> int:
+        """The agent's state, as Gymnasium's toy text environments name it."""
+        return self._state
+
+    @s.setter
+    def s(self, state: int) -> None:
+        self._state = state
+
     @cached_property
     def P(self) -> dict[int, dict[int, list[Transition]]]:
         """The transition table, as Gymnasium's toy text environments have it."""

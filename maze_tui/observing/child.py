@@ -17,10 +17,11 @@ from types import FrameType
 from maze_tui.base.errors import InputError
 from maze_tui.base.user_code import blamed_on, heartbeat, innermost_line, on_stall
 from maze_tui.base.windows import WINDOWS
-from maze_tui.observing.old_gym import hint_for
+from maze_tui.observing.hints import hint_for
 
 # Longer than for our own formats, since a student's code may do anything between two steps.
 PATIENCE = 5.0
+ENDLESS = "Look for a loop that never ends."
 
 _sending = Lock()
 _give_up: Callable[[InputError], None] | None = None
@@ -91,14 +92,14 @@ def _prepare(path: Path, megabytes: int | None) -> None:
 
 
 @contextmanager
-def watched_over(path: Path) -> Iterator[None]:
+def watched_over(path: Path, advice: Callable[[], str] = str) -> Iterator[None]:
     """Whatever goes wrong inside becomes one message, with the user's own line."""
 
     def stalled(frame: FrameType) -> None:
         if _give_up and not _sending.locked():
             place = innermost_line(path, traceback.extract_stack(frame))
             waited = f"it took no step for {PATIENCE:g} seconds"
-            _give_up(InputError(f"{place}: {waited}. Look for a loop that never ends."))
+            _give_up(InputError(f"{place}: {waited}. {advice() or ENDLESS}"))
 
     try:
         with on_stall(stalled, PATIENCE):
@@ -113,6 +114,6 @@ def watched_over(path: Path) -> Iterator[None]:
         elif isinstance(error, SystemExit):
             error.add_note("It called exit() before it had returned Q.")
         message = str(blamed_on(path, error))
-        if hint := hint_for(error):
+        if hint := hint_for(error) or advice():
             message = f"{message.removesuffix('.')}. {hint}"
         raise InputError(message) from None

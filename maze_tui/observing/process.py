@@ -26,6 +26,7 @@ _START = (
     "from maze_tui.observing.child import main; main()"
 )
 _CREATE_NEW_PROCESS_GROUP = 0x200
+_NO_WINDOWS = {"MPLBACKEND": "Agg", "SDL_VIDEODRIVER": "dummy"}
 
 
 class Limits(NamedTuple):
@@ -49,7 +50,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=None if limits.shows_output else subprocess.DEVNULL,
             cwd=limits.folder,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "MPLBACKEND": "Agg"},
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **_NO_WINDOWS},
             # Either keeps Ctrl+C from it.
             start_new_session=True,
             creationflags=_CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,

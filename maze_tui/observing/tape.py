@@ -10,7 +10,7 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, Records, record_type
 from maze_tui.base.errors import InputError, require_extra
 from maze_tui.base.text import counted
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Maze
 from maze_tui.maze.mdp import Move
 from maze_tui.observing.process import Child
 
@@ -52,7 +52,7 @@ class Request(NamedTuple):
     n: int = 4
 
     def arguments(self) -> dict[str, object]:
-        names = "episodes", "alpha", "gamma", "lam", "epsilon", "n"
+        names = "episodes", "alpha", "gamma", "lam", "epsilon", "n", "max_steps"
         return {name: getattr(self, name) for name in names}
 
 
@@ -67,6 +67,8 @@ class Batch(NamedTuple):
     pairs: Ints
     values: Floats
     is_last: bool
+    # Whether --agent-episodes decided where the loop ends.
+    was_given_episodes: bool = True
 
 
 class LoopEndedError(InputError):
@@ -110,11 +112,24 @@ class Tape:
         if wild.size:
             moves = moves[moves["changes"] <= self.changes + wild[0]]
             step = self.steps + len(moves) + 1
-            self.ending = f"The loop's Q grew without bound at step {step:,}. Lower alpha."
+            self.ending = self._why_wild(step, int(batch.pairs[wild[0]]), batch.values[wild[0]])
         self.moves = _extended(self.moves, self.steps, moves)
         self.pairs = _extended(self.pairs, self.changes, batch.pairs)
         self.values = _extended(self.values, self.changes, batch.values)
         self.steps, self.changes = self.steps + len(moves), self.changes + len(batch.pairs)
+
+    @staticmethod
+    def _why_wild(step: int, pair: int, value: float) -> str:
+        state, action = divmod(pair, N_ACTIONS)
+        entry = f"Q[{state}, {action}] ({ACTIONS[action]} in state {state})"
+        if np.isnan(value):
+            return (
+                f"The loop's {entry} became NaN at step {step:,}. Look in its update for 0 / 0, "
+                "or for the root or the logarithm of a negative number."
+            )
+        if np.isinf(value):
+            return f"The loop's {entry} became infinite at step {step:,}. Look for a division by 0."
+        return f"The loop's {entry} grew without bound at step {step:,}. Lower alpha."
 
 
 def tape_of(opening: Opening, batch: Batch, ending: str) -> Tape:
@@ -148,9 +163,8 @@ class LiveTape(Tape):
         self.extend(batch)
         if batch.is_last and not self.ending:
             episodes = counted(int(self.moves["ends"].sum()), "episode")
-            self.ending = (
-                f"{self._name} has finished, after {episodes}. --agent-episodes sets how many."
-            )
+            more = " --agent-episodes sets how many." if batch.was_given_episodes else ""
+            self.ending = f"{self._name} has finished, after {episodes}.{more}"
         elif self.steps > MOST_MOVES or self.changes > MOST_CHANGES:
             self.ending = f"The record is full, at {MOST_MOVES:,} steps or changes to Q."
         if self.ending:

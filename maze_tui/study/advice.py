@@ -17,6 +17,7 @@ from maze_tui.study.stalls import (
     general_remedies,
     has_failed,
     is_good,
+    never_arrived,
 )
 
 # A cure brings the chance of arriving to this share of the best, or the return to the best.
@@ -80,11 +81,15 @@ def advising(
 
 
 def stall_in(run: Run, performance: Performance) -> Job[Stall | None]:
-    if not (run.settings.kind.is_live and run.settings.method.has_code):
-        return None  # Changes cannot be tried on it.
     if not has_failed(run.learner, performance):
         return None
+    if not _can_be_rerun(run):  # Other causes lie in settings, which such a loop need not follow.
+        return never_arrived(run.learner)
     return (yield from diagnosing(run.learner, performance))
+
+
+def _can_be_rerun(run: Run) -> bool:
+    return run.settings.kind.is_live and run.settings.method.has_code
 
 
 def without_cure(stall: Stall) -> Advice:
@@ -94,7 +99,7 @@ def without_cure(stall: Stall) -> Advice:
 def curing(
     run: Run, performance: Performance, stall: Stall, length: Length | None, afresh: bool
 ) -> Job[Advice]:
-    if run.maze.cells.size > MOST_CELLS_TRIED:
+    if run.maze.cells.size > MOST_CELLS_TRIED or not _can_be_rerun(run):
         return without_cure(stall)
     length = length or Length(FOREVER, max(FEWEST_EPISODES, run.episodes))
     tries, spent = _tries(run, stall, length), 0.0

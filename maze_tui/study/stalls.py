@@ -85,7 +85,7 @@ def is_good(performance: Performance, maze: Maze, share_of_best: float = FAILING
 
 def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
     """The first cause that is seen to hold, in a learner that `has_failed`."""
-    maze, settings, at, mdp = learner.maze, learner.settings, learner.position, learner.mdp
+    maze, settings, mdp = learner.maze, learner.settings, learner.mdp
     usual = derived_options(maze)
     moves = int(np.median(mdp.to_goal[mdp.starts]))
     prize, gamma = float(maze.entry_rewards[maze.kinds == GOAL].max()), settings.gamma
@@ -100,9 +100,8 @@ def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
         if learner.heuristic.bonus is not None:
             return Stall("bonus", why, [{WITHOUT_HEURISTIC: None}, *_lower_gammas(settings)])
         return Stall("bonus", why, _own_defaults(settings))
-    if not (at.goals or at.settled):
-        why = f"the goal has never been reached in {at.steps:,} steps"
-        return Stall("never", why, [])
+    if never := never_arrived(learner):
+        return never
     unlearned = Stall("unlearned", f"the greedy policy {_outcome_of(performance)}", [])
     if learner.learned_map:  # The map chooses the moves, so what Q aims at is no cause.
         return unlearned
@@ -111,6 +110,12 @@ def diagnosing(learner: Learner, performance: Performance) -> Job[Stall]:
         why = f"at γ {amount(gamma)} the goal, {moves:,} moves away, is worth only {worth}"
         return Stall("discount", why, [{"gamma": usual["gamma"]}, *_higher_gammas(settings)])
     return (yield from within(_fault_in_objective(learner), SECONDS_TO_SOLVE)) or unlearned
+
+
+def never_arrived(learner: Learner) -> Stall | None:
+    at = learner.position
+    why = f"the goal has never been reached in {at.steps:,} steps"
+    return None if at.goals or at.settled else Stall("never", why, [])
 
 
 def _outcome_of(performance: Performance) -> str:

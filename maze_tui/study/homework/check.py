@@ -4,11 +4,9 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from maze_tui.algorithms import BASELINE
 from maze_tui.base.errors import InputError, explain, require_extra
 from maze_tui.base.options import Option
 from maze_tui.base.process import WAIT_SECONDS, usable_cores
@@ -18,21 +16,21 @@ from maze_tui.study.homework.report import Report
 from maze_tui.study.homework.update_rules import CHECKABLE
 
 ALGORITHM = Option(
-    "algorithm", "", "What the code implements.", words=tuple(CHECKABLE), default=BASELINE
+    "algorithm", "", "What the code must be. Without it, the check says.", words=tuple(CHECKABLE)
 )
-N = Option("n", "", "The n for n-step SARSA, if train takes one.", (1, 30), whole=True, default=4)
+N = Option(
+    "n", "", "The n for n-step SARSA, if a function takes one.", (1, 30), whole=True, default=4
+)
 SECONDS = Option("time_limit", "", "Seconds that each file may take.", (1, 86_400), default=30)
 MEGABYTES = Option(
     "memory_limit", "", "Megabytes that each file may use.", (256, 2**20), whole=True, default=2048
 )
-SEED = Option(
-    "seed", "", "Decides the exercises' random numbers.", (0, 2**32 - 1), whole=True, default=0
-)
+SEED = Option("seed", "", "Decides the random numbers.", (0, 2**32 - 1), whole=True, default=0)
 OPTIONS = ALGORITHM, N, SECONDS, MEGABYTES, SEED
 
 
 class Terms(NamedTuple):
-    algorithm: str
+    algorithm: str | None
     n: int
     time_limit: float
     memory_limit: int
@@ -46,7 +44,10 @@ class Terms(NamedTuple):
             each.default if given.get(each.name) is None else given[each.name] for each in OPTIONS
         )
         return cls._make(
-            [*(each.parse(value) for each, value in zip(OPTIONS, values, strict=True)), strict]
+            [
+                *(v if v is None else e.parse(v) for e, v in zip(OPTIONS, values, strict=True)),
+                strict,
+            ]
         )
 
 
@@ -69,7 +70,7 @@ def check_file(
             finally:
                 child.close()
     except (InputError, OSError) as error:
-        report = Report("", terms.algorithm, error=explain(error))
+        report = Report("", terms.algorithm or "", error=explain(error))
     return replace(report, file=str(path), strict=terms.strict)
 
 
@@ -90,13 +91,13 @@ def check_files(paths: Sequence[Path], terms: Terms) -> Iterator[Report]:
 
 def check_function(train: Callable[..., object], terms: Terms) -> Report:
     """With no limits, and with its errors raised as they are."""
-    from maze_tui.observing.script import call
+    from maze_tui.observing.program import function_entry
     from maze_tui.study.homework.judging import judged
-    from maze_tui.study.homework.recording import record_exercises
 
     try:
-        exercises = record_exercises(partial(call, train), terms.seed, terms.n)
+        report = judged([function_entry(train)], terms.algorithm, terms.seed, terms.n)
     except UserFault as fault:
         raise InputError(str(fault)) from None
-    report = judged(exercises, CHECKABLE[terms.algorithm])
+    if not report:
+        raise InputError("it never calls env.step, so there is nothing to learn from.")
     return replace(report, file=getattr(train, "__name__", "train"), strict=terms.strict)

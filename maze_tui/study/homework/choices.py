@@ -1,139 +1,256 @@
-"""Whether the student's actions were ε-greedy, judged on their own Q."""
+"""Whether each action was chosen from its own state's values, with some exploring."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from maze_tui.base.arrays import Floats
-from maze_tui.kit.choosing import MEMBERS
-from maze_tui.maze.grid import ACTIONS, N_ACTIONS
+from maze_tui.base.text import counted
 from maze_tui.study.homework import habits
-from maze_tui.study.homework.mistakes import (
-    ACTION_LEFT_OUT,
-    EPSILON_REVERSED,
-    NEVER_EXPLORES,
-    Mistake,
-)
 from maze_tui.study.homework.recording import Recording
 from maze_tui.study.homework.report import Finding
 
-# A pattern counts once chance alone would make it this rarely.
-TOO_UNLIKELY, DEVIATIONS = 1e-7, 6
-# The start of a run is so many choices in which exploring would show.
-EARLY_CHOICES = 60
+# A pattern counts once chance alone would make it less often than e to the minus this.
+SURPRISE = 16
+# A formula may keep ε above its variable, as max(0.1, epsilon) does.
+HIGHEST_FLOOR = 0.1
+# So many choices of one kind are enough to show a preference for the best actions.
+ENOUGH_CHOICES = 200
+Actions = frozenset[int]
 
 
-class ChosenAction(NamedTuple):
+class Choice(NamedTuple):
     action: int
-    # The best actions before and after the previous update. The choice may have come at either.
-    early: tuple[int, ...]
-    late: tuple[int, ...]
-    best: tuple[int, ...]
+    # The best actions before or after the previous update, since it may have chosen at either.
+    best: Actions
+    # How likely a random action is to be another.
+    chance: float
+    # The program's variable, or NaN.
+    epsilon: float
+    # Whether the previous update left the best actions as they were.
+    is_settled: bool
+    is_first: bool
+    is_negative: bool
+    # What other ways of choosing would have taken.
+    worst: Actions
+    best_before: Actions
+
+    @property
+    def strays(self) -> bool:
+        return self.action not in self.best
 
 
 class Exploring(NamedTuple):
-    """Unless it is sound, `evidence` says what was seen."""
+    """Unless it is sound, `evidence` says what was seen. None is for too little of that."""
 
-    is_sound: bool
+    is_sound: bool | None
     evidence: str = ""
-    mistake: Mistake | None = None
+    mistake: str | None = None
     notes: Sequence[Finding] = ()
 
 
-class _Rate(NamedTuple):
-    """Actions that were not best ones, and how many there would be if all were random."""
-
-    strays: int
-    if_random: float
-
-    @classmethod
-    def of(cls, choices: Sequence[ChosenAction]) -> _Rate:
-        strays = sum(each.action not in each.best for each in choices)
-        return cls(strays, sum(1 - len(each.best) / 4 for each in choices))
-
-    @property
-    def epsilon(self) -> float:
-        return self.strays / max(1, self.if_random)
-
-    def margin(self, epsilon: float) -> float:
-        """How far the measured ε can be from a true one."""
-        variance = epsilon * (1 - epsilon / 2) / max(1, self.if_random)
-        return DEVIATIONS * math.sqrt(variance) + 0.05 * epsilon
+_KINDS: dict[str, Callable[[Choice], bool]] = {
+    "In all": lambda _: True,
+    "Where all of a state's values were negative": lambda each: each.is_negative,
+    "Where a state's best value was not negative": lambda each: not each.is_negative,
+    "At the first step of an episode": lambda each: each.is_first,
+}
 
 
-def choices_in(recording: Recording, tables: Sequence[Floats]) -> list[ChosenAction]:
-    """`tables` has Q at the start and after each step, for as long as that is known."""
-    moves = recording.transitions[: len(tables)]
-    steps, states = np.arange(len(moves)), [move.state for move in moves]
-    early, late = (np.array(tables)[each, states] for each in (np.maximum(0, steps - 1), steps))
-    early, late = (
-        (rows == rows.max(axis=1, keepdims=True)) @ [1, 2, 4, 8] for rows in (early, late)
-    )
-    return [
-        ChosenAction(move.action, MEMBERS[before], MEMBERS[after], MEMBERS[before | after])
-        for move, before, after in zip(moves, early.tolist(), late.tolist(), strict=True)
+def choices_in(recording: Recording) -> Iterator[Choice]:
+    """Double Q chooses by the sum of its tables."""
+    q, actions = list(recording.start), recording.env.actions
+    tables = range(0, len(q), recording.env.states * actions)
+
+    def row(state: int) -> list[float]:
+        rows = (q[first + actions * state : first + actions * (state + 1)] for first in tables)
+        return [sum(each) for each in zip(*rows, strict=True)]
+
+    early, previous = None, None
+    for step in recording.steps:
+        late = row(step.state)
+        early = early or late
+        if math.isfinite(sum(early) + sum(late)):
+            before, after = _best(early), _best(late)
+            is_first = previous is None or previous.ends
+            yield Choice(
+                step.action,
+                before | after,
+                1 - len(before | after) / actions,
+                max(step.epsilons[0], (previous or step).epsilons[0]),
+                before == after,
+                is_first,
+                max(late) < 0,
+                _best([-each for each in late]),
+                frozenset() if is_first or not previous else _best(row(previous.state)),
+            )
+        early, previous = row(step.then_state), step
+        for pair, value in step.changes.items():
+            q[pair] = value
+
+
+def judge_exploring(recordings: Sequence[Recording]) -> Exploring:
+    runs = [list(choices_in(each)) for each in recordings]
+    notes = _notes_on_ties([each for run in runs for each in run])
+    runs = [[each for each in run if each.chance] for run in runs]
+    choices = [each for run in runs for each in run]
+    if fault := _wrong_values(choices):
+        return fault
+    if _is_reversed(choices):
+        if not _means_greed(recordings):
+            evidence = "It takes a best action with chance ε, and otherwise acts at random."
+            return Exploring(False, evidence, "epsilon-reversed")
+        notes.append(habits.EPSILON_IS_GREED)
+    elif fault := _more_than_epsilon(choices) or _rising_epsilon(recordings):
+        return fault
+    elif change := _change_in_epsilon(recordings, choices):
+        notes.append(habits.on_epsilon(change))
+    found = _too_little(choices, recordings[0].env.actions) or _unshown_preference(runs)
+    return (found or Exploring(True))._replace(notes=notes)
+
+
+def _wrong_values(choices: list[Choice]) -> Exploring | None:
+    """Where another way of choosing would take another action, it must not win more often."""
+    rivals = [
+        ("the best in the state just left", "stale-row", [each.best_before for each in choices]),
+        ("the worst", None, [each.worst for each in choices]),
     ]
+    for name, mistake, picks in rivals:
+        pairs = [
+            (each.action in rival, not each.strays)
+            for each, rival in zip(choices, picks, strict=True)
+            if 0 < len(rival) <= len(each.best) and not rival & each.best
+        ]
+        wins, losses = sum(each[0] for each in pairs), sum(each[1] for each in pairs)
+        if _exceeds(wins, [0.5] * (wins + losses)):
+            evidence = (
+                f"Where its own state's best action was not {name}, it took {name} "
+                f"{counted(wins, 'time')}, and its own state's best {counted(losses, 'time')}."
+            )
+            return Exploring(False, evidence, mistake)
+    return None
 
 
-def judge_exploring(
-    greedy: list[ChosenAction],
-    mixed: list[ChosenAction],
-    random: list[ChosenAction],
-    mixed_epsilon: float,
-) -> Exploring:
-    """The choices were made with ε almost 0, with `mixed_epsilon`, and with ε 1."""
-    never, everywhere = _Rate.of(greedy), [*greedy, *mixed, *random]
-    notes = _notes_on_ties([*greedy, *mixed])
-    at_first = _Rate.of([each for each in random if len(each.best) < N_ACTIONS][:EARLY_CHOICES])
-    is_enough = min(never.if_random, at_first.if_random) > 20
-    if is_enough and never.epsilon > 0.65 and at_first.epsilon < 0.35:
-        evidence = "With ε 0 it acts at random, and with ε 1 it takes the best actions."
-        return Exploring(False, evidence, EPSILON_REVERSED)
-    third = len(random) // 3
-    first, last = _Rate.of(random[:third]), _Rate.of(random[2 * third :])
-    if last.epsilon - first.epsilon > max(first.margin(0.5), last.margin(0.5)):
-        evidence = "It explores more and more as it learns, where a schedule explores less."
-        return Exploring(False, evidence, EPSILON_REVERSED)
-    if _Rate.of(random).if_random > EARLY_CHOICES and not _Rate.of(everywhere).strays:
-        evidence = "Even with ε 1, every action that it took was a best one."
-        return Exploring(False, evidence, NEVER_EXPLORES, notes)
-    strays = [each for each in everywhere if each.action not in each.best]
-    for action, name in enumerate(ACTIONS):
-        others = (4 - len(each.best) for each in strays if action not in each.best)
-        unlucky = math.prod(max(0.25, 1 - 1 / count) for count in others)
-        if unlucky < TOO_UNLIKELY and all(each.action != action for each in strays):
-            evidence = f"It explored {len(strays)} times, and never with action {action} ({name})."
-            return Exploring(False, evidence, ACTION_LEFT_OUT, notes)
-    if never.strays and never.epsilon > 1 + never.margin(1) / 2:
-        evidence = f"With ε 0, {never.strays} of its {len(greedy)} actions were not the best ones "
-        return Exploring(False, f"{evidence}by its own Q. That is more than chance would give.")
-    return Exploring(True, notes=notes + _notes_on_epsilon(never, mixed, random, mixed_epsilon))
+def _is_reversed(choices: list[Choice]) -> bool:
+    """Whether 1 - ε accounts for how often it explores, and ε does not."""
+
+    def fits(epsilon_of: Callable[[Choice], float]) -> bool:
+        halves = [e for e in choices if e.epsilon < 0.5], [e for e in choices if e.epsilon >= 0.5]
+        return not any(
+            _strays_more(half, epsilon_of) or _strays_less(half, epsilon_of) for half in halves
+        )
+
+    has_strays = any(each.strays for each in choices)
+    return has_strays and not fits(lambda e: e.epsilon) and fits(lambda e: 1 - e.epsilon)
 
 
-def _notes_on_ties(choices: list[ChosenAction]) -> list[Finding]:
-    ties = [c for c in choices if c.early == c.late and len(c.late) > 1 and c.action in c.late]
-    # How likely each number of them is to go to one side, if they are broken at random.
-    chances = np.ones(1)
-    for each in ties:
-        chances = np.convolve(chances, [1 - 1 / len(each.late), 1 / len(each.late)])
+def _means_greed(recordings: Sequence[Recording]) -> bool:
+    """Some books do call the chance to exploit ε. Theirs is high, and does not fall."""
+    epsilons = [step.epsilons[0] for step in recordings[0].steps]
+    is_given = "epsilon" in recordings[0].constants.given
+    return not is_given and 0.5 < epsilons[0] <= epsilons[-1]
+
+
+def _more_than_epsilon(choices: list[Choice]) -> Exploring | None:
+    for where, is_of_kind in _KINDS.items():
+        some = [each for each in choices if is_of_kind(each) and each.epsilon == each.epsilon]
+        for part in (some, [each for each in some if each.epsilon <= HIGHEST_FLOOR]):
+            if _strays_more(part, lambda each: max(each.epsilon, HIGHEST_FLOOR)):
+                strays, mean = sum(e.strays for e in part), sum(e.epsilon for e in part) / len(part)
+                return Exploring(
+                    False,
+                    f"{where}, {strays:,} of {len(part):,} actions were not the best by its own Q. "
+                    f"With its ε of {mean:.2g}, about {mean * sum(e.chance for e in part):.0f} "
+                    "should be. Look at how it finds the best action, and when it takes that one.",
+                )
+    return None
+
+
+def _rising_epsilon(recordings: Sequence[Recording]) -> Exploring | None:
+    for recording in recordings:
+        epsilons = [step.epsilons[0] for step in recording.steps]
+        if epsilons and (first := epsilons[0]) < (last := epsilons[-1]) > HIGHEST_FLOOR:
+            if len(set(epsilons)) > 3 and epsilons == sorted(epsilons):
+                evidence = (
+                    f"Its ε rises from {first:.3g} to {last:.3g}, where a schedule lowers it."
+                )
+                return Exploring(False, evidence)
+    return None
+
+
+def _too_little(choices: list[Choice], actions: int) -> Exploring | None:
+    strays = [each for each in choices if each.strays]
+    if not strays:
+        expected = sum(each.epsilon * each.chance for each in choices)
+        if len(choices) < ENOUGH_CHOICES or 1 < expected < SURPRISE:
+            return Exploring(None, "It was never seen to explore, but that may have been chance.")
+        evidence = f"All of its {len(choices):,} choices were of a best action."
+        return Exploring(False, evidence, "never-explores")
+    for action in range(actions):
+        misses = (1 - 1 / (actions - len(each.best)) for each in strays if action not in each.best)
+        is_unlikely = -sum(math.log(max(0.25, each)) for each in misses) > SURPRISE
+        if is_unlikely and all(each.action != action for each in strays):
+            evidence = f"It explored {len(strays):,} times, and never with action {action}."
+            return Exploring(False, evidence, "action-left-out")
+    return None
+
+
+def _unshown_preference(runs: list[list[Choice]]) -> Exploring | None:
+    """Early in a run it may act wholly at random, so the later half can show it alone."""
+    for number, (where, is_of_kind) in enumerate(_KINDS.items()):
+        kinds = [list(filter(is_of_kind, run)) for run in runs]
+        whole = [each for run in kinds for each in run]
+        parts = [whole, *kinds, *(run[len(run) // 2 :] for run in kinds)]
+        is_shown = any(_strays_less(each, lambda _: 1) for each in parts)
+        if not is_shown and (number == 0 or len(whole) >= ENOUGH_CHOICES):
+            evidence = f"{where}, its {len(whole):,} choices could not be told from random ones."
+            return Exploring(None, evidence)
+    return None
+
+
+def _change_in_epsilon(recordings: Sequence[Recording], choices: list[Choice]) -> str:
+    for recording in recordings:
+        epsilons = [step.epsilons[0] for step in recording.steps]
+        first = recording.constants.given.get("epsilon", epsilons[0] if epsilons else math.nan)
+        if epsilons and abs(epsilons[-1] - first) > 0 and recording.plan.most_epsilon > 1:
+            return f"it went from {first:.3g} to {epsilons[-1]:.3g}"
+    is_known = any(each.epsilon == each.epsilon for each in choices)
+    is_given = "epsilon" in recordings[0].constants.given
+    if _strays_less(choices, lambda each: each.epsilon) if is_known else is_given and choices:
+        seen = sum(each.strays for each in choices) / sum(each.chance for each in choices)
+        return f"it explored as if ε were {seen:.2f}"
+    return ""
+
+
+def _notes_on_ties(choices: list[Choice]) -> list[Finding]:
+    ties = [each for each in choices if each.is_settled and len(each.best) > 1 and not each.strays]
+    chances = [1 / len(each.best) for each in ties]
     return [
         habits.on_ties(word)
-        for side, word in ((0, "first"), (-1, "last"))
-        if chances[sum(each.action == each.late[side] for each in ties) :].sum() < TOO_UNLIKELY
+        for side, word in ((min, "first"), (max, "last"))
+        if _exceeds(sum(each.action == side(each.best) for each in ties), chances)
     ]
 
 
-def _notes_on_epsilon(
-    never: _Rate, mixed: list[ChosenAction], random: list[ChosenAction], mixed_epsilon: float
-) -> list[Finding]:
-    for given, choices in ((1.0, random), (mixed_epsilon, mixed)):
-        for when, part in (("late in", choices[len(choices) // 2 :]), ("over", choices)):
-            rate = _Rate.of(part)
-            # Exploring among the other actions alone is as good, and strays more often.
-            most = given * len(part) / max(1, rate.if_random)
-            if not given - rate.margin(given) <= rate.epsilon <= most + rate.margin(given):
-                seen = f"{when} a run with ε {given:g}, it explored as if ε were {rate.epsilon:.2f}"
-                return [habits.on_epsilon(seen)]
-    return [habits.on_epsilon("it explored although ε was 0")] if never.strays > 2 else []
+def _strays_more(choices: list[Choice], epsilon_of: Callable[[Choice], float]) -> bool:
+    """A program that explores among the other actions alone strays each time that it explores."""
+    return _exceeds(sum(each.strays for each in choices), [epsilon_of(each) for each in choices])
+
+
+def _strays_less(choices: list[Choice], epsilon_of: Callable[[Choice], float]) -> bool:
+    chances = [1 - min(1, epsilon_of(each)) * each.chance for each in choices]
+    return _exceeds(sum(not each.strays for each in choices), chances)
+
+
+def _exceeds(count: int, chances: list[float]) -> bool:
+    """Whether so many events are too many for those chances, by Chernoff's bound."""
+    trials, mean = len(chances), sum(min(1, max(1e-9, each)) for each in chances)
+    if count <= mean:
+        return False
+    rest = (trials - count) * math.log((trials - count) / (trials - mean)) if count < trials else 0
+    return count * math.log(count / mean) + rest > SURPRISE
+
+
+def _best(row: list[float]) -> Actions:
+    """Values that differ only by rounding are tied."""
+    top = max(row)
+    return frozenset(a for a, q in enumerate(row) if q >= top - 1e-6 * abs(top))

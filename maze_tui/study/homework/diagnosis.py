@@ -1,183 +1,185 @@
-"""Finding the variant of the rule that accounts for all that the student's loop did."""
+"""Finding the variant of a rule that accounts for every step of a program.
 
-from collections.abc import Iterator
-from itertools import combinations, product
-from time import process_time
-from typing import NamedTuple
+The search starts from the right forms. It changes a constant or adds a mistake only where that
+makes the variant fit for longer, and it prefers the fewest mistakes.
+"""
 
-import numpy as np
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import count, product
+from typing import Any, NamedTuple
 
-from maze_tui.study.homework import habits
-from maze_tui.study.homework.following import SCHEDULED, Branch, ending
-from maze_tui.study.homework.mistakes import IN_UPDATES, Mistake
-from maze_tui.study.homework.recording import Exercises, Recording
-from maze_tui.study.homework.report import Finding
-from maze_tui.study.homework.schedules import Span
+from maze_tui.study.homework.following import Follower
+from maze_tui.study.homework.recording import Recording
+from maze_tui.study.homework.step_sizes import AVERAGE, EACH_PAIRS_OWN, FALLING
 from maze_tui.study.homework.update_rules import (
     EXPECTED_ACTION,
     N_STEPS,
-    ONE_STEP,
     WHOLE_EPISODE,
     UpdateRule,
 )
 from maze_tui.study.homework.variants import Variant
+from maze_tui.study.mistakes import MISTAKES
 
-# After this, only right variants are still tried.
-SECONDS_FOR_NAMING = 5
+MOST_MISTAKES = 2
+# After following so many steps, the search for a name gives up.
+STEPS_FOR_NAMING = 40_000
 _TRACES = "", "replacing", "replacing clears-others", "dutch", "true-online"
-_CUTS = "", "judges-late", "cuts-on-ties", "cuts-on-ties judges-late"
+_CUTS = "", "judges-late", "cuts-on-ties", "cuts-on-ties judges-late", "cuts-freely"
 _VISITS = "", "every-visit", "every-visit backwards"
 
 
 class Diagnosis(NamedTuple):
-    # The right variant that the loop is, or that it would be without its mistakes.
+    # The right variant that the program is, or would be without its mistakes, or comes nearest to.
     meant: Variant
-    done: Variant
-    mistakes: tuple[Mistake, ...]
-    notes: list[Finding]
+    # What it does, if that was found, and the keys of its mistakes.
+    done: Variant | None
+    mistakes: tuple[str, ...] = ()
+
+    @property
+    def is_right(self) -> bool:
+        return self.done is not None and not self.mistakes
 
 
-def right_variants(rule: UpdateRule, exercises: Exercises) -> list[Variant]:
-    """The plainest first."""
-    choices: list[tuple[str, ...]] = []
-    if rule.cuts_traces:
-        choices += [_CUTS, _TRACES[:-1]]
-    elif rule.traced:
-        choices.append(_TRACES[-1:] if rule.true_online else _TRACES)
-    elif rule.waits_for == WHOLE_EPISODE:
-        choices += [("", "average"), _VISITS, ("", "no-bootstrap")]
-    elif rule.waits_for == N_STEPS:
-        choices.append(("", "tail-read-once", "cut-drops-tail"))
-    return [
-        Variant(rule, frozenset(" ".join(words).split()), n)
-        for n in (_possible_n(exercises) if rule.waits_for == N_STEPS else [1])
-        for words in product(*choices)
-    ]
+class _Guess(NamedTuple):
+    meant: Variant
+    mistakes: tuple[str, ...] = ()
+    words: str = ""
+
+    @property
+    def done(self) -> Variant:
+        return self.meant.plus(self.words)
+
+    @property
+    def cost(self) -> float:
+        """A loose reading could hide a mistake, so it comes after one that names the mistake."""
+        hides_updates = self.meant.alpha in FALLING and self.meant.has("every-visit")
+        is_loose = hides_updates or self.meant.has("cuts-freely")
+        return len(self.mistakes) + 1.5 * is_loose + 0.25 * ("action-redrawn" in self.mistakes)
 
 
-def _possible_n(exercises: Exercises) -> list[int]:
-    """The one given, or else a loop's own, which shows in how long its first update takes."""
-    given = exercises.mixed.request.n
-    if not exercises.sees_q:
-        return list(dict.fromkeys([given, *range(2, 11)]))
-    waits = []
-    for recording in exercises.greedy:
-        start, *later = (each for each in recording.tables if each is not None)
-        waits.append(next((n for n, q in enumerate(later, 1) if (q != start).any()), given))
-    return list(dict.fromkeys([given, *(n for n in (max(waits), max(waits) - 1) if n > 1)]))
+def diagnose(
+    rules: Sequence[UpdateRule], recordings: Sequence[Recording], most_mistakes: int = MOST_MISTAKES
+) -> Diagnosis:
+    total = sum(len(each.steps) for each in recordings)
+    reached: dict[_Guess, int] = {}
+    # The last item says whether its constants have been varied, so that mistakes are next.
+    queue: list[tuple[float, int, int, _Guess, bool]] = []
+    order, spent = count(), 0
 
+    def consider(guesses: Iterator[_Guess], to_beat: int) -> _Guess | None:
+        """Returns one that nothing can better."""
+        nonlocal spent
+        for guess in guesses:
+            if guess not in reached:
+                steps = reached[guess] = steps_fitted(guess.done, recordings)
+                spent += steps * bool(guess.mistakes)
+                if steps == total and not guess.cost:
+                    return guess
+                if steps > to_beat:
+                    heapq.heappush(queue, (guess.cost, -steps, next(order), guess, False))
+        return None
 
-def diagnose(rule: UpdateRule, exercises: Exercises, most_mistakes: int = 2) -> Diagnosis | None:
-    if exercises.never_learns:
-        return None  # With an α of 0, anything would fit.
-    recordings, deadline = list(exercises.for_updates), process_time() + SECONDS_FOR_NAMING
-    for meant, mistakes, words in _hypotheses(rule, exercises, most_mistakes):
-        if mistakes and process_time() > deadline:
+    forms = (_Guess(each) for rule in rules for each in _right_forms(rule, recordings))
+    found = consider(forms, -1)
+    while queue and not found:
+        cost, _, _, guess, is_varied = heapq.heappop(queue)
+        steps = reached[guess]
+        if steps == total:
+            found = guess
+        elif spent > STEPS_FOR_NAMING and (is_varied or guess.mistakes):
             continue
-        done = meant.plus(*" ".join(words).split())
-        if (endings := _endings(done, recordings)) is not None:
-            if not mistakes and _outgrows_its_schedule(done, exercises):
-                continue
-            notes = _notes_on_rates(done, endings)
-            if notes is not None:
-                return Diagnosis(meant, done, mistakes, notes)
-    return None
-
-
-def _hypotheses(
-    rule: UpdateRule, exercises: Exercises, most_mistakes: int
-) -> Iterator[tuple[Variant, tuple[Mistake, ...], tuple[str, ...]]]:
-    """A strict reading with a mistake comes before a loose one, which might hide that mistake."""
-    possible = [mistake for mistake in IN_UPDATES if mistake.applies(rule)]
-    right = right_variants(rule, exercises)
-    if exercises.sees_q:
-        yield from ((each, (), ()) for each in right)
-        yield from ((each.plus("updates-late"), (), ()) for each in right)
-    # There are too many pairs of mistakes to try each with every right variant.
-    for counts, forms in (
-        (range(min(1, most_mistakes) + 1), right),
-        (range(2, most_mistakes + 1), right[:2]),
-    ):
-        for variants in _ever_looser(rule, forms, exercises.sees_q):
-            for count in counts:
-                for mistakes in combinations(possible, count):
-                    for words in product(*(mistake.variants for mistake in mistakes)):
-                        yield from ((each, mistakes, words) for each in variants)
-
-
-def _ever_looser(rule: UpdateRule, right: list[Variant], sees_q: bool) -> Iterator[list[Variant]]:
-    yield right
-    if not sees_q:
-        return
-    plain = [each for each in right if not each.has("average")]
-    falling = [each.plus("alpha-of-the-step") for each in plain if rule.traced]
-    falling += [e.plus("alpha-of-each-pair") for e in plain if not e.has("dutch", "true-online")]
-    # Several updates of a pair in one step cannot be told apart, so those are looser still.
-    yield [each for each in falling if not each.has("every-visit")]
-    yield [each for each in falling if each.has("every-visit")]
-    for variants in (plain, falling):
-        if rule.cuts_traces:
-            yield [
-                e.plus("cuts-freely") for e in variants if not e.has("judges-late", "cuts-on-ties")
-            ]
-        elif rule.target == EXPECTED_ACTION:
-            yield [each.plus("epsilon-falls") for each in variants]
-
-
-def _endings(
-    variant: Variant, recordings: list[Recording]
-) -> list[tuple[Recording, Branch]] | None:
-    """None if a recording rules the variant out. That one is tried first on the next variant."""
-    found = []
-    for index, recording in enumerate(recordings):
-        if (branches := ending(variant, recording)) == []:
-            recordings.insert(0, recordings.pop(index))
-            return None
-        if branches:
-            found.append((recording, branches[0]))
-    return found or None
-
-
-def _outgrows_its_schedule(variant: Variant, exercises: Exercises) -> bool:
-    """In short runs, a freely falling α can hide a target that is only slightly wrong."""
-    is_one_update = variant.rule.waits_for == ONE_STEP and not variant.rule.traced
-    if not (is_one_update and variant.has(*SCHEDULED)):
-        return False
-    return ending(variant, exercises.settling) == []
-
-
-def _notes_on_rates(
-    variant: Variant, endings: list[tuple[Recording, Branch]]
-) -> list[Finding] | None:
-    """None if a rate is no schedule at all, but a wrong use of the one given."""
-    notes = [habits.EXTRA_CUTS] if variant.has("cuts-on-ties", "cuts-freely") else []
-    if variant.has("epsilon-falls"):
-        spans = [(each.request.epsilon, branch.schedule.epsilon) for each, branch in endings]
-        # With a floor, the smallest ε is not the one given either.
-        spans = [(given, span) for given, span in spans if given > 1e-6]
-        is_given = _is_given(spans) or _is_given([(4 * given / 3, span) for given, span in spans])
-        if not (_changes(spans) or is_given or _own_constant(spans)):
-            return None
-    if variant.has(*SCHEDULED[:2]):
-        spans = [(each.request.alpha, branch.schedule.alpha) for each, branch in endings]
-        if _changes(spans) or _is_given(spans):
-            notes.append(habits.ALPHA_FALLS)
-        elif alpha := _own_constant(spans):
-            notes.append(habits.on_own_alpha(alpha))
+        elif is_varied:
+            found = consider(_with_a_mistake(guess), steps)
         else:
-            return None
-    return notes
+            found = consider(_with_other_constants(guess, recordings[0]), steps)
+            if len(guess.mistakes) < most_mistakes:
+                heapq.heappush(queue, (cost + 1, -steps, next(order), guess, True))
+    if found:
+        return Diagnosis(found.meant, found.done, found.mistakes)
+    # A falling α fits any rule for a few steps.
+    right = {
+        g.meant: n - 20 * (g.meant.alpha in FALLING) for g, n in reached.items() if not g.words
+    }
+    return Diagnosis(max(right, key=right.__getitem__), None)
 
 
-def _changes(spans: list[tuple[float, Span]]) -> bool:
-    return not all(span.is_constant for _, span in spans)
+def steps_fitted(variant: Variant, recordings: Sequence[Recording]) -> int:
+    steps, has_fallen = 0, False
+    for recording in recordings:
+        follower = Follower(variant, recording)
+        for each in follower:
+            if not each.fits:
+                return steps
+            steps += 1
+        has_fallen = has_fallen or (variant.alpha in FALLING and follower.sizes.has_fallen)
+    # What never falls is no schedule, but a wrong use of the program's α.
+    is_constant = variant.alpha in FALLING and not has_fallen
+    return 0 if is_constant and recordings[0].constants.has_variable("alpha") else steps
 
 
-def _is_given(spans: list[tuple[float, Span]]) -> bool:
-    """Near enough, since a slow schedule has hardly begun."""
-    return all(0.95 * span.low <= given <= 1.05 * span.high for given, span in spans)
+def _right_forms(rule: UpdateRule, recordings: Sequence[Recording]) -> Iterator[Variant]:
+    """The plainest first, with the likeliest constants."""
+    forms: list[tuple[str, ...]] = [("", "done-is-end")] if recordings[0].env.is_old else []
+    if rule.cuts_traces:
+        forms += [_CUTS, _TRACES[:-1]]
+    elif rule.traced:
+        forms.append(_TRACES[-1:] if rule.true_online else _TRACES)
+    elif rule.waits_for == WHOLE_EPISODE:
+        forms += [_VISITS, ("no-bootstrap", "")]
+    elif rule.waits_for == N_STEPS:
+        forms.append(("", "tail-read-once", "cut-drops-tail"))
+    elif rule.target == EXPECTED_ACTION:
+        forms += [("", "late"), ("", "explores-the-others")]
+    elif not rule.plans:
+        forms.append(("", "late"))
+    likeliest = {name: each[0] for name, each in _choices(rule, recordings[0]).items()}
+    for n in _possible_n(recordings) if rule.waits_for == N_STEPS else [1]:
+        for words in product(*forms):
+            yield Variant(rule, n=n, **likeliest).plus(" ".join(words))
 
 
-def _own_constant(spans: list[tuple[float, Span]]) -> float | None:
-    low, high = max(span.low for _, span in spans), min(span.high for _, span in spans)
-    return float(np.mean([low, high])) if 0.001 < low <= high else None
+def _choices(rule: UpdateRule, recording: Recording) -> dict[str, list[Any]]:
+    constants = recording.constants
+    schedules = [each for each in FALLING if rule.traced or each != EACH_PAIRS_OWN]
+    choices: dict[str, list[Any]] = {
+        "alpha": [*constants.choices("alpha"), AVERAGE, *schedules],
+        "gamma": constants.choices("gamma"),
+    }
+    if rule.traced:
+        choices["lam"] = constants.choices("lam")
+    if rule.target == EXPECTED_ACTION:
+        has_own = not constants.named.get("epsilon")
+        choices["epsilon"] = (constants.choices("epsilon") or [0.1]) if has_own else [None]
+    return choices
+
+
+def _possible_n(recordings: Sequence[Recording]) -> list[int]:
+    """It shows in how soon after the start of an episode Q can change."""
+    waits = []
+    for recording in recordings:
+        age = 0
+        for step in recording.steps:
+            age += 1
+            if step.changes and not step.ends:
+                waits.append(age)
+            age *= not step.ends
+    return list(dict.fromkeys([max(2, min(waits, default=2)), recordings[0].plan.request.n]))
+
+
+def _with_other_constants(guess: _Guess, recording: Recording) -> Iterator[_Guess]:
+    """γ is varied together with each other one, since a step may show only their product."""
+    choices = _choices(guess.meant.rule, recording)
+    gammas = choices.pop("gamma")
+    for name, values in choices.items():
+        for gamma, value in product(gammas, values):
+            yield guess._replace(meant=guess.meant._replace(gamma=gamma, **{name: value}))
+
+
+def _with_a_mistake(guess: _Guess) -> Iterator[_Guess]:
+    traits = guess.meant.rule.traits
+    for key, mistake in MISTAKES.items():
+        if mistake.made_in in traits and key not in guess.mistakes:
+            for words in (key, *mistake.other_ways):
+                both = " ".join(sorted([*guess.words.split(), *words.split()]))
+                yield _Guess(guess.meant, tuple(sorted((*guess.mistakes, key))), both)

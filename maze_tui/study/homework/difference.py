@@ -1,153 +1,158 @@
-"""The earliest place where the student's Q leaves ours, with our arithmetic there."""
+"""The earliest place where the program's Q leaves ours, with our arithmetic there."""
 
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
+import gymnasium
 import numpy as np
 
-from maze_tui.base.arrays import Floats
-from maze_tui.maze.grid import ACTIONS
+from maze_tui.base.errors import InputError
+from maze_tui.maze.formats.toy_text import maze_of_environment
+from maze_tui.maze.grid import ACTIONS, GOAL, Maze
+from maze_tui.maze.mdp import ARRIVED, MOVED, TRAPPED, Move, mdp_of, move
+from maze_tui.observing.seeded_maze import SeededMaze
 from maze_tui.observing.tape import MOVE_ROW, Batch, packed_move
-from maze_tui.study.homework.diagnosis import Diagnosis
-from maze_tui.study.homework.following import (
-    SCHEDULED,
-    Branch,
-    Followed,
-    TooManyBranchesError,
-    follow,
-)
-from maze_tui.study.homework.recording import Recording
+from maze_tui.study.homework.following import Followed, Follower
+from maze_tui.study.homework.recording import Recording, Step
 from maze_tui.study.homework.report import FirstDifference
 from maze_tui.study.homework.update_rules import ONE_STEP
-from maze_tui.study.homework.variants import Rates, Variant
-
-
-class _Mismatch(NamedTuple):
-    recording: Recording
-    variant: Variant
-    # Ours at each step up to the first at which theirs was seen to differ.
-    path: list[Branch]
+from maze_tui.study.homework.variants import Variant
 
 
 def first_difference(
-    right: list[Variant], diagnosis: Diagnosis | None, recordings: list[Recording]
-) -> tuple[list[str], FirstDifference] | None:
-    """From the variant that they meant, or else from the one that fits them for longest."""
-    found = []
-    for variant in [diagnosis.meant] if diagnosis else right:
-        for index, recording in enumerate(recordings):
-            if mismatch := _mismatch(variant, diagnosis, recording):
-                found.append(((index, len(mismatch.path)), mismatch))
-                break
-    return _described(max(found, key=lambda each: each[0])[1]) if found else None
+    variant: Variant, recordings: Sequence[Recording]
+) -> tuple[list[str], FirstDifference | None]:
+    """The app can show it only if the environment is a maze, and Q is one table."""
+    for recording in sorted(recordings, key=lambda each: each.plan.is_helped):
+        follower = Follower(variant, recording)
+        for number, followed in enumerate(follower, 1):
+            if followed.fits:
+                continue
+            gaps, maze = follower.gaps(followed.outcome, followed.seen), _maze_of(recording)
+            pair = max(gaps, key=gaps.__getitem__)
+            lines = _place(recording, maze, number)
+            lines += _arithmetic(variant, recording, followed, pair, follower.q[pair])
+            lines = [each.replace("+ -", "- ").replace("- -", "+ ") for each in lines]
+            if maze is None or recording.tables > 1:
+                return lines, None
+            ours = np.array(follower.q)
+            ours[list(followed.outcome.values)] = list(followed.outcome.values.values())
+            return lines, _for_the_app(variant, recording, maze, number, ours, pair)
+    return [], None
 
 
-def _mismatch(
-    variant: Variant, diagnosis: Diagnosis | None, recording: Recording
-) -> _Mismatch | None:
-    with suppress(TooManyBranchesError):
-        rates: list[Rates] = []
-        if diagnosis and variant.has(*SCHEDULED):
-            steps = follow(diagnosis.done, recording)
-            rates = [each.fitting[0].schedule.rates for each in steps]
-        strict = variant._replace(words=variant.words.difference(SCHEDULED))
-        history = list(follow(strict, recording, rates))
-        if not history[-1].fitting:
-            return _Mismatch(
-                recording, variant, _nearest_path(history, recording.tables[len(history)])
-            )
-    return None
+def _maze_of(recording: Recording) -> Maze | None:
+    env = recording.env.env
+    if isinstance(env, SeededMaze):
+        return env.maze
+    try:
+        return maze_of_environment(gymnasium.make(env.spec))
+    except InputError, AssertionError, TypeError:  # Gymnasium cannot make the old Gym's.
+        return None
 
 
-def _nearest_path(history: list[Followed], theirs: Floats | None) -> list[Branch]:
-    assert theirs is not None
+def _place(recording: Recording, maze: Maze | None, number: int) -> list[str]:
+    steps, request = recording.steps[:number], recording.plan.request
+    step, ends = steps[-1], [n for n, each in enumerate(steps[:-1], 1) if each.ends]
 
-    def distance(branch: Branch) -> float:
-        return float(np.nan_to_num(np.abs(branch.memory.q - theirs), nan=1e300).max())
+    def named(action: int) -> str:
+        return f"{action} ({maze.action_order[action]})" if maze else str(action)
 
-    earlier = (min(each.fitting, key=distance) for each in history[:-1])
-    return [*earlier, min(history[-1].tried, key=distance)]
-
-
-def _described(mismatch: _Mismatch) -> tuple[list[str], FirstDifference]:
-    recording, variant, path = mismatch
-    start, theirs = recording.tables[0], recording.tables[len(path)]
-    assert start is not None and theirs is not None
-    ours = np.array([start, *(each.update.memory.q for each in path)])
-    step, gaps = len(path), np.nan_to_num(np.abs(ours[-1] - theirs), nan=np.inf)
-    state, action = map(int, np.unravel_index(gaps.argmax(), gaps.shape))
-    own = f"Your Q[{state}, {action}] is {theirs[state, action]:.6g}"
-    if step > 1 and recording.tables[step - 1] is None:
-        # Only the end was seen, so the place to look is this entry's last update.
-        step = int(max([1, *(np.flatnonzero(np.diff(ours[:, state, action])) + 1)]))
-        own += " at the end of the run"
-    before = (
-        recording.tables[step - 1] if recording.tables[step - 1] is not None else ours[step - 1]
-    )
-    assert before is not None
-    lines = _place(recording, step)
-    lines += _arithmetic(variant, path[step - 1], (state, action), before[state, action])
-    lines.append(f"{own}, where it should be {ours[-1, state, action]:.6g}.")
-    shown = [ours[n] if q is None else q for n, q in enumerate(recording.tables[: len(path) + 1])]
-    tape = _as_batch(recording, np.nan_to_num(shown, nan=0, posinf=1e99, neginf=-1e99))
-    return [each.replace("+ -", "- ").replace("- -", "+ ") for each in lines], FirstDifference(
-        recording.request, start, tape, ours, state, action
-    )
-
-
-def _place(recording: Recording, step: int) -> list[str]:
-    request, move = recording.request, recording.transitions[step - 1]
-    in_episode = sum(each.episode == move.episode for each in recording.transitions[:step])
     ending = (
-        "That terminated the episode." if move.terminated else "The episode was cut short there."
+        "That terminated the episode." if step.terminated else "The episode was cut short there."
     )
-    if move.next_action is not None:
-        ending = f"Its next action was {move.next_action} ({ACTIONS[move.next_action]})."
-    rates = f"alpha {request.alpha:g}, gamma {request.gamma:g}, lam {request.lam:g}"
+    if not step.ends:
+        ending = f"Its next action was {named(step.then_action)}."
+    lines = [f"The first difference is in {recording.env.name}."]
+    if isinstance(recording.env.env, SeededMaze):
+        given = recording.constants.given
+        rates = ", ".join(f"{name} {value:g}" for name, value in given.items())
+        lines = [
+            f"The first difference is on this maze{rates and ', with '}{rates}. "
+            "Its states are numbered row by row from 0.",
+            *(f"    {row}" for row in str(request.maze).splitlines()),
+        ]
+    elif recording.plan.is_helped:
+        lines[0] += (
+            " To see every kind of step, the check moved the agent to the goal's side now and then"
+            f"{', and cut some episodes short' if recording.env.limit else ''}."
+        )
     return [
-        f"The first difference is on this maze, with {rates} and epsilon {request.epsilon:.2f}. "
-        "Its states are numbered row by row from 0.",
-        *(f"    {row}" for row in str(request.maze).splitlines()),
-        f"Episode {move.episode}, step {in_episode}: the agent took action {move.action} "
-        f"({ACTIONS[move.action]}) in state {move.state}, came to state {move.went.next_state} and "
-        f"was paid {move.went.reward:g}. {ending}",
+        *lines,
+        f"Episode {len(ends) + 1}, step {number - max(ends, default=0)}: the agent took action "
+        f"{named(step.action)} in state {step.state}, came to state {step.next_state} and was paid "
+        f"{step.reward:g}. {ending}",
     ]
 
 
 def _arithmetic(
-    variant: Variant, branch: Branch, pair: tuple[int, int], before: float
+    variant: Variant, recording: Recording, followed: Followed, pair: int, before: float
 ) -> list[str]:
-    (alpha, gamma, *_), (memory, targets) = branch.schedule.rates, branch.update
-    entry, result = "Q[{}, {}]".format(*pair), f"{memory.q[pair]:.6g}"
-    if memory.q[pair] == before:
-        return [f"That step should leave {entry} as it was."]
+    (_, outcome, seen), env, gamma = followed, recording.env, variant.gamma
+    table, within = divmod(pair, env.states * env.actions)
+    entry = "Q{}[{}, {}]".format(
+        table + 1 if recording.tables > 1 else "", *divmod(within, env.actions)
+    )
+    ours = outcome.values.get(pair, before)
+    verdict = f"Your {entry} is {seen.get(pair, before):.6g}, where it should be {ours:.6g}."
+    if pair not in outcome.values:
+        return [f"That step should leave {entry} as it was.", verdict]
+    own = [each for each in outcome.updates if each.pair == pair] or outcome.updates
+    _, rewards, value, target, old, alpha = own[-1]
+    opening = "That step's update, or a replayed one," if variant.rule.plans else "The update"
     if variant.rule.waits_for == ONE_STEP:
-        (_, (reward,), next_value, total, old), e = targets[0], memory.e[pair]
-        delta = f"δ = {reward:g} + {gamma:g} × {next_value:.6g} - {old:.6g} = {total - old:.6g}"
-        trace = f" × the trace {e:.6g}" if variant.rule.traced else ""
-        update = f"{entry} = {before:.6g} + {alpha:.6g} × {total - old:.6g}{trace}"
-        if variant.has("true-online"):
-            update += " + the correction for Q_old"
-        return ["The update should be:", f"    {delta}", f"    {update} = {result}"]
-    _, rewards, next_value, total, old = [each for each in targets if each.pair == pair][-1]
-    terms = [f"{gamma**n:.4g} × {value:.6g}" for n, value in enumerate([*rewards, next_value])]
-    terms = [f"{rewards[0]:g}", *terms[1 : None if next_value else -1]]
-    terms = terms if len(terms) < 6 else [*terms[:3], "...", terms[-1]]
-    if variant.has("average") and memory.counts is not None:
-        alpha = 1 / memory.counts[pair]
+        first = f"δ = {rewards[0]:g} + {gamma:g} × {value:.6g} - {old:.6g} = {target - old:.6g}"
+        second = f"{before:.6g} + {alpha:.6g} × {target - old:.6g}"
+        second += f" × the trace {outcome.traces.sizes[pair]:.6g}" if variant.rule.traced else ""
+        second += " + the correction for Q_old" if variant.has("true-online") else ""
+    else:
+        terms = [f"{gamma**n:.4g} × {each:.6g}" for n, each in enumerate([*rewards, value])]
+        terms = [f"{rewards[0]:g}", *terms[1 : None if value else -1]]
+        terms = terms if len(terms) < 6 else [*terms[:3], "...", terms[-1]]
+        first = f"G = {' + '.join(terms)} = {target:.6g}"
+        second = f"{old:.6g} + {alpha:.6g} × ({target:.6g} - {old:.6g})"
     return [
-        "The update should be:",
-        f"    G = {' + '.join(terms)} = {total:.6g}",
-        f"    {entry} = {old:.6g} + {alpha:.6g} × ({total:.6g} - {old:.6g}) = {result}",
+        f"{opening} should be:",
+        f"    {first}",
+        f"    {entry} = {second} = {ours:.6g}",
+        verdict,
     ]
 
 
-def _as_batch(recording: Recording, tables: Floats) -> Batch:
-    steps, pairs = np.nonzero(np.diff(tables.reshape(len(tables), -1), axis=0))
-    moves, rows = recording.transitions, []
-    for index, move in enumerate(moves[: len(tables) - 1]):
-        then = moves[min(index + 1, len(moves) - 1)]
-        changes = int((steps <= index).sum())
-        rows.append(packed_move(changes, move.state, move.action, move.went, then.pair, move.ends))
-    values = tables.reshape(len(tables), -1)[steps + 1, pairs]
-    return Batch(np.frombuffer(b"".join(rows), MOVE_ROW), pairs.astype(np.int32), values, True)
+def _for_the_app(
+    variant: Variant, recording: Recording, maze: Maze, number: int, last: np.ndarray, pair: int
+) -> FirstDifference:
+    """The app numbers the actions in its own order."""
+    ours = [ACTIONS.index(each) for each in maze.action_order]
+    q, tables, rows = np.array(recording.start), [], []
+    pairs: list[int] = []
+    values: list[float] = []
+    for step in islice(recording.steps, number):
+        tables.append(q.copy())
+        q[list(step.changes)] = list(step.changes.values())
+        pairs += [each - each % 4 + ours[each % 4] for each in step.changes]
+        values += step.changes.values()
+        went, then = _move(maze, step, ours[step.action]), (step.then_state, ours[step.then_action])
+        rows.append(packed_move(len(pairs), step.state, ours[step.action], went, then, step.ends))
+    expected = np.nan_to_num([*tables, last]).reshape(number + 1, -1, 4)[:, :, np.argsort(ours)]
+    shown = np.clip(np.nan_to_num(values), -1e99, 1e99)
+    steps = Batch(np.frombuffer(b"".join(rows), MOVE_ROW), np.array(pairs, np.int32), shown, True)
+    request, epsilon = recording.plan.request, recording.steps[number - 1].epsilons[0]
+    rates = {"alpha": variant.alpha, "gamma": variant.gamma, "lam": variant.lam, "epsilon": epsilon}
+    known = {
+        name: rate for name, rate in rates.items() if isinstance(rate, float) and 0 < rate <= 1
+    }
+    limit = recording.env.limit or int(maze.learning["max_steps"])
+    request = request._replace(maze=replace(maze, learning={}), max_steps=limit, **known)
+    return FirstDifference(request, expected[0], steps, expected, pair // 4, ours[pair % 4])
+
+
+def _move(maze: Maze, step: Step, action: int) -> Move:
+    """After a slip, only the state that it came to is known."""
+    went = move(mdp_of(maze).flat, step.state, action, 1.0, step.next_state)
+    if went.next_state == step.next_state:
+        return went._replace(reward=step.reward)
+    ending = ARRIVED if maze.kinds.flat[step.next_state] == GOAL else TRAPPED
+    event = ending if step.terminated else MOVED
+    return Move(step.next_state, step.reward, event, action, step.next_state)

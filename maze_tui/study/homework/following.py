@@ -1,145 +1,133 @@
-"""Following a recording step by step with one variant of the rule, for as long as it fits."""
+"""Following a recording step by step with one variant of a rule, for as long as it fits.
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+Each step starts from the program's own Q, so one difference does not carry over into the next.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from maze_tui.base.arrays import Floats
-from maze_tui.study.homework.recording import Recording, Transition
-from maze_tui.study.homework.schedules import Schedule, fitted
+from maze_tui.study.homework.recording import Changes, Recording, Step
+from maze_tui.study.homework.step_sizes import StepSizes
 from maze_tui.study.homework.variants import (
-    Memory,
-    Rates,
-    RuleOutput,
+    FAINT_TRACE,
+    NO_TRACES,
+    Outcome,
+    Rule,
+    Traces,
     Variant,
-    as_they_see_it,
-    faded_traces,
-    next_actions,
-    updated,
 )
 
-# Loose enough for float32 tables.
-TOLERANCE = 2e-4
-# Many loops drop traces under 0.01, so with traces this share of the update may be missing.
-FAINT_TRACE = 0.02
-MOST_BRANCHES = 300
-SCHEDULED = "alpha-of-the-step", "alpha-of-each-pair", "epsilon-falls"
-
-
-class Branch(NamedTuple):
-    """One way in which the run may have gone, since not all of it can be seen."""
-
-    memory: Memory
-    schedule: Schedule
-    # The latest update, as the variant makes it.
-    update: RuleOutput
-    # How often it has had to assume an unseen a′ that was not a best one.
-    strays: int = 0
+# Relative to the numbers in an update. It is loose enough for tables of float32.
+PRECISION = 2e-6
+MOST_TRACES = 30
 
 
 class Followed(NamedTuple):
-    # Those that fit all that has been seen so far, and all that were tried for this step.
-    fitting: list[Branch]
-    tried: list[Branch]
+    fits: bool
+    # The one that fits, or else the nearest. In planning, that of the first write that does not.
+    outcome: Outcome
+    seen: Changes
 
 
-class TooManyBranchesError(Exception):
-    pass
+class Follower:
+    def __init__(self, variant: Variant, recording: Recording) -> None:
+        self._variant, self._recording, env = variant, recording, recording.env
+        self.q = list(recording.start)
+        self.sizes = StepSizes(variant.alpha, env.actions, PRECISION)
+        self._rule = Rule(variant, self.q, env.states, env.actions, self.sizes)
+        # For planning: what each pair has been seen to lead to, and the replays of other pairs.
+        self._model: dict[int, dict[object, Step]] = defaultdict(dict)
+        self.replays = 0
 
-
-def follow(
-    variant: Variant, recording: Recording, given_rates: Sequence[Rates] = ()
-) -> Iterator[Followed]:
-    """Ends with the first step that nothing fits. `given_rates` has those of each step."""
-    request, start = recording.request, recording.tables[0]
-    assert start is not None
-    memory = Memory(start, np.zeros_like(start))
-    rates = Rates(request.alpha, request.gamma, request.lam, request.epsilon)
-    branches = [Branch(memory, Schedule(rates, np.ones_like(start)), RuleOutput(memory, []))]
-    episode: list[Transition] = []
-    # A second draw explores about as often as the first does.
-    most_strays = 12 + 2 * recording.strays if variant.has("action-redrawn") else np.inf
-    for step, move in enumerate(recording.transitions):
-        seen = None if variant.has("updates-late") and not move.ends else recording.tables[step + 1]
-        episode.append(as_they_see_it(variant, move))
-        progress = Followed([], [])
-        for branch in branches:
-            if given_rates:
-                branch = branch._replace(schedule=branch.schedule._replace(rates=given_rates[step]))
-            values = branch.memory.q[move.went.next_state].tolist()
-            for action in next_actions(variant, branch.memory.q, episode[-1]):
-                strays = branch.strays + (most_strays < np.inf and values[action] < max(values))
-                if strays <= most_strays:
-                    _grow(
-                        variant,
-                        branch._replace(strays=strays),
-                        episode,
-                        move,
-                        action,
-                        seen,
-                        progress,
-                    )
-        branches = progress.fitting if seen is None else _distinct(progress.fitting)
-        if len(branches) > MOST_BRANCHES:
-            raise TooManyBranchesError
-        yield progress._replace(fitting=branches)
-        if not branches:
-            return
-        if move.ends:
-            episode = []
-
-
-def _grow(
-    variant: Variant,
-    branch: Branch,
-    episode: list[Transition],
-    move: Transition,
-    next_action: int,
-    seen: Floats | None,
-    progress: Followed,
-) -> None:
-    before, schedule = branch.memory.q, branch.schedule
-    update_with = partial(
-        updated, variant, memory=branch.memory, episode=episode, next_action=next_action
-    )
-    update = update_with(schedule.rates)
-    progress.tried.append(Branch(update.memory, schedule, update))
-    if seen is not None:
-        margin = TOLERANCE * (1 + np.abs(before))
-        if variant.rule.traced:
-            margin = margin + FAINT_TRACE * np.abs(seen - before).max()
-        if variant.has(*SCHEDULED):
-            if not (found := fitted(variant, schedule, update_with, before, seen, margin)):
+    def __iter__(self) -> Iterator[Followed]:
+        """Ends with the first step that does not fit. Until the next is asked for, `q` is older."""
+        episode: list[Step] = []
+        possible, spare_strays = [NO_TRACES], 12.0
+        for step in self._recording.steps:
+            first_state = (episode[0] if episode else step).state
+            episode.append(self._rule.as_they_see_it(step, first_state))
+            if self._variant.rule.plans:
+                followed = self._planned(episode[-1])
+            else:
+                followed, fitting = self._matched(episode, possible, step.changes)
+                possible = []
+                for traces in fitting:
+                    faded = self._rule.faded(traces, step, step.changes)
+                    possible += [each for each in faded if each not in possible]
+                del possible[MOST_TRACES:]
+            if self._variant.has("action-redrawn") and not step.terminated:
+                # A second draw explores about as often as the first does.
+                row, updates = self._rule.row(step.next_state), followed.outcome.updates
+                spare_strays += 2 * (not step.ends and row[step.then_action] < max(row))
+                spare_strays -= bool(updates) and updates[0].next_value < max(row)
+                followed = followed._replace(fits=followed.fits and spare_strays >= 0)
+            yield followed
+            if not followed.fits:
                 return
-            update, schedule = found
-        elif not (np.abs(update.memory.q - seen) <= margin).all():
-            return
-    after = update.memory.q if seen is None else seen
-    for e in faded_traces(variant, schedule.rates, update.memory.e, before, after, move):
-        progress.fitting.append(
-            Branch(update.memory._replace(q=after, e=e), schedule, update, branch.strays)
-        )
+            self._apply(step.changes)
+            if step.ends:
+                episode = []
 
+    def _matched(
+        self, episode: list[Step], possible: list[Traces], seen: Changes
+    ) -> tuple[Followed, list[Traces]]:
+        fitting, tried = [], []
+        for traces in possible:
+            for outcome in self._rule.outcomes(episode, traces, seen):
+                if self._fits(outcome, seen):
+                    if not fitting:
+                        self.sizes.keep()
+                    fitting.append(outcome)
+                    break
+                tried.append(outcome)
+        if fitting:
+            return Followed(True, fitting[0], seen), [each.traces for each in fitting]
+        nearest = min(tried, key=lambda each: max(self.gaps(each, seen).values()))
+        return Followed(False, nearest, seen), []
 
-def _distinct(branches: list[Branch]) -> list[Branch]:
-    """They all have the Q that was seen. Of those with the same traces, the freest is kept."""
-    if len(branches) < 2:
-        return branches
-    kept: dict[bytes, Branch] = {}
-    for branch in branches:
-        key = np.append(branch.memory.e, 1000 * branch.memory.q_old).round(2).tobytes()
-        if other := kept.get(key):
-            branch = other._replace(schedule=other.schedule.or_else(branch.schedule))
-        kept[key] = branch
-    return list(kept.values())
+    def _planned(self, step: Step) -> Followed:
+        """Each write is the real update, or the update of a step that has happened before."""
+        actions = self._recording.env.actions
+        own = actions * step.state + step.action
+        self._model[own][step.reward, step.next_state, step.terminated] = step
+        real, _ = self._matched([step], [NO_TRACES], {})
+        for write in step.writes:
+            if not real.fits and (now := self._matched([step], [NO_TRACES], write)[0]).fits:
+                real = now
+            else:
+                pair = next(iter(write))
+                replayed = reversed(self._model[pair].values() or [step])
+                tries = [self._matched([each], [NO_TRACES], write)[0] for each in replayed]
+                if not any(each.fits for each in tries):
+                    return tries[0]
+                self.replays += pair != own
+            self._apply(write)
+        return real
 
+    def gaps(self, outcome: Outcome, seen: Changes) -> Changes:
+        """How far each value is from the outcome's, beyond what rounding explains."""
+        q, values, scale, faint_margin = self.q, outcome.values, 0.0, 0.0
+        for each in outcome.updates:
+            scale = max(scale, abs(each.target), abs(each.old), abs(each.next_value))
+            if outcome.traces.faint:
+                drift = abs(each.old - values[each.pair]) / max(each.alpha, 1e-9)
+                faint_margin = (
+                    2 * FAINT_TRACE * each.alpha * max(drift, abs(each.target - each.old))
+                )
+        gaps, faint, floor = {}, outcome.traces.faint, self._recording.resolution
+        for pair in values.keys() | seen.keys():
+            theirs, ours = seen.get(pair, q[pair]), values.get(pair, q[pair])
+            if theirs - theirs != 0 and pair in seen:
+                gaps[pair] = float("inf")
+            elif ours == ours and theirs == theirs:  # A value that is not known proves nothing.
+                margin = PRECISION * (scale + abs(theirs)) + floor
+                gaps[pair] = abs(theirs - ours) - margin - (faint_margin if pair in faint else 0)
+        return gaps
 
-def ending(variant: Variant, recording: Recording) -> list[Branch] | None:
-    """The branches that fit the whole recording. None if too much was unseen to tell."""
-    try:
-        *_, progress = follow(variant, recording)
-    except TooManyBranchesError:
-        return None
-    return progress.fitting
+    def _fits(self, outcome: Outcome, seen: Changes) -> bool:
+        return max(self.gaps(outcome, seen).values(), default=0) <= 0
+
+    def _apply(self, changes: Changes) -> None:
+        for pair, value in changes.items():
+            self.q[pair] = value

@@ -32,13 +32,28 @@ EXTRA_CUTS = Finding(
     "The traces are sometimes cut although the next action is a best one, as in a tie. That is "
     "safe. It slows learning early on, when most actions are tied.",
 )
+EPSILON_IS_GREED = Finding(
+    "ε is the chance to exploit",
+    "Your ε is the chance to take a best action. That works, but most books use ε for the chance "
+    "to explore, so their values of ε are not yours.",
+)
+IGNORES_TRUNCATED = Finding(
+    "truncated is ignored",
+    "It steps on when `truncated` is true. It was never seen to pass the environment's own limit, "
+    "but that hurts in an environment with a shorter one.",
+)
+UNSEEN_START = Finding(
+    "starting values not seen",
+    "Q has no entry for a pair until that is first updated, and a missing one does not count as "
+    "0. So the steps that read a missing entry could not be checked.",
+)
 
 
-def on_own_alpha(alpha: float) -> Finding:
+def on_own_constant(symbol: str, value: float) -> Finding:
     return Finding(
-        "α is not the one given",
-        f"The step size is always {alpha:.3g}, whatever alpha is given. That hurts as soon as "
-        "someone wants to compare step sizes.",
+        f"{symbol} is not the one given",
+        f"Its {symbol} is always {value:.3g}, whatever it is given. That hurts as soon as someone "
+        "wants to compare settings.",
     )
 
 

@@ -1,136 +1,273 @@
-"""In the student's own process: record the exercises, and give the two verdicts."""
+"""In the student's own process: find the loops, record them, and give the two verdicts."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from maze_tui.base.arrays import Floats
-from maze_tui.observing.child import watched_over
-from maze_tui.observing.script import Script
+from maze_tui.base.text import counted
+from maze_tui.observing.program import Entry, Program
+from maze_tui.observing.tape import Request
+from maze_tui.observing.trial import Loop, attempts
 from maze_tui.study.homework import habits
-from maze_tui.study.homework.choices import Exploring, choices_in, judge_exploring
-from maze_tui.study.homework.diagnosis import Diagnosis, diagnose, right_variants
+from maze_tui.study.homework.choices import Exploring, judge_exploring
+from maze_tui.study.homework.constants import SYMBOLS
+from maze_tui.study.homework.diagnosis import Diagnosis, diagnose
 from maze_tui.study.homework.difference import first_difference
-from maze_tui.study.homework.following import TooManyBranchesError, follow
-from maze_tui.study.homework.mistakes import INTEGER_TABLE, STEPS_ON
-from maze_tui.study.homework.recording import Exercises, Recording, record_exercises
+from maze_tui.study.homework.evidence import doubt_about
+from maze_tui.study.homework.exercises import greedier, longer, plans_for, request_for
+from maze_tui.study.homework.recording import Plan, Recording, record
 from maze_tui.study.homework.report import Finding, Report
-from maze_tui.study.homework.starting_values import filled_in, possible_defaults
+from maze_tui.study.homework.starting_values import filled_in
+from maze_tui.study.homework.step_sizes import AVERAGE, FALLING
 from maze_tui.study.homework.update_rules import CHECKABLE, N_STEPS, UpdateRule
 from maze_tui.study.homework.variants import Variant
+from maze_tui.study.mistakes import MISTAKES
 
+MOST_LOOPS = 4
 _FORMS = {
     "true-online": "It is true online SARSA(λ).",
     "replacing": "It uses replacing traces.",
     "dutch": "It uses dutch traces.",
     "every-visit": "It learns from every visit, and not only the first.",
-    "average": "It averages the returns, and so has no use for alpha.",
     "no-bootstrap": "Where an episode is cut short, it takes the rest of the return to be 0.",
+    "done-is-end": "It takes a timeout for the end, as the old Gym's `done` does.",
 }
-_OF_ANOTHER_RULE = "only-current-pair", "max-as-target", "chosen-as-target", "cut-missing"
-UNSEEN = (
-    "Your Q could not be seen while it was learning, so the check had to assume that it starts at "
-    "0 and that alpha stays as given. If that is not so, keep Q in a variable and return that."
+NO_TABLE = (
+    "No table of Q was found among its variables. Keep Q in a variable or an attribute, with a "
+    "value for each state and action, and make it before the first step."
 )
 
 
 def judge_file(
-    send: Callable[[object], None], path: Path, algorithm: str, seed: int, n: int
+    send: Callable[[object], None], path: Path, algorithm: str | None, seed: int, n: int
 ) -> None:
-    with watched_over(path):
-        exercises = record_exercises(Script(path), seed, n)
-    send(judged(exercises, CHECKABLE[algorithm]))
+    program = Program(path)
+    if not (report := judged(program.entries(), algorithm, seed, n)):
+        raise program.nothing_seen()
+    send(report)
 
 
-@np.errstate(all="ignore")
-def judged(raw: Exercises, rule: UpdateRule) -> Report:
-    integers = any(each.holds_integers for each in raw.all)
-    readings = [_with_default(raw, each) for each in possible_defaults(raw.for_updates[0])]
-    found = ((each, None if integers else diagnose(rule, each)) for each in readings)
-    exercises, diagnosis = next((pair for pair in found if pair[1]), (readings[0], None))
-    is_right = diagnosis is not None and not diagnosis.mistakes
-    mistakes = [INTEGER_TABLE] if integers else list(diagnosis.mistakes if diagnosis else ())
-    difference = None
-    if diagnosis and is_right:
-        details = _about_a_right_update(diagnosis.done, exercises)
-    else:
-        right = right_variants(rule, exercises)
-        details, difference = first_difference(right, diagnosis, exercises.for_updates) or (
-            [],
-            None,
-        )
-    if exercises.never_learns:
-        details.insert(0, "Your Q never changes. Is the update still missing?")
-    elif not (is_right or integers):
-        details += _other_algorithm(exercises, rule, diagnosis) or (
-            [] if diagnosis or raw.sees_q else [UNSEEN]
-        )
-    if any(move.is_cut and not move.ends for each in raw.all for move in each.transitions):
-        mistakes.append(STEPS_ON)
-    exploring = _exploring(exercises, diagnosis) if diagnosis or (integers and raw.sees_q) else None
-    if exploring and not exploring.is_sound:
-        details.insert(0, exploring.evidence)
-        mistakes += filter(None, [exploring.mistake])
-    notes = [*(exploring.notes if exploring else ()), *(diagnosis.notes if diagnosis else ())]
-    start = exercises.for_updates[0].tables[0]
-    if start is not None and start.any():
-        values = start[exercises.for_updates[0].request.maze.standable.ravel()]
-        notes.append(habits.on_starting_values(values.min(), values.max()))
-    named = tuple(Finding(each.name, each.fix) for each in mistakes)
-    verdicts = is_right, exploring.is_sound if exploring else None
-    return Report(
-        "", rule.name, *verdicts, tuple(details), named, tuple(notes), first_difference=difference
+def judged(entries: list[Entry], algorithm: str | None, seed: int, n: int) -> Report | None:
+    """The first way of starting it that gives a verdict counts. None if it never steps."""
+    request, undecided = request_for(seed, n), None
+    for loops in attempts(entries, request):
+        reports = [_Judge(each, algorithm, request).report() for each in loops[:MOST_LOOPS]]
+        report = _of_several(loops, reports, algorithm)
+        if report.is_judged:
+            return report
+        undecided = undecided or report
+    return undecided
+
+
+def _of_several(loops: list[Loop], reports: list[Report], algorithm: str | None) -> Report:
+    """Every loop must pass, but for those that are another algorithm than the one asked for."""
+    asked = [each for each in reports if not each.other_algorithm] or reports
+    report = min(asked, key=lambda each: (each.ok, not each.is_judged))
+    if len(loops) == 1:
+        return report
+    line = next(line for _, line in _differing(loops, reports.index(report)))
+    which = (
+        f"It has {len(loops)} loops that learn, of which {len(reports)} were checked. "
+        f"This is about the one that starts from line {line}."
     )
+    return replace(report, details=(which, *report.details))
 
 
-def _with_default(raw: Exercises, default: float) -> Exercises:
-    *for_updates, mixed, random = (filled_in(each, default) for each in raw.all)
-    greedy, settling = for_updates[-len(raw.greedy) :], filled_in(raw.settling, default)
-    return Exercises(for_updates, greedy, mixed, random, raw.sees_q, settling)
+def _differing(loops: list[Loop], index: int) -> list[tuple[str, int]]:
+    """The calls that lead to one loop and not to all the others."""
+    site = loops[index].site
+    return [each for each in site if not all(each in loop.site for loop in loops)] or [*site]
 
 
-def _about_a_right_update(variant: Variant, exercises: Exercises) -> list[str]:
-    steps = sum(len(each.transitions) for each in exercises.for_updates)
-    forms = [sentence for word, sentence in _FORMS.items() if variant.has(word)]
-    if variant.rule.waits_for == N_STEPS:
-        forms.append(f"Its n is {variant.n}.")
-    runs = len(exercises.for_updates)
-    return [" ".join([f"Your Q matches ours over {steps:,} steps in {runs} runs.", *forms])]
+class _Judge:
+    def __init__(self, loop: Loop, algorithm: str | None, request: Request) -> None:
+        self._loop, self._asked = loop, CHECKABLE[algorithm] if algorithm else None
+        self._plans = plans_for(loop, request)
+        # What an entry counts as that a dict does not have yet.
+        self._default = 0.0
+        self._raw: list[Recording] = []
+        self._recordings: list[Recording] = []
+
+    def report(self) -> Report:
+        name = self._asked.name if self._asked else ""
+        if not self._loop.places:
+            return Report("", name, details=(NO_TABLE,))
+        self._record(*self._plans)
+        if not any(each.steps for each in self._recordings):
+            return Report("", name, details=("It took only one step.",))
+        diagnosis = self._diagnosis()
+        doubt = doubt_about(diagnosis.meant, self._recordings) if diagnosis.is_right else None
+        if doubt and not doubt.is_fault:
+            self._record(longer(self._plans[0]))
+            diagnosis = self._diagnosis()
+            doubt = doubt_about(diagnosis.meant, self._recordings) if diagnosis.is_right else None
+        report = Report("", name or diagnosis.meant.rule.name, is_asked=bool(name))
+        if doubt:
+            verdict = False if doubt.is_fault else None
+            report = replace(report, update_is_right=verdict, details=(doubt.text,))
+        elif diagnosis.is_right:
+            details = (self._about(diagnosis.meant),)
+            report = replace(report, update_is_right=True, details=details)
+        else:
+            report = self._with_difference(report, diagnosis)
+        exploring = self._exploring(diagnosis)
+        keys = [*diagnosis.mistakes, *self._other_mistakes(), exploring.mistake]
+        return replace(
+            report,
+            exploring_is_sound=exploring.is_sound,
+            details=(*filter(None, [exploring.evidence]), *report.details),
+            mistakes=tuple(Finding(*MISTAKES[key][:2]) for key in keys if key),
+            notes=(*exploring.notes, *self._notes(diagnosis)),
+        )
+
+    def _record(self, *plans: Plan) -> None:
+        """Planning makes many updates in a step, so it is recorded line by line, and for less."""
+        if self._asked and self._asked.plans:
+            plans = tuple(each._replace(by_line=True, steps=each.steps // 2) for each in plans)
+        new = [record(self._loop, each) for each in plans]
+        self._raw += new
+        self._recordings += [filled_in(each, self._default) for each in new]
+
+    def _rules(self, asked: UpdateRule | None) -> list[UpdateRule]:
+        tables = self._recordings[0].tables
+        by_line = self._recordings[0].plan.by_line
+        possible = [
+            e for e in CHECKABLE.values() if e.tables == tables and (by_line or not e.plans)
+        ]
+        return [asked] if asked in possible else possible
+
+    def _diagnosis(self) -> Diagnosis:
+        rules = self._rules(self._asked)
+        found = diagnose(rules, self._recordings)
+        if self._asked and self._asked not in rules:
+            return Diagnosis(found.meant, None)
+        if found.done:
+            return found
+        if not self._asked and (planner := self._as_planner()):
+            self._asked, self._raw, self._recordings = (
+                planner._asked,
+                planner._raw,
+                planner._recordings,
+            )
+            return diagnose(self._rules(self._asked), self._recordings)
+        if any(math.isnan(q) for q in self._raw[0].start):
+            unknown = [filled_in(each, math.nan) for each in self._raw]
+            if (other := diagnose(rules, unknown, most_mistakes=0)).is_right:
+                self._default, self._recordings = math.nan, unknown
+                return other
+        return found
+
+    def _as_planner(self) -> _Judge | None:
+        """If it changes pairs of earlier episodes, or of none, one at a time."""
+        if not any(len(step.changes) > 1 for each in self._recordings for step in each.steps):
+            return None
+        planner = next(name for name, rule in CHECKABLE.items() if rule.plans)
+        judge = _Judge(self._loop, planner, self._plans[0].request)
+        judge._record(*self._plans)
+        return judge if diagnose(judge._rules(judge._asked), judge._recordings).done else None
+
+    def _with_difference(self, report: Report, diagnosis: Diagnosis) -> Report:
+        lines, difference = first_difference(diagnosis.meant, self._recordings)
+        if self._asked and self._asked.tables != self._recordings[0].tables:
+            tables = counted(self._recordings[0].tables, "table")
+            lines = [
+                f"It learns in {tables} of Q, and {self._asked.name} has {self._asked.tables}."
+            ]
+        other = None
+        if not any(step.changes for each in self._recordings for step in each.steps):
+            lines.insert(0, "Your Q never changes. Is the update still missing?")
+        elif report.is_asked:
+            found = diagnose(self._rules(None), self._recordings, most_mistakes=0)
+            if found.is_right and not doubt_about(found.meant, self._recordings):
+                other = found.meant.rule.name
+                lines.append(
+                    f"It is a right {other}. If you meant that, add `--algorithm {other}`."
+                )
+        return replace(
+            report,
+            update_is_right=False,
+            details=tuple(lines),
+            first_difference=difference,
+            other_algorithm=other,
+        )
+
+    def _exploring(self, diagnosis: Diagnosis) -> Exploring:
+        """A loop that has lost track of its state, or of its Q, shows nothing of how it chooses."""
+        is_followed = diagnosis.done or self._recordings[0].holds_integers
+        if not is_followed or "stuck-at-start" in diagnosis.mistakes:
+            return Exploring(None)
+        recordings = list(self._recordings)
+        for more in (greedier(self._plans[0]), longer(greedier(self._plans[0]))):
+            if (
+                found := judge_exploring(recordings)
+            ).is_sound is not None or not diagnosis.is_right:
+                return found
+            recordings.append(filled_in(record(self._loop, more), self._default))
+        return judge_exploring(recordings)
+
+    def _other_mistakes(self) -> list[str]:
+        lengths = [length for each in self._recordings for length in _episode_lengths(each)]
+        steps = [step for each in self._recordings for step in each.steps]
+        found = {
+            "integer-table": self._recordings[0].holds_integers,
+            "steps-on": any(
+                max(_episode_lengths(each)) > each.env.limit
+                for each in self._recordings
+                if each.env.limit
+            ),
+            "one-step-episodes": max(lengths) == 1 and not all(each.terminated for each in steps),
+            "q-not-returned": self._loop.returns_q is False,
+        }
+        return [key for key, is_made in found.items() if is_made]
+
+    def _notes(self, diagnosis: Diagnosis) -> list[Finding]:
+        notes, first = [], self._recordings[0]
+        if done := diagnosis.done:
+            notes += [habits.EXTRA_CUTS] * done.has("cuts-on-ties", "cuts-freely")
+            notes += [habits.ALPHA_FALLS] * (done.alpha in FALLING or _averages_steps(done))
+            for name, value in _constants_of(done).items():
+                if value != first.constants.given.get(name, value):
+                    notes.append(habits.on_own_constant(SYMBOLS[name], value))
+        ignores = any(e.truncated and not e.ends for r in self._recordings for e in r.steps)
+        notes += [habits.IGNORES_TRUNCATED] * (ignores and "steps-on" not in self._other_mistakes())
+        notes += [habits.UNSEEN_START] * math.isnan(self._default)
+        pairs = {first.env.actions * each.state + each.action for each in first.steps}
+        if any(start := [q for pair in pairs if math.isfinite(q := first.start[pair])]):
+            notes.append(habits.on_starting_values(min(start), max(start)))
+        return notes
+
+    def _about(self, variant: Variant) -> str:
+        steps, runs = sum(len(each.steps) for each in self._recordings), len(self._recordings)
+        where = f"in {self._recordings[0].env.name}" if self._loop.has_own_env else "in small mazes"
+        values = ", ".join(
+            f"{SYMBOLS[k]} {value:.4g}" for k, value in _constants_of(variant).items()
+        )
+        sentences = [
+            f"Your Q matches ours over {steps:,} steps of {runs} runs {where}, with {values}."
+        ]
+        sentences += [sentence for word, sentence in _FORMS.items() if variant.has(word)]
+        if variant.alpha == AVERAGE:
+            sentences.append("It averages the returns, and so has no use for alpha.")
+        if variant.rule.waits_for == N_STEPS:
+            sentences.append(f"Its n is {variant.n}.")
+        return " ".join(sentences)
 
 
-def _other_algorithm(
-    exercises: Exercises, asked: UpdateRule, diagnosis: Diagnosis | None
-) -> list[str]:
-    if diagnosis and not diagnosis.done.has(*_OF_ANOTHER_RULE):
-        return []
-    for rule in CHECKABLE.values():
-        if rule is not asked and diagnose(rule, exercises, most_mistakes=0):
-            return [f"It is a right {rule.name}. If you meant that, add `--algorithm {rule.name}`."]
-    return []
+def _averages_steps(variant: Variant) -> bool:
+    return variant.alpha == AVERAGE and "bootstrapping" in variant.rule.traits
 
 
-def _exploring(exercises: Exercises, diagnosis: Diagnosis | None) -> Exploring | None:
-    """With the wrong state in hand, its choices say nothing of how it means to choose."""
-    if diagnosis and diagnosis.done.has("stuck-at-start"):
-        return None
+def _constants_of(variant: Variant) -> dict[str, float]:
+    used = {
+        name: getattr(variant, name) for name in SYMBOLS if name != "lam" or variant.rule.traced
+    }
+    return {name: value for name, value in used.items() if isinstance(value, float)}
 
-    def tables_of(recording: Recording) -> list[Floats]:
-        tables = [each for each in recording.tables if each is not None]
-        if exercises.sees_q or not diagnosis:
-            return tables
-        del tables[1:]
-        with suppress(TooManyBranchesError):
-            for fitting, _ in follow(diagnosis.done, recording):
-                if len(fitting) != 1:
-                    break
-                tables.append(fitting[0].memory.q.round(9))
-        return tables
 
-    *greedy, mixed, random = (
-        choices_in(each, tables_of(each))
-        for each in (*exercises.greedy, exercises.mixed, exercises.random)
-    )
-    together = [choice for choices in greedy for choice in choices]
-    return judge_exploring(together, mixed, random, exercises.mixed.request.epsilon)
+def _episode_lengths(recording: Recording) -> Sequence[int]:
+    lengths = [0]
+    for step in recording.steps:
+        lengths[-1] += 1
+        lengths += [0] * step.ends
+    return lengths

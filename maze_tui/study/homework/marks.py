@@ -8,8 +8,7 @@ from pathlib import Path
 from maze_tui.base.errors import InputError
 from maze_tui.base.files import FileKind, begins_with, writing_table
 from maze_tui.base.text import inert
-from maze_tui.base.user_code import read_source
-from maze_tui.observing.script import top_level_names
+from maze_tui.observing.source import SUFFIXES, read_program, top_level_names
 from maze_tui.study.homework.report import Report
 
 COLUMNS = "file", "algorithm", "result", "update", "exploring", "mistakes", "notes", "details"
@@ -18,7 +17,7 @@ _NOT_HOMEWORK = re.compile(r"\..*|__pycache__|__MACOSX|venv|site-packages|__init
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
-    """A folder stands for the Python files in it, at any depth."""
+    """A folder stands for the Python files and notebooks in it, at any depth."""
     found = []
     for path in paths:
         if not path.is_dir():
@@ -26,12 +25,13 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
             continue
         inside = [
             each
-            for each in sorted(path.rglob("*.[pP][yY]"))
-            if each.is_file()
+            for each in sorted(path.rglob("*"))
+            if each.suffix.lower() in SUFFIXES
+            and each.is_file()
             and not any(map(_NOT_HOMEWORK.fullmatch, each.relative_to(path).parts))
         ]
         if not inside:
-            raise InputError(f"{path}: there is no .py file in this folder")
+            raise InputError(f"{path}: there is no .py file or notebook in this folder")
         found += _without_helpers(inside)
     return list(dict.fromkeys(found))
 
@@ -41,7 +41,7 @@ def _without_helpers(files: list[Path]) -> list[Path]:
     sources = dict.fromkeys(files, "")
     for each in files:
         with suppress(InputError, OSError):
-            sources[each] = read_source(each)
+            sources[each] = read_program(each)
     imported = {
         each.with_name(f"{name}.py")
         for each, source in sources.items()
@@ -52,10 +52,6 @@ def _without_helpers(files: list[Path]) -> list[Path]:
     ]
 
 
-def result_of(report: Report) -> str:
-    return "error" if report.error else "pass" if report.ok else "fail"
-
-
 def write_marks(path: Path, reports: Sequence[Report]) -> None:
     with writing_table(path, MARKS) as writer:
         writer.writerow(COLUMNS)
@@ -64,5 +60,5 @@ def write_marks(path: Path, reports: Sequence[Report]) -> None:
             exploring = {True: "sound", False: "not sound", None: ""}[report.exploring_is_sound]
             notes = "; ".join(each.name for each in report.notes)
             details = report.error or " ".join(each.strip() for each in report.details)
-            row = report.file, report.algorithm, result_of(report), update, exploring
+            row = report.file, report.algorithm, report.result, update, exploring
             writer.writerow(map(inert, (*row, report.diagnosis or "", notes, details)))

@@ -1,153 +1,225 @@
-"""Running the student's `train` on small mazes, and writing down its moves and its Q."""
+"""Running a program, and writing down the steps of one of its loops with their changes to Q."""
 
-from dataclasses import dataclass
+import math
+import random
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
-from types import FrameType
-from typing import NamedTuple
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from maze_tui.base.arrays import Floats
-from maze_tui.maze.grid import SYMBOLS, Maze
-from maze_tui.maze.mdp import Move, ends_episode
-from maze_tui.maze.rules import Rules
-from maze_tui.observing.finding_q import TRIAL_EPISODES, FoundQ, find_q, returned_table
-from maze_tui.observing.recorder import Enough, Taken, Train, record
+from maze_tui.observing.program import Execution
 from maze_tui.observing.tape import Request
+from maze_tui.observing.trial import MONITORING_TOOL, Loop, monitoring, reader_for
+from maze_tui.observing.variables import is_library, is_number
+from maze_tui.observing.watching import Enough, Observer, Taken, Watched
+from maze_tui.study.homework.constants import Constants, constants_in
 
-# A schedule may divide by ε, so the runs without exploring have this in place of 0.
-ALMOST_NEVER = 1e-9
-# A loop that goes on so long after `truncated` has been seen to ignore it.
-STEPS_PAST_THE_CUT = 30
-
-
-def _maze(*rows: str) -> Maze:
-    """All are 4×4, the size that a table made for FrozenLake has. Every move pays something."""
-    cells = np.array([[SYMBOLS.index(each) for each in row] for row in rows], np.uint8)
-    return Maze(cells, Rules(goal=7.3, trap=-4.1, wall=-1.7, step=-0.6), name="exercise")
-
-
-NOOK = _maze("S..#", ".TG#", "####", "####")
-ROOM = _maze("S...", "....", "....", "...G")
+# New values, by pair. A pair is `actions * state + action`, and a second table follows the first.
+Changes = dict[int, float]
+# A fresh Q after so many episodes begins another experiment. Sooner, it is Q being lost.
+EPISODES_OF_A_RUN = 20
+# In a helped run: the chance of a step to be taken beside the goal, and of an episode to be cut.
+BESIDE_GOAL, CUT_EARLY = 0.15, 0.25
 
 
-class Transition(NamedTuple):
-    episode: int
+class Step(NamedTuple):
     state: int
     action: int
-    went: Move
-    # Whether the environment said `truncated`, and whether the loop ended the episode.
-    is_cut: bool
+    reward: float
+    next_state: int
+    terminated: bool
+    truncated: bool
+    # Whether the program then began a new episode, and the state and action of its next step.
     ends: bool
-    next_action: int | None
+    then_state: int
+    then_action: int
+    changes: Changes
+    # Those changes line by line, if they were recorded so.
+    writes: list[Changes]
+    # The program's variable ε at this step and the next, or NaN if it has none.
+    epsilons: tuple[float, float] = (math.nan, math.nan)
 
-    @property
-    def pair(self) -> tuple[int, int]:
-        return self.state, self.action
 
-    @property
-    def terminated(self) -> bool:
-        return ends_episode(self.went.event)
+class Plan(NamedTuple):
+    request: Request
+    steps: int
+    # Whether steps are taken from beside the goal now and then, and episodes cut early.
+    is_helped: bool = False
+    # What the program's variable ε is held down to.
+    most_epsilon: float = math.inf
+    by_line: bool = False
 
 
 @dataclass(frozen=True)
 class Recording:
-    request: Request
-    transitions: list[Transition]
-    # Their Q at the start and after each step, where it was seen. It is NaN where a dict or a
-    # DataFrame had no entry yet.
-    tables: list[Floats | None]
-    holds_integers: bool
+    plan: Plan
+    env: Watched
+    constants: Constants
+    # It is NaN where a dict or a DataFrame had no entry yet.
+    start: list[float]
+    steps: list[Step] = field(repr=False)
+    holds_integers: bool = False
+
+    @property
+    def tables(self) -> int:
+        return len(self.start) // (self.env.states * self.env.actions)
 
     @cached_property
-    def strays(self) -> int:
-        """Actions that were not best ones. Where Q was not seen, ε says how many to expect."""
-        pairs, epsilon = zip(self.tables, self.transitions, strict=False), self.request.epsilon
-        return round(sum(epsilon if q is None else q[m.pair] < q[m.state].max() for q, m in pairs))
+    def resolution(self) -> float:
+        """The last decimal place, in a program that rounds its values."""
+        values = {value for each in self.steps for value in each.changes.values()}
+        for places in range(3, 9):
+            if len(values) > 30 and all(round(each, places) == each for each in values):
+                return 10.0**-places
+        return 1e-30
 
 
-class Exercises(NamedTuple):
-    for_updates: list[Recording]
-    # With ε almost 0, with ε between 0 and 1, and with ε 1.
-    greedy: list[Recording]
-    mixed: Recording
-    random: Recording
-    # False if Q could be seen only once it was returned.
-    sees_q: bool
-    # With a large α, so that Q settles on its targets.
-    settling: Recording
-
-    @property
-    def all(self) -> list[Recording]:
-        return [*self.for_updates, self.mixed, self.random]
-
-    @property
-    def never_learns(self) -> bool:
-        return all(np.array_equal(each.tables[0], each.tables[-1]) for each in self.all)  # type: ignore[arg-type]
+def record(loop: Loop, plan: Plan) -> Recording:
+    """The program's last step is left out, since anything may be done to Q after it."""
+    recorder = _Recorder(loop, plan)
+    with recorder.monitoring:
+        loop.entry(recorder.execution)
+    return recorder.recording()
 
 
-def record_exercises(train: Train, seed: int, n: int) -> Exercises:
-    usual = Request(NOOK, 30, alpha=0.35, gamma=0.8, lam=0.7, epsilon=0.5, max_steps=6, n=n)
-    found = find_q(train, usual._replace(seed=seed), missing=np.nan)
-    room = usual._replace(maze=ROOM, alpha=0.25, gamma=0.9, lam=0.6)
-    if found.place:
-        updates = [usual, room._replace(episodes=20, max_steps=14, epsilon=0.3)]
-        mixed, random = (
-            room._replace(episodes=100, max_steps=8),
-            room._replace(episodes=300, max_steps=4),
-        )
-    else:
-        # Each truncation hides an action, so there can be only a few in a run.
-        short = product(((1, 3), (2, 3), (1, 6), (2, 4), (3, 3)), (NOOK, ROOM), (0.5, 0.9))
-        updates = [
-            usual._replace(maze=maze, episodes=count, max_steps=cut, epsilon=epsilon)
-            for (count, cut), maze, epsilon in short
-        ]
-        updates.append(usual)
-        mixed = random = usual._replace(episodes=50, max_steps=200)
-    updates.append(usual._replace(episodes=12, max_steps=60, alpha=0.2, gamma=0.95, lam=0.5))
-    greedy = [room._replace(episodes=4, max_steps=40, epsilon=ALMOST_NEVER)] * 3
-    requests = [*updates, *greedy, mixed._replace(epsilon=0.3), random._replace(epsilon=1.0)]
-    requests.append(usual._replace(episodes=60, alpha=0.9, lam=0.0, epsilon=0.3))
-    *recordings, with_some, with_all, settling = (
-        _recording(train, found, each._replace(seed=(seed + number) % 2**32))
-        for number, each in enumerate(requests)
-    )
-    with_none = recordings[-len(greedy) :]
-    return Exercises(recordings, with_none, with_some, with_all, bool(found.place), settling)
+class _Recorder(Observer):
+    def __init__(self, loop: Loop, plan: Plan) -> None:
+        self._loop, self._plan, self._random = loop, plan, random.Random(plan.request.seed)
+        self.execution, self.monitoring = Execution(plan.request, self), ExitStack()
+        self._steps: list[Step] = []
+        self._writes: list[Changes] = []
+        self._epsilons: list[list[float]] = []
+        self._latest: Taken | None = None
+        self._frames: list[FrameType] = []
+        self._episodes, self._cut_at, self._keeps_its_table = 0, math.inf, False
 
-
-def _recording(train: Train, found: FoundQ, request: Request) -> Recording:
-    """Where Q can be seen, the loop is asked for a usual number of episodes and stopped early."""
-    place, reader = found
-    transitions: list[Transition] = []
-    tables: list[Floats | None] = []
-    episodes = past_the_cut = 0
-    table: object = None
-
-    def note(taken: Taken) -> None:
-        nonlocal episodes, past_the_cut
-        past_the_cut += taken.is_cut and not taken.ends
-        ends = taken.ends
-        facts = taken.state, taken.action, taken.went, taken.is_cut, ends
-        transitions.append(Transition(episodes + 1, *facts, None if ends else taken.then[1]))
-        episodes += ends
-
-    def before_step(taken: Taken | None, frame: FrameType) -> None:
-        nonlocal table
-        table = place.value_under(frame) if place else None
-        tables.append(None if table is None else reader.whole(table))
-        if taken:
-            note(taken)
-        if past_the_cut > STEPS_PAST_THE_CUT or (place and episodes == request.episodes):
+    def before_step(self, env: Watched, action: int) -> None:
+        if env.site != self._loop.site:
+            return
+        env.require_episode()
+        self._frames = env.frames
+        if self._latest is None:
+            self._open(env)
+        else:
+            self._close(self._latest, env, action)
+        self._note_epsilons()
+        if len(self._steps) >= self._plan.steps:
             raise Enough
+        if self._plan.is_helped:
+            self._help(env)
 
-    asked = request._replace(episodes=max(TRIAL_EPISODES, request.episodes)) if place else request
-    returned, last = record(train, asked, before_step)
-    if last:
-        note(last)
-        table = returned_table(returned, request.maze)
-        tables.append(reader.whole(table))
-    integers = isinstance(table, np.ndarray) and table.dtype.kind in "iub"
-    return Recording(request, transitions, tables, integers)
+    def after_step(self, env: Watched, taken: Taken) -> None:
+        if env.site != self._loop.site:
+            super().after_step(env, taken)
+            return
+        taken.truncated |= env.steps >= self._cut_at and not taken.terminated
+        self._latest = taken
+
+    def recording(self) -> Recording:
+        """Of several variables named like ε, the one in use changes, or else is the innermost."""
+        series = [list(each) for each in zip(*self._epsilons, strict=True)]
+        changing = [each for each in series if len(set(each)) > 1]
+        steps = self._steps
+        if series:
+            epsilons = (changing or series)[-1]
+            steps = [
+                e._replace(epsilons=(epsilons[n], epsilons[n + 1])) for n, e in enumerate(steps)
+            ]
+        table = self._table()
+        integers = isinstance(table, np.ndarray) and table.dtype.kind in "iub"
+        return Recording(
+            self._plan, self._env, self._constants, self._start.tolist(), steps, integers
+        )
+
+    def _open(self, env: Watched) -> None:
+        self._env, self._reader = env, reader_for(env)
+        self._constants = constants_in(env.frames, self.execution)
+        self._start = self._known = self._read()
+        self._first_table = self._table()
+        self._beside_goal = _beside_goal(env.env.unwrapped) if self._plan.is_helped else []
+        if self._plan.by_line:
+            self.monitoring.enter_context(monitoring(sys.monitoring.events.LINE, self._before_line))
+            sys.monitoring.set_events(MONITORING_TOOL, sys.monitoring.events.LINE)
+            sys.monitoring.restart_events()
+
+    def _close(self, taken: Taken, env: Watched, action: int) -> None:
+        ends = not env.steps
+        self._note_writes()
+        if ends and self._episodes >= EPISODES_OF_A_RUN and self._has_restarted():
+            raise Enough
+        writes, self._writes = self._writes, []
+        changes = {pair: value for each in writes for pair, value in each.items()}
+        move = taken.state, taken.action, float(taken.reward), taken.next_state
+        ending = taken.terminated, taken.truncated, ends
+        self._steps.append(Step(*move, *ending, env.state, action, changes, writes))
+        self._episodes += ends
+        if ends and self._episodes == 2:
+            self._keeps_its_table = self._table() is self._first_table
+
+    def _has_restarted(self) -> bool:
+        is_new = self._keeps_its_table and self._table() is not self._first_table
+        was_wiped = any(len(each) > 1 for each in self._writes) and np.array_equal(
+            np.nan_to_num(self._known), np.nan_to_num(self._start)
+        )
+        return is_new or was_wiped
+
+    def _help(self, env: Watched) -> None:
+        if not env.steps:
+            is_cut = env.limit and self._random.random() < CUT_EARLY
+            self._cut_at = self._random.randint(2, 8) if is_cut else math.inf
+        if self._beside_goal and self._random.random() < BESIDE_GOAL:
+            env.env.unwrapped.s = self._random.choice(self._beside_goal)
+
+    def _note_epsilons(self) -> None:
+        values = []
+        for place in self._constants.named.get("epsilon", ()):
+            value = place.value_in(self._frames)
+            values.append(float(value) if is_number(value) else math.nan)
+            if values[-1] > self._plan.most_epsilon:
+                place.assign(self._frames, self._plan.most_epsilon)
+        self._epsilons.append(values)
+
+    def _before_line(self, code: CodeType, _line: int) -> object:
+        if is_library(code.co_filename):
+            return sys.monitoring.DISABLE
+        self._note_writes()
+        return None
+
+    def _note_writes(self) -> None:
+        now = self._read()
+        # Compared as bits, a NaN equals itself.
+        (changed,) = (now.view(np.int64) != self._known.view(np.int64)).nonzero()
+        if changed.size:
+            self._writes.append(dict(zip(changed.tolist(), now[changed].tolist(), strict=True)))
+            self._known = now
+
+    def _table(self) -> Any:
+        return self._loop.places[0].value_in(self._frames)
+
+    def _read(self) -> Floats:
+        tables = [self._reader.whole(each.value_in(self._frames)) for each in self._loop.places]
+        return np.concatenate(tables, axis=None)
+
+
+def _beside_goal(inner: Any) -> list[int]:
+    """The states from which one step can reach the best ending, if the environment tells."""
+    try:
+        table, _ = inner.P, inner.s
+    except AttributeError, ValueError:
+        return []
+    endings = [
+        (reward, state, next_state)
+        for state, row in table.items()
+        for outcomes in row.values()
+        for _, next_state, reward, terminated in outcomes
+        if terminated
+    ]
+    terminal = {next_state for *_, next_state in endings}
+    endings = [each for each in endings if each[1] not in terminal]
+    best = max((reward for reward, *_ in endings), default=0)
+    return sorted({state for reward, state, _ in endings if reward == best})

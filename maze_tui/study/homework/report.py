@@ -39,18 +39,38 @@ class Report:
     error: str | None = None
     strict: bool = False
     first_difference: FirstDifference | None = field(default=None, repr=False, compare=False)
+    # Whether `algorithm` was asked for, and not found. If it was, the one that the program is.
+    is_asked: bool = True
+    other_algorithm: str | None = None
 
     @property
     def ok(self) -> bool:
-        is_right = self.update_is_right and self.exploring_is_sound is not False
-        return bool(is_right) and not (self.mistakes or (self.strict and self.notes))
+        return bool(self.update_is_right and self.exploring_is_sound) and not self._has_fault
+
+    @property
+    def is_judged(self) -> bool:
+        """False if it could not be run, or showed too little either to pass or to fail."""
+        return self.ok or self._has_fault
+
+    @property
+    def result(self) -> str:
+        if self.error:
+            return "error"
+        return "pass" if self.ok else "fail" if self.is_judged else "not judged"
+
+    @property
+    def _has_fault(self) -> bool:
+        is_wrong = False in (self.update_is_right, self.exploring_is_sound)
+        return is_wrong or bool(self.mistakes or (self.strict and self.notes))
 
     @property
     def diagnosis(self) -> str | None:
         return "; ".join(mistake.name for mistake in self.mistakes) or None
 
     def as_json(self) -> dict[str, object]:
-        names = "file algorithm ok update_is_right exploring_is_sound diagnosis details error"
+        names = (
+            "file algorithm ok result update_is_right exploring_is_sound diagnosis details error"
+        )
         lists = {"mistakes": self.mistakes, "notes": self.notes}
         found = {name: [each._asdict() for each in findings] for name, findings in lists.items()}
         return {name: getattr(self, name) for name in names.split()} | found
@@ -58,10 +78,15 @@ class Report:
     def paragraphs(self) -> list[list[str]]:
         if self.error:
             return [[self.error]]
-        update = "is right" if self.update_is_right else "is wrong"
+        update = {True: "is right", False: "is wrong", None: "was not judged"}[self.update_is_right]
+        opening = f"As {self.algorithm}, the" if self.algorithm else "The"
+        if self.algorithm and not self.is_asked:
+            opening = (
+                f"It {'is' if self.update_is_right else 'comes nearest to'} {self.algorithm}. The"
+            )
         exploring = {True: "is sound", False: "is not sound", None: "was not judged"}
         verdicts = [
-            f"As {self.algorithm}, the update {update}.",
+            f"{opening} update {update}.",
             f"The exploring {exploring[self.exploring_is_sound]}.",
         ]
         failing = self.strict and self.notes and not self.mistakes and self.update_is_right

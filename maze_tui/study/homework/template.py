@@ -17,14 +17,14 @@ def train(env, episodes, alpha, gamma, lam, epsilon{more_arguments}):
     """Learn in a Gymnasium environment and return Q."""
     rng = np.random.default_rng()
     Q = np.zeros((env.observation_space.n, env.action_space.n))
-
+{more_memory}
     def choose(state):
         # To do: a random action with chance epsilon, else a best one, with ties at random.
         return int(rng.integers(env.action_space.n))
 
     for _ in range(episodes):
         state, _ = env.reset()
-{loop}    return Q
+{loop}    return {result}
 '''
 _CHOOSING_AFRESH = """\
         done = False
@@ -32,7 +32,7 @@ _CHOOSING_AFRESH = """\
             action = choose(state)
             next_state, reward, terminated, truncated, _ = env.step(action)
             done = terminated or truncated
-            # To do: update Q.
+            # To do: {task}.
             state = next_state
 """
 _CHOOSING_AHEAD = """\
@@ -60,7 +60,16 @@ _WHOLE_EPISODES = """\
 
 def template_for(rule: UpdateRule) -> str:
     more_arguments = ", n=4" if rule.waits_for == N_STEPS else ""
-    return _FILE.format(name=rule.name, more_arguments=more_arguments, loop=_loop_for(rule))
+    more_memory = (
+        "    Q2 = np.zeros_like(Q)\n" if rule.tables > 1 else "    model = {}\n" * rule.plans
+    )
+    return _FILE.format(
+        name=rule.name,
+        more_arguments=more_arguments,
+        more_memory=more_memory,
+        loop=_loop_for(rule),
+        result="(Q + Q2) / 2" if rule.tables > 1 else "Q",
+    )
 
 
 def _loop_for(rule: UpdateRule) -> str:
@@ -78,4 +87,6 @@ def _loop_for(rule: UpdateRule) -> str:
         return _CHOOSING_AHEAD.format(memory=memory, noting="", task="update the traces e, and Q")
     if rule.target == CHOSEN_ACTION:
         return _CHOOSING_AHEAD.format(memory="", noting="", task="update Q")
-    return _CHOOSING_AFRESH
+    if rule.plans:
+        return _CHOOSING_AFRESH.format(task="update Q, note the step in the model, and replay some")
+    return _CHOOSING_AFRESH.format(task="update Q or Q2" if rule.tables > 1 else "update Q")

@@ -1,18 +1,16 @@
 """One step of each update rule, in every way that a student may mean it, rightly or wrongly.
 
-Right and wrong variants have to be followed side by side, so these are whole-table updates of
-their own. The tests hold them to the engine's algorithms.
+These are written apart from the engine's algorithms, and the tests hold the two to each other.
 """
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from maze_tui.base.arrays import Floats
-from maze_tui.maze.grid import N_ACTIONS
-from maze_tui.maze.mdp import ARRIVED, MOVED
-from maze_tui.study.homework.recording import Transition
+from maze_tui.study.homework.recording import Changes, Step
+from maze_tui.study.homework.step_sizes import FALLING, StepSizes
 from maze_tui.study.homework.update_rules import (
     BEST_ACTION,
     CHOSEN_ACTION,
@@ -21,215 +19,252 @@ from maze_tui.study.homework.update_rules import (
     UpdateRule,
 )
 
-Pair = tuple[int, int]
+# Many loops drop a trace once it is smaller than this.
+FAINT_TRACE = 0.0101
+Row = list[float]
 
 
 class Variant(NamedTuple):
-    """`words` say how it departs from the engine's own form of the rule."""
+    """`words` say how it departs from the textbook. A mistake's word is its key in the catalogue."""
 
     rule: UpdateRule
     words: frozenset[str] = frozenset()
+    # A number, or one of the schedules of `step_sizes.py`.
+    alpha: float | str = 1.0
+    gamma: float = 1.0
+    lam: float = 0.0
+    # For Expected SARSA. None stands for the program's variable, as it was at each step.
+    epsilon: float | None = None
     n: int = 1
 
     def has(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
 
-    def plus(self, *words: str) -> Variant:
-        return self._replace(words=self.words.union(words))
-
-    @property
-    def target(self) -> int:
-        if self.has("max-as-target"):
-            return BEST_ACTION
-        return CHOSEN_ACTION if self.has("chosen-as-target") else self.rule.target
+    def plus(self, words: str) -> Variant:
+        return self._replace(words=self.words.union(words.split()))
 
 
-class Rates(NamedTuple):
-    alpha: float
-    gamma: float
-    lam: float
-    epsilon: float
+class Traces(NamedTuple):
+    """All that a loop with traces carries from one step to the next, besides Q."""
 
-
-class Memory(NamedTuple):
-    """All that the loop carries from one step to the next."""
-
-    q: Floats
-    e: Floats
+    sizes: dict[int, float]
+    # The pairs whose traces have been faint, and so may have been dropped.
+    faint: frozenset[int] = frozenset()
     q_old: float = 0.0
-    # How often each pair has been updated, for a sample average.
-    counts: Floats | None = None
 
 
-class Target(NamedTuple):
-    """What a pair was moved towards: some rewards, and then the value of where they led."""
+NO_TRACES = Traces({})
 
-    pair: Pair
-    rewards: list[float]
+
+class Update(NamedTuple):
+    """A pair is moved towards some rewards, and then the value of where they led."""
+
+    pair: int
+    rewards: Sequence[float]
     next_value: float
-    total: float
-    q_before: float
+    target: float
+    old: float
+    alpha: float
 
 
-class RuleOutput(NamedTuple):
-    # With the traces as they were used, before they fade.
-    memory: Memory
-    targets: list[Target]
+class Outcome(NamedTuple):
+    values: Changes
+    updates: list[Update]
+    # As they were used, before they fade.
+    traces: Traces = NO_TRACES
 
 
-def as_they_see_it(variant: Variant, move: Transition) -> Transition:
-    went = move.went
-    if move.ends and variant.has("truncation-as-termination", "no-bootstrap"):
-        went = went._replace(event=ARRIVED)
-    elif move.terminated and variant.has("terminal-bootstrap"):
-        went = went._replace(event=MOVED)
-    elif move.terminated and variant.has("bootstrap-after-reset"):
-        went = went._replace(event=MOVED, next_state=0)  # Every exercise starts there.
-    if variant.has("stuck-at-start"):
-        return move._replace(state=0, went=went)
-    return move if went is move.went else move._replace(went=went)
+class Rule:
+    """A variant at work on `q`, which its caller keeps the same as the program's own."""
 
+    def __init__(
+        self, variant: Variant, q: Row, states: int, actions: int, sizes: StepSizes
+    ) -> None:
+        self._variant, self._q, self._sizes = variant, q, sizes
+        self._states, self._actions = states, actions
+        self._gamma = 1.0 if variant.has("no-discount") else variant.gamma
+        self._fade = variant.lam * (1 if variant.has("fade-without-gamma") else variant.gamma)
 
-def next_actions(variant: Variant, q: Floats, move: Transition) -> list[int]:
-    """Those that the target may have used. One that was never taken cannot be seen."""
-    if variant.target != CHOSEN_ACTION or move.terminated:
-        return [0]
-    if variant.has("same-action-as-target"):
-        return [move.action]
-    if move.next_action is not None and not variant.has("action-redrawn"):
-        return [move.next_action]
-    values = q[move.went.next_state].tolist()
-    best_first = sorted(range(N_ACTIONS), key=values.__getitem__, reverse=True)
-    if variant.rule.waits_for != ONE_STEP:  # Equal values may not stay equal.
-        return best_first
-    return list({values[action]: action for action in best_first}.values())
-
-
-def updated(
-    variant: Variant, rates: Rates, memory: Memory, episode: Sequence[Transition], next_action: int
-) -> RuleOutput:
-    """For the last step of the episode so far."""
-    if variant.rule.waits_for == ONE_STEP:
-        return _temporal_difference(variant, rates, memory, episode[-1], next_action)
-    due = _due_after_n_steps if variant.rule.waits_for == N_STEPS else _due_at_the_end
-    return _towards_returns(variant, rates, memory, episode, next_action, due(variant, episode))
-
-
-def _next_value(
-    variant: Variant, q: Floats, move: Transition, action: int, epsilon: float
-) -> float:
-    if move.terminated:
-        return 0.0
-    values: list[float] = q[move.went.next_state].tolist()
-    if variant.target == CHOSEN_ACTION:
-        return values[action]
-    if variant.target == BEST_ACTION:
-        return max(values)
-    return epsilon * sum(values) / 4 + (1 - epsilon) * max(values)
-
-
-def _temporal_difference(
-    variant: Variant, rates: Rates, memory: Memory, move: Transition, next_action: int
-) -> RuleOutput:
-    q, pair, alpha = memory.q, move.pair, rates.alpha
-    next_value = _next_value(variant, q, move, next_action, rates.epsilon)
-    total = move.went.reward + rates.gamma * next_value
-    delta, e = total - q[pair], memory.e.copy()
-    if variant.has("clears-others"):
-        e[move.state] = 0
-    if variant.has("dutch", "true-online"):
-        e[pair] *= 1 - alpha
-    e[pair] = 1 if variant.has("replacing") else e[pair] + 1
-    drift = q[pair] - memory.q_old if variant.has("true-online") else 0.0
-    if variant.has("only-current-pair", "only-current-pair-by-e"):
-        learned = q.copy()
-        learned[pair] += (
-            alpha * (delta + drift) * (1 if variant.has("only-current-pair") else e[pair])
+    def as_they_see_it(self, step: Step, first_state: int) -> Step:
+        has = self._variant.has
+        if has("stuck-at-start"):
+            step = step._replace(state=first_state)
+        if step.terminated and has("past-the-end", "past-the-reset"):
+            there = step.then_state if has("past-the-reset") else step.next_state
+            return step._replace(terminated=False, next_state=there)
+        is_cut = step.ends and (
+            has("any-cut-as-end", "no-bootstrap")
+            or (step.truncated and has("timeout-as-end", "done-is-end"))
         )
-    else:
-        learned = q + alpha * (delta + drift) * e
-    learned[pair] -= alpha * drift
-    target = Target(pair, [move.went.reward], next_value, total, q[pair])
-    q_old = 0.0 if move.ends and not variant.has("q-old-kept") else next_value
-    return RuleOutput(Memory(learned, e, q_old), [target])
+        return step._replace(terminated=True) if is_cut else step
 
+    def outcomes(self, episode: Sequence[Step], traces: Traces, seen: Changes) -> Iterator[Outcome]:
+        """Of the episode's last step. There are several where not all that it read can be seen."""
+        variant, step = self._variant, episode[-1]
+        if (step.terminated and variant.has("last-update-skipped")) or (
+            step.ends and variant.has("cut-update-skipped")
+        ):
+            self._sizes.begin(seen)
+            yield Outcome({}, [], traces)
+            return
+        due = self._due(episode)
+        for table in range(variant.rule.tables):
+            for next_value in self._next_values(step, table) if due else [max]:
+                self._sizes.begin(seen)
+                if variant.rule.traced:
+                    yield self._along_traces(step, traces, next_value)
+                else:
+                    yield self._towards_returns(episode, due, table, next_value)
 
-def _due_after_n_steps(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
-    """The steps of the episode that are updated now, by their places in it."""
-    last, oldest = episode[-1], len(episode) - variant.n
-    is_dropped = variant.has("tail-dropped") or (variant.has("cut-drops-tail") and last.is_cut)
-    return range(max(0, oldest), len(episode) if last.ends and not is_dropped else oldest + 1)
+    def faded(self, traces: Traces, step: Step, seen: Changes) -> list[Traces]:
+        """What they may be for the next step. `step` is as it really was, and not yet in Q."""
+        variant = self._variant
+        if not variant.rule.traced:
+            return [traces]
+        fade = 1.0 if variant.has("fade-before-update") else self._fade
+        sizes = {pair: e * fade for pair, e in traces.sizes.items() if abs(e) > 1e-9}
+        faint = traces.faint.union(pair for pair, e in sizes.items() if abs(e) < FAINT_TRACE)
+        q_old = 0.0 if step.ends and not variant.has("q-old-kept") else traces.q_old
+        kept = Traces(sizes, faint, q_old)
+        return [NO_TRACES if cut else kept for cut in self._cuts(step, seen)]
 
+    def row(self, state: int, table: int = 0, changes: Changes | None = None) -> Row:
+        first = (state + table * self._states) * self._actions
+        row = self._q[first : first + self._actions]
+        return [changes.get(first + n, q) for n, q in enumerate(row)] if changes else row
 
-def _due_at_the_end(variant: Variant, episode: Sequence[Transition]) -> Sequence[int]:
-    if not episode[-1].ends:
-        return ()
-    places = list(range(len(episode)))
-    if variant.has("every-visit"):
-        return places[::-1] if variant.has("backwards") else places
-    by_state = variant.has("first-visit-of-state")
-    # In a dict, the last of equal keys wins.
-    order = places if variant.has("last-visit") else places[::-1]
-    return list({episode[n].state if by_state else episode[n].pair: n for n in order}.values())
+    def _next_values(self, step: Step, table: int) -> list[Callable[[Row], float]]:
+        """Ways to get the next state's value from its row. An action never taken cannot be seen."""
+        has, target = self._variant.has, self._variant.rule.target
+        if step.terminated:
+            return [lambda _: 0.0]
+        row = self.row(step.next_state, table)
+        if has("mean-as-target"):
+            return [lambda row: sum(row) / len(row)]
+        if has("old-action"):
+            return [itemgetter(step.action)]
+        if (target == CHOSEN_ACTION and not has("max-as-target")) or has("chosen-as-target"):
+            if not (step.ends or has("action-redrawn")):
+                return [itemgetter(step.then_action)]
+            return [itemgetter(a) for a in sorted(range(len(row)), key=lambda a: -row[a])]
+        if math.isnan(sum(row)):
+            return [sum]
+        if self._variant.rule.tables > 1 and not has("one-table-picks-and-values"):
+            other = self.row(step.next_state, 1 - table)
+            picker = other if has("other-table-picks-and-values") else row
+            values = {other[a] for a, q in enumerate(picker) if q == max(picker)}
+            return [lambda _, value=value: value for value in values]  # type: ignore[misc]
+        if target == BEST_ACTION or has("max-as-target", "max-as-expectation"):
+            return [max]
+        epsilons = set(step.epsilons) if self._variant.epsilon is None else {self._variant.epsilon}
+        return [lambda row, e=e: self._expectation(row, e) for e in epsilons]  # type: ignore[misc]
 
+    def _expectation(self, row: Row, epsilon: float) -> float:
+        has, best, total = self._variant.has, max(row), sum(row)
+        if has("explores-the-others"):
+            return (1 - epsilon) * best + epsilon * (total - best) / (len(row) - 1)
+        greedy = (1 - epsilon) * best * (row.count(best) if has("each-tie-gets-all") else 1)
+        total -= best if has("best-gets-no-share") else 0
+        return greedy + epsilon * total / (1 if has("chances-do-not-sum") else len(row))
 
-def _towards_returns(
-    variant: Variant,
-    rates: Rates,
-    memory: Memory,
-    episode: Sequence[Transition],
-    next_action: int,
-    due: Sequence[int],
-) -> RuleOutput:
-    if not due:
-        return RuleOutput(memory, [])
-    q, targets = memory.q.copy(), []
-    counts = np.zeros_like(q) if memory.counts is None else memory.counts.copy()
-    # Monte Carlo works out all its returns first. n-step SARSA reads Q as it then is.
-    read_from = (
-        q if variant.rule.waits_for == N_STEPS and not variant.has("tail-read-once") else memory.q
-    )
-    for place in due:
-        pair, rewards = episode[place].pair, [each.went.reward for each in episode[place:]]
-        total = next_value = _next_value(variant, read_from, episode[-1], next_action, 0.0)
-        for reward in reversed(rewards):
-            total = reward + rates.gamma * total
-        if variant.has("bootstrap-discounted-once"):
-            total += (rates.gamma - rates.gamma ** len(rewards)) * next_value
-        targets.append(Target(pair, rewards, next_value, total, q[pair]))
-        counts[pair] += 1
-        q[pair] += (1 / counts[pair] if variant.has("average") else rates.alpha) * (total - q[pair])
-    return RuleOutput(memory._replace(q=q, counts=counts), targets)
+    def _due(self, episode: Sequence[Step]) -> Sequence[int]:
+        """The steps of the episode that are updated now, by their places in it."""
+        variant, last, count = self._variant, episode[-1], len(episode)
+        if variant.rule.waits_for == ONE_STEP:
+            return (
+                range(max(0, count - 2), count - (not last.ends))
+                if variant.has("late")
+                else [count - 1]
+            )
+        if variant.rule.waits_for == N_STEPS:
+            drops = variant.has("tail-dropped") or (
+                variant.has("cut-drops-tail") and last.truncated
+            )
+            oldest = count - variant.n
+            return range(max(0, oldest), count if last.ends and not drops else oldest + 1)
+        places = list(range(count if last.ends else 0))
+        if variant.has("every-visit"):
+            return places[::-1] if variant.has("backwards") else places
+        # In a dict, the last of equal keys wins.
+        length = 1 if variant.has("first-visit-of-state") else 2
+        order = places if variant.has("last-visit") else places[::-1]
+        return list({episode[n][:length]: n for n in order}.values())
 
+    def _towards_returns(
+        self, episode: Sequence[Step], due: Sequence[int], table: int, read: Callable[[Row], float]
+    ) -> Outcome:
+        variant, gamma, outcome = self._variant, self._gamma, Outcome({}, [])
+        first = table * self._states * self._actions
+        pairs = [first + self._actions * episode[n].state + episode[n].action for n in due]
+        # A falling α cannot be found for a pair that is updated twice between two looks at Q.
+        counts = Counter(pairs) if variant.alpha in FALLING and len(pairs) > 1 else {}
+        # Monte Carlo works out all its returns first. The others read Q as it then is.
+        rereads = variant.rule.waits_for in (ONE_STEP, N_STEPS) and not variant.has(
+            "tail-read-once"
+        )
+        for place, pair in zip(due, pairs, strict=True):
+            is_late = variant.has("late") and place < len(episode) - 1
+            steps = episode[place : place + 1 if is_late else None]
+            row = self.row(steps[-1].next_state, table, outcome.values if rereads else None)
+            rewards = [each.reward for each in steps]
+            target = value = (self._next_values(steps[-1], table)[0] if is_late else read)(row)
+            for reward in reversed(rewards):
+                target = reward + gamma * target
+            if variant.has("bootstrap-discounted-once"):
+                target += (gamma - gamma ** len(rewards)) * value
+            old = outcome.values.get(pair, self._q[pair])
+            kept = 0.0 if variant.has("old-q-dropped") else old
+            alpha = self._size(pair, kept, math.nan if counts.get(pair, 1) > 1 else target - old)
+            outcome.values[pair] = kept + alpha * (target - old)
+            outcome.updates.append(Update(pair, rewards, value, target, old, alpha))
+        return outcome
 
-def faded_traces(
-    variant: Variant, rates: Rates, e: Floats, before: Floats, after: Floats, move: Transition
-) -> list[Floats]:
-    """What the traces may be for the next step. `move` is as it really was."""
-    if not variant.rule.traced:
-        return [np.zeros_like(e)]
-    kept = e * (rates.lam if variant.has("decay-without-gamma") else rates.gamma * rates.lam)
-    return [np.zeros_like(e) if cut else kept for cut in _cuts(variant, before, after, move)]
+    def _along_traces(self, step: Step, traces: Traces, read: Callable[[Row], float]) -> Outcome:
+        has, q, pair = self._variant.has, self._q, self._actions * step.state + step.action
+        value = read(self.row(step.next_state))
+        target, e = step.reward + self._gamma * value, dict(traces.sizes)
+        if has("clears-others"):
+            e = {each: size for each, size in e.items() if each // self._actions != step.state}
+        earlier = 0.0 if has("replacing") else e.get(pair, 0.0)
+        drift = q[pair] - traces.q_old if has("true-online") else 0.0
+        error, dutch = target - q[pair] + drift, earlier if has("dutch", "true-online") else 0.0
+        fade = self._fade if has("fade-before-update") else 1.0
+        weight = 1.0 if has("only-current-pair") else (earlier + 1) * fade
+        alpha = self._size(pair, q[pair], error * weight - drift, -error * dutch)
+        e[pair] = earlier + 1 - alpha * dutch
+        if fade != 1:
+            e = {each: size * fade for each, size in e.items()}
+        values = {}
+        if not has("only-current-pair", "only-current-pair-by-e"):
+            of = self._sizes.of_earlier_pair
+            values = {each: q[each] + of(each, alpha) * error * size for each, size in e.items()}
+        values[pair] = q[pair] + alpha * (
+            error * (1 if has("only-current-pair") else e[pair]) - drift
+        )
+        update = Update(pair, [step.reward], value, target, q[pair], alpha)
+        return Outcome(values, [update], Traces(e, traces.faint, value))
 
+    def _size(self, pair: int, old: float, slope: float, curve: float = 0.0) -> float:
+        return (
+            1.0 if self._variant.has("no-step-size") else self._sizes.size(pair, old, slope, curve)
+        )
 
-def _cuts(variant: Variant, before: Floats, after: Floats, move: Transition) -> list[bool]:
-    watkins = variant.rule.cuts_traces and not variant.has("cut-missing")
-    if move.next_action is None:
-        outlives = variant.has("traces-outlive-truncation") and not move.terminated
-        if outlives or variant.has("traces-not-cleared"):
-            return [False, True] if watkins else [False]
-        return [True]
-    if not watkins:
-        return [False]
-    if variant.has("cuts-freely"):
-        state, action = move.went.next_state, move.next_action
-        is_greedy = any(q[state, action] == q[state].max() for q in (before, after))
-        return [False, True] if is_greedy else [True]
-    state = move.state if variant.has("cut-on-last-pair") else move.went.next_state
-    action = (
-        move.action if variant.has("cut-on-last-pair", "cut-on-last-action") else move.next_action
-    )
-    values = (after if variant.has("judges-late") else before)[state]
-    if variant.has("cuts-on-ties"):
-        return [action != values.argmax()]
-    return [values[action] < values.max()]
+    def _cuts(self, step: Step, seen: Changes) -> list[bool]:
+        has = self._variant.has
+        watkins = self._variant.rule.cuts_traces and not has("cut-missing")
+        if step.ends:
+            outlives = has("traces-outlive-truncation") and not step.terminated
+            if outlives or has("traces-not-cleared"):
+                return [False, True] if watkins else [False]
+            return [True]
+        if not watkins:
+            return [False]
+        state = step.state if has("cut-on-last-pair") else step.next_state
+        action = step.action if has("cut-on-last-pair", "cut-on-last-action") else step.then_action
+        before, after = self.row(state), self.row(state, changes=seen)
+        if math.isnan(sum(before)):
+            return [False, True]
+        if has("cuts-freely"):
+            return [False, True] if any(q[action] == max(q) for q in (before, after)) else [True]
+        row = after if has("judges-late") else before
+        return [action != row.index(max(row)) if has("cuts-on-ties") else row[action] < max(row)]

@@ -1,8 +1,11 @@
-"""Hints for code that was written for Gym, before Gymnasium changed its calls."""
+"""What to change in a program that uses the old Gym's calls, or no Gymnasium at all."""
 
+import ast
 import linecache
 import re
 import traceback
+
+from maze_tui.observing.parameters import SIGNATURE
 
 _ATTRIBUTES = {
     "nS": "Gymnasium has no env.nS. Write `env.observation_space.n`.",
@@ -38,3 +41,36 @@ def hint_for(error: BaseException) -> str:
 
 def _is_from_reset(value: object) -> bool:
     return isinstance(value, tuple) and [*map(type, value)] == [int, dict]
+
+
+def why_nothing_was_seen(tree: ast.Module, is_certain: bool = True) -> str:
+    """Unless `is_certain`, it is empty for a program that has no environment of its own."""
+    own = {
+        node.name: step
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ClassDef)
+        for step in node.body
+        if isinstance(step, ast.FunctionDef) and step.name == "step"
+    }
+    making = [
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in own
+    ]
+    wanted = "no step was taken in an environment from `gymnasium.make`."
+    if not making:
+        general = (
+            f'{wanted} Make one, as with `env = gymnasium.make("FrozenLake-v1")`, and learn '
+            f"through its `reset` and `step`, or define {SIGNATURE}."
+        )
+        return general if is_certain else ""
+    name, line = ast.unparse(making[0].func), making[0].lineno
+    return (
+        f"{wanted if is_certain else ''} {name} is an environment of your own. On line {line}, "
+        f'replace `{ast.unparse(making[0])}` with `gymnasium.make("FrozenLake-v1")`, and take the '
+        "sizes of Q from its `observation_space.n` and `action_space.n`. Or keep yours: derive "
+        f"{name} from `gymnasium.Env`, give it those two spaces as `Discrete`, let `step` on line "
+        f"{own[name].lineno} return `state, reward, terminated, truncated, info` and `reset` "
+        f'return `state, info`, and on line {line} write `gymnasium.register("Mine-v0", {name})` '
+        'and then `gymnasium.make("Mine-v0")`.'
+    ).strip()

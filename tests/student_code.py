@@ -137,7 +137,7 @@ MISTAKES = [
         {"    E, N =": "    Q = Q.astype(int)\n    E, N ="},
         ("sarsa", "q-learning", "monte-carlo"),
     ),
-    (None, {"r + gamma * q2": "r + q2"}, ALL[:6]),
+    ("γ left out", {"r + gamma * q2": "r + q2"}, ALL[:6]),
     (None, {"= r + gamma * q2 - Q[s, a]": "= r + gamma * q2"}, WITH_TRACES[:2]),
     (None, {"reward + gamma * G": "gamma * (reward + G)"}, ["monte-carlo"]),
 ]

@@ -4,6 +4,7 @@ MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Withou
 """
 
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,10 +20,9 @@ from student_code import (
 )
 
 import maze_tui as mt
-from maze_tui.maze.mdp import Move
-from maze_tui.observing.tape import Request
-from maze_tui.study.homework.following import ending
-from maze_tui.study.homework.recording import ROOM, Recording, Transition
+from maze_tui.study.homework.exercises import ROOM
+from maze_tui.study.homework.following import Follower
+from maze_tui.study.homework.recording import Recording, Step
 from maze_tui.study.homework.template import template_for
 from maze_tui.study.homework.update_rules import CHECKABLE
 from maze_tui.study.homework.variants import Variant
@@ -60,20 +60,23 @@ def test_a_falling_alpha_does_not_hide_a_mistake(seed, case):
     assert fault_in(report, habit, mistake) is None
 
 
-@pytest.mark.parametrize("name", CHECKABLE)
+@pytest.mark.parametrize("name", ALL)
 def test_the_checks_own_rules_are_the_engines(name):
     run = mt.start(ROOM, algorithm=name, epsilon=0.6, alpha=0.3, max_steps=9)
-    tables, moves = [run.q.reshape(-1, 4)], []
+    q, steps = run.q.flatten(), []
     for step in run.records(150):
         state, there = ROOM.state(step.state), ROOM.state(step.next_state)
-        went, ends = Move(there, step.reward, 5 * step.terminated, 0, there), bool(step.opening)
         action, following = map([*mt.ACTIONS, None].index, (step.action, step.next_action))
-        then = None if ends else following
-        moves.append(Transition(step.episode, state, action, went, step.truncated, ends, then))
-        tables.append(run.q.reshape(-1, 4))
-    request = Request(ROOM, 0, 0.3, run.settings.gamma, run.settings.lam, 0.6, 9)
+        before, q = q, run.q.flatten()
+        changes = {int(pair): q[pair] for pair in np.flatnonzero(q != before)}
+        ending = step.terminated, step.truncated, bool(step.opening)
+        steps.append(
+            Step(state, action, step.reward, there, *ending, there, following, changes, [])
+        )
     words = frozenset({"true-online"} if CHECKABLE[name].true_online else ())
-    assert ending(Variant(CHECKABLE[name], words, 4), Recording(request, moves, tables, False))
+    variant = Variant(CHECKABLE[name], words, 0.3, run.settings.gamma, run.settings.lam, 0.6, 4)
+    recording = Recording(None, SimpleNamespace(states=16, actions=4), None, [0.0] * 64, steps)
+    assert [each.fits for each in Follower(variant, recording)] == [True] * 150
 
 
 LATE_CUT = {

@@ -142,13 +142,16 @@ class Program:
     def _start(self, name: tuple[str, ...], execution: Execution) -> None:
         """With no name, it is run as a script. Each run gets a fresh module."""
         module = ModuleType("__script__" if name else "__main__")
-        sys.modules[module.__name__] = module
         vars(module).update(__file__=str(self._path), display=print)
 
         def advice() -> str:
             return "" if execution.made else why_nothing_was_seen(self._tree, is_certain=False)
 
-        with watched_over(self._path, advice), execution.running(self._libraries):
+        with (
+            _imported(module),
+            watched_over(self._path, advice),
+            execution.running(self._libraries),
+        ):
             if not name:
                 with suppress(SystemExit):
                     exec(self._code, vars(module))
@@ -193,6 +196,17 @@ def _like(made: Any, maze: SeededMaze) -> Any:
 
         vars(maze).update(step=old_step, reset=lambda **_: reset()[0])
     return maze
+
+
+@contextmanager
+def _imported(module: ModuleType) -> Iterator[None]:
+    """Pickle and dataclasses look a class's module up by its name."""
+    usual = sys.modules.get(module.__name__, module)
+    sys.modules[module.__name__] = module
+    try:
+        yield
+    finally:
+        sys.modules[module.__name__] = usual
 
 
 @contextmanager

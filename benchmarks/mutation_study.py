@@ -25,7 +25,8 @@ def study(most, seed, stem):
         if not is_named:
             print(f"{label}: {report}", flush=True)
         mutants, learned = list(mutants_of(source)), learning_of(source)
-        for description, mutant in chooser.sample(mutants, min(most, len(mutants))):
+        for description, make in chooser.sample(mutants, min(most, len(mutants))):
+            mutant = make()
             if (learning := learning_of(mutant)) in (None, learned):
                 counts["mutants that " + ("learn the same" if learning else "cannot run")] += 1
                 continue

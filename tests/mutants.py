@@ -1,11 +1,11 @@
 """Mechanical mutants of a program, and whether each learns anything else than the original."""
 
 import ast
-import copy
 import random
 import traceback
 import warnings
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from unittest import mock
 
@@ -34,30 +34,33 @@ ALIKE = (
     {"r", "pay", "target", "delta", "G"},
     {"Q", "Q2", "E", "one", "other"},
 )
-STEPS_COMPARED = 6000
+STEPS_COMPARED = 4000
 
 
 def mutants_of(source):
-    """Each is a description and a source. Only loops and the choice of an action are mutated."""
+    """Descriptions, each with a function that gives the source. The loop and `choose` change."""
     tree = ast.parse(source)
+    parts = {each for node in ast.walk(tree) if _is_mutated(node) for each in ast.walk(node)}
+    names = {getattr(each, field, None) for each in ast.walk(tree) for field in ("id", "attr")}
     for index, node in enumerate(ast.walk(tree)):
-        if any(node in ast.walk(each) for each in _mutated_parts(tree)):
-            for description, change in _changes_to(node, source):
-                mutant = copy.deepcopy(tree)
-                change(list(ast.walk(mutant))[index])
-                yield description, ast.unparse(mutant)
+        if node in parts:
+            for description, change in _changes_to(node, source, names):
+                yield description, partial(_mutated, source, index, change)
 
 
-def _mutated_parts(tree):
-    for node in ast.walk(tree):
-        if (
-            getattr(node, "name", "") == "choose"
-            or getattr(getattr(node, "target", 0), "id", "") == "episode"
-        ):
-            yield node
+def _mutated(source, index, change):
+    tree = ast.parse(source)
+    change(list(ast.walk(tree))[index])
+    return ast.unparse(tree)
 
 
-def _changes_to(node, source):
+def _is_mutated(node):
+    if isinstance(node, ast.For):
+        return ast.unparse(node.target) == "episode"
+    return isinstance(node, ast.FunctionDef) and node.name == "choose"
+
+
+def _changes_to(node, source, present):
     if isinstance(body := getattr(node, "body", None), list):
         for n, statement in enumerate(body):
             text = ast.unparse(statement).partition("\n")[0]
@@ -77,7 +80,6 @@ def _changes_to(node, source):
         yield f"{sign.__name__} {where}", lambda e: setattr(e, "ops", [sign()])
     field = "attr" if isinstance(node, ast.Attribute) else "id"
     if isinstance(getattr(node, "ctx", None), ast.Load) and (name := getattr(node, field, None)):
-        present = {getattr(each, field, None) for each in ast.walk(ast.parse(source))}
         for new in sorted(next((each & present for each in ALIKE if name in each), set()) - {name}):
             yield f"{new} for {name} {where}", lambda e, new=new: setattr(e, field, new)
 

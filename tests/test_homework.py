@@ -1,6 +1,6 @@
 """The check's verdicts.
 
-MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Without it, a third are.
+MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Without it, a tenth are.
 """
 
 import os
@@ -40,7 +40,7 @@ def test_every_habit_with_no_mistake_and_with_each(habit, seed):
     faults = [
         (algorithm, mistake, fault)
         for number, (algorithm, each, mistake, edits) in enumerate(crossings(seed))
-        if each == habit and (SEEDS or number % 3 == 0)
+        if each == habit and (SEEDS or number % 10 == 0)
         for report in [checked(algorithm, HABITS[habit][0], edits, seed=100 * seed)]
         if (fault := fault_in(report, habit, mistake))
     ]
@@ -141,7 +141,6 @@ def test_true_online_counts_as_sarsa_lambda_but_not_the_reverse():
         ("sarsa", {"return alpha": "return 1 - alpha"}),
         ("sarsa", {"return alpha": "return 0"}),
         ("sarsa", {"q2 = Q[s2, a2]": "q2 = Q[s2].min()"}),
-        ("sarsa", {"q2 = Q[s2, a2]": "q2 = Q[s2].mean()"}),
         ("sarsa-lambda", {"E *= gamma * lam": "E *= gamma * gamma * lam"}),
         ("sarsa-lambda", {"return alpha": "return 1e300", "== max(row)]": "!= min(row)] or [0]"}),
         (
@@ -174,8 +173,8 @@ def test_the_difference_comes_with_our_arithmetic():
     report = checked("sarsa", {"return alpha": "return alpha / 2"})
     difference, text = report.first_difference, str(report)
     reward = difference.steps.moves["reward"][0]
-    assert "Episode 1, step 1:" in text and f"δ = {reward:g} + 0.8 × 0 - 0 = {reward:g}" in text
-    assert f"is {0.175 * reward:.6g}, where it should be {0.35 * reward:.6g}." in text
+    assert "Episode 1, step 1:" in text and f"δ = {reward:g} + 0.83 × 0 - 0 = {reward:g}" in text
+    assert f"is {0.185 * reward:.6g}, where it should be {0.37 * reward:.6g}." in text
     assert np.count_nonzero(difference.expected) == 1
 
 

@@ -126,7 +126,7 @@ def _print_class(reports: list[Report]) -> None:
     rows = [(each.file, each.result, each.algorithm, _summary(each)) for each in reports]
     widths = [min(50, max(map(len, column))) for column in zip(*rows, strict=True)]
     for row in rows:
-        print(printable("  ".join(map(str.ljust, row, widths))).rstrip())
+        print(printable("  ".join(map(str.ljust, row, widths, strict=True))).rstrip())
     counts = Counter(each.result for each in reports)
     undecided = f", {counts['not judged']} showed too little" if counts["not judged"] else ""
     print(

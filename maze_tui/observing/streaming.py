@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from maze_tui.base.errors import InputError
+from maze_tui.base.user_code import UserFault
 from maze_tui.maze.mdp import Move
 from maze_tui.observing.changes import ChangeFinder
 from maze_tui.observing.program import Execution, Program
@@ -49,7 +50,11 @@ class _Sender(Observer):
     def before_step(self, env: Watched, action: int) -> None:
         if env.site != self._site:
             return
-        env.require_episode()
+        if env.is_over:
+            raise UserFault(
+                "env.step was called after the episode had terminated, or before the first "
+                "env.reset. End the episode when `terminated or truncated` is true, and then reset."
+            )
         self._frames, ends = env.frames, not env.steps
         if self._latest is None:
             self._open(env, action)

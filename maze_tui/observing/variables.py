@@ -62,10 +62,10 @@ def variables_in(frames: Sequence[FrameType]) -> Iterator[tuple[Place, Any]]:
         for key, value in parts.items():
             if not str(key).startswith("__") or key == "__init__":
                 yield (inner := place._replace(path=(*place.path, key))), value
-                if len(inner.path) < DEEPEST and id(value) not in seen:
-                    if more := _parts_of(value):
-                        seen.add(id(value))
-                        yield from walk(inner, more)
+                is_open = len(inner.path) < DEEPEST and id(value) not in seen
+                if is_open and (more := _parts_of(value)):
+                    seen.add(id(value))
+                    yield from walk(inner, more)
 
     for depth, frame in enumerate(frames):
         if is_library(frame.f_code.co_filename):

@@ -59,24 +59,19 @@ class Watched:
         self.state = self.steps = 0
         self.frames: list[FrameType] = []
         self.site: Site = ()
-        self._is_over, self._is_inside = True, False
+        # Whether it has terminated, or not yet begun.
+        self.is_over, self._is_inside = True, False
         while env is not None:
             env.step, env.reset = partial(self._step, env.step), partial(self._reset, env.reset)
+            env.reset.__wrapped__ = env.reset.args[0]  # Gymnasium inspects its parameters.
             env = vars(env).get("env")
-
-    def require_episode(self) -> None:
-        if self._is_over:
-            raise UserFault(
-                "env.step was called after the episode had terminated, or before the first "
-                "env.reset. End the episode when `terminated or truncated` is true, and then reset."
-            )
 
     def _reset(self, reset: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         heartbeat()
         result = reset(*arguments, **options)
         has_info = isinstance(result, tuple) and isinstance(result[-1], dict)
         self.state = self._number(result[0] if has_info else result)
-        self.steps, self._is_over = 0, False
+        self.steps, self.is_over = 0, False
         return result
 
     def _step(self, step: Callable[[Any], tuple[Any, ...]], action: Any) -> tuple[Any, ...]:
@@ -98,7 +93,7 @@ class Watched:
             ending = [ending[0] and not is_cut, is_cut]
         next_state = self._number(observation)
         taken = Taken(self.state, number, reward, next_state, (bool(ending[0]), bool(ending[1])))
-        self.state, self.steps, self._is_over = next_state, self.steps + 1, taken.terminated
+        self.state, self.steps, self.is_over = next_state, self.steps + 1, taken.terminated
         self.observer.after_step(self, taken)
         if self.is_old:
             if taken.truncated and not taken.terminated:

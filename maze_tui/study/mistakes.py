@@ -238,7 +238,8 @@ MISTAKES = {
         "any",
         case=Case(
             "α is left out of the update",
-            "Without α, Q jumps all the way to each target, and one unlucky step wipes out the rest.",
+            "Without α, Q jumps all the way to each target, and one unlucky step wipes out the "
+            "rest.",
             "sarsa",
             {"my.alpha * delta": "delta"},
         ),
@@ -285,6 +286,10 @@ MISTAKES = {
         "stepping on after truncation",
         "End the episode when `terminated or truncated` is true. Otherwise an agent that is stuck "
         "never gets a new start.",
+    ),
+    "steps-past-the-end": Mistake(
+        "stepping on after termination",
+        "Begin each episode with `env.reset()`, and end it when `terminated or truncated` is true.",
     ),
     "one-step-episodes": Mistake(
         "every episode is left after one step",

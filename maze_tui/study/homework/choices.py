@@ -152,7 +152,7 @@ def _means_greed(recordings: Sequence[Recording]) -> bool:
 
 def _more_than_epsilon(choices: list[Choice]) -> Exploring | None:
     for where, is_of_kind in _KINDS.items():
-        some = [each for each in choices if is_of_kind(each) and each.epsilon == each.epsilon]
+        some = [each for each in choices if is_of_kind(each) and not math.isnan(each.epsilon)]
         for part in (some, [each for each in some if each.epsilon <= HIGHEST_FLOOR]):
             if _strays_more(part, lambda each: max(each.epsilon, HIGHEST_FLOOR)):
                 strays, mean = sum(e.strays for e in part), sum(e.epsilon for e in part) / len(part)
@@ -168,12 +168,10 @@ def _more_than_epsilon(choices: list[Choice]) -> Exploring | None:
 def _rising_epsilon(recordings: Sequence[Recording]) -> Exploring | None:
     for recording in recordings:
         epsilons = [step.epsilons[0] for step in recording.steps]
-        if epsilons and (first := epsilons[0]) < (last := epsilons[-1]) > HIGHEST_FLOOR:
-            if len(set(epsilons)) > 3 and epsilons == sorted(epsilons):
-                evidence = (
-                    f"Its ε rises from {first:.3g} to {last:.3g}, where a schedule lowers it."
-                )
-                return Exploring(False, evidence)
+        is_rising = len(set(epsilons)) > 3 and epsilons == sorted(epsilons)
+        if is_rising and epsilons[-1] > HIGHEST_FLOOR:
+            change = f"from {epsilons[0]:.3g} to {epsilons[-1]:.3g}"
+            return Exploring(False, f"Its ε rises {change}, where a schedule lowers it.")
     return None
 
 
@@ -213,7 +211,7 @@ def _change_in_epsilon(recordings: Sequence[Recording], choices: list[Choice]) -
         first = recording.constants.given.get("epsilon", epsilons[0] if epsilons else math.nan)
         if epsilons and abs(epsilons[-1] - first) > 0 and recording.plan.most_epsilon > 1:
             return f"it went from {first:.3g} to {epsilons[-1]:.3g}"
-    is_known = any(each.epsilon == each.epsilon for each in choices)
+    is_known = any(not math.isnan(each.epsilon) for each in choices)
     is_given = "epsilon" in recordings[0].constants.given
     if _strays_less(choices, lambda each: each.epsilon) if is_known else is_given and choices:
         seen = sum(each.strays for each in choices) / sum(each.chance for each in choices)

@@ -3,6 +3,7 @@
 Each step starts from the program's own Q, so one difference does not carry over into the next.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -72,19 +73,22 @@ class Follower:
     def _matched(
         self, episode: list[Step], possible: list[Traces], seen: Changes
     ) -> tuple[Followed, list[Traces]]:
-        fitting, tried = [], []
+        fitting, tried, sizes = [], [], []
         for traces in possible:
             for outcome in self._rule.outcomes(episode, traces, seen):
-                if self._fits(outcome, seen):
-                    if not fitting:
-                        self.sizes.keep()
-                    fitting.append(outcome)
+                if not self._fits(outcome, seen):
+                    tried.append(outcome)
+                    continue
+                fitting.append(outcome)
+                sizes.append(self.sizes.found)
+                if not self.sizes.falls:
                     break
-                tried.append(outcome)
         if fitting:
+            self.sizes.keep(sizes[0], is_certain=sizes.count(sizes[0]) == len(sizes))
             return Followed(True, fitting[0], seen), [each.traces for each in fitting]
-        nearest = min(tried, key=lambda each: max(self.gaps(each, seen).values()))
-        return Followed(False, nearest, seen), []
+        if len(tried) > 1:
+            tried.sort(key=lambda each: max(self.gaps(each, seen).values()))
+        return Followed(False, tried[0], seen), []
 
     def _planned(self, step: Step) -> Followed:
         """Each write is the real update, or the update of a step that has happened before."""
@@ -110,7 +114,7 @@ class Follower:
         q, values, scale, faint_margin = self.q, outcome.values, 0.0, 0.0
         for each in outcome.updates:
             scale = max(scale, abs(each.target), abs(each.old), abs(each.next_value))
-            if outcome.traces.faint:
+            if outcome.traces.faint and each.alpha:
                 drift = abs(each.old - values[each.pair]) / max(each.alpha, 1e-9)
                 faint_margin = (
                     2 * FAINT_TRACE * each.alpha * max(drift, abs(each.target - each.old))
@@ -118,9 +122,9 @@ class Follower:
         gaps, faint, floor = {}, outcome.traces.faint, self._recording.resolution
         for pair in values.keys() | seen.keys():
             theirs, ours = seen.get(pair, q[pair]), values.get(pair, q[pair])
-            if theirs - theirs != 0 and pair in seen:
-                gaps[pair] = float("inf")
-            elif ours == ours and theirs == theirs:  # A value that is not known proves nothing.
+            if pair in seen and not math.isfinite(theirs):
+                gaps[pair] = math.inf
+            elif not math.isnan(theirs - ours):  # A value that is not known proves nothing.
                 margin = PRECISION * (scale + abs(theirs)) + floor
                 gaps[pair] = abs(theirs - ours) - margin - (faint_margin if pair in faint else 0)
         return gaps

@@ -95,7 +95,8 @@ class _Judge:
             return Report("", name, details=(NO_TABLE,))
         self._record(*self._plans)
         if not any(each.steps for each in self._recordings):
-            return Report("", name, details=("It took only one step.",))
+            found = _findings(self._other_mistakes())
+            return Report("", name, details=("It took no whole step.",), mistakes=found)
         diagnosis = self._diagnosis()
         doubt = doubt_about(diagnosis.meant, self._recordings) if diagnosis.is_right else None
         if doubt and not doubt.is_fault:
@@ -117,7 +118,7 @@ class _Judge:
             report,
             exploring_is_sound=exploring.is_sound,
             details=(*filter(None, [exploring.evidence]), *report.details),
-            mistakes=tuple(Finding(*MISTAKES[key][:2]) for key in keys if key),
+            mistakes=_findings(keys),
             notes=(*exploring.notes, *self._notes(diagnosis)),
         )
 
@@ -216,7 +217,9 @@ class _Judge:
                 for each in self._recordings
                 if each.env.limit
             ),
-            "one-step-episodes": max(lengths) == 1 and not all(each.terminated for each in steps),
+            "steps-past-the-end": any(each.steps_past_the_end for each in self._recordings),
+            "one-step-episodes": max(lengths) == 1 < len(steps)
+            and not all(each.terminated for each in steps),
             "q-not-returned": self._loop.returns_q is False,
         }
         return [key for key, is_made in found.items() if is_made]
@@ -252,6 +255,10 @@ class _Judge:
         if variant.rule.waits_for == N_STEPS:
             sentences.append(f"Its n is {variant.n}.")
         return " ".join(sentences)
+
+
+def _findings(keys: Sequence[str | None]) -> tuple[Finding, ...]:
+    return tuple(Finding(MISTAKES[key].name, MISTAKES[key].fix) for key in keys if key)
 
 
 def _averages_steps(variant: Variant) -> bool:

@@ -64,6 +64,8 @@ class Recording:
     start: list[float]
     steps: list[Step] = field(repr=False)
     holds_integers: bool = False
+    # Whether it ends because the program stepped with no episode under way.
+    steps_past_the_end: bool = False
 
     @property
     def tables(self) -> int:
@@ -101,14 +103,14 @@ class _Recorder(Observer):
     def before_step(self, env: Watched, action: int) -> None:
         if env.site != self._loop.site:
             return
-        env.require_episode()
         self._frames = env.frames
         if self._latest is None:
             self._open(env)
         else:
             self._close(self._latest, env, action)
         self._note_epsilons()
-        if len(self._steps) >= self._plan.steps:
+        self._steps_past_the_end = env.is_over
+        if env.is_over or len(self._steps) >= self._plan.steps:
             raise Enough
         if self._plan.is_helped:
             self._help(env)
@@ -133,7 +135,13 @@ class _Recorder(Observer):
         table = self._table()
         integers = isinstance(table, np.ndarray) and table.dtype.kind in "iub"
         return Recording(
-            self._plan, self._env, self._constants, self._start.tolist(), steps, integers
+            self._plan,
+            self._env,
+            self._constants,
+            self._start.tolist(),
+            steps,
+            integers,
+            self._steps_past_the_end,
         )
 
     def _open(self, env: Watched) -> None:

@@ -13,7 +13,7 @@ def filled_in(recording: Recording, default: float) -> Recording:
     starting values differ, they stay NaN, and a step that reads one proves nothing.
     """
     start, actions = list(recording.start), recording.env.actions
-    size, absent = recording.env.states * actions, {n for n, q in enumerate(start) if q != q}
+    size, absent = recording.env.states * actions, {n for n, q in enumerate(start) if math.isnan(q)}
     if not absent:
         return recording
     taken, steps = set(), []
@@ -31,6 +31,6 @@ def filled_in(recording: Recording, default: float) -> Recording:
         writes = list(filter(None, map(without_appearances, step.writes)))
         changes = {pair: value for each in writes for pair, value in each.items()}
         steps.append(step._replace(changes=changes, writes=writes))
-    shown = {each for each in start if each == each}
+    shown = {each for each in start if not math.isnan(each)}
     usual = shown.pop() if len(shown) == 1 else math.nan if shown else default
-    return replace(recording, start=[q if q == q else usual for q in start], steps=steps)
+    return replace(recording, start=[usual if math.isnan(q) else q for q in start], steps=steps)

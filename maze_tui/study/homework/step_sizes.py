@@ -5,6 +5,7 @@ update of a pair that has been visited as often never has a larger α, and no α
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +18,26 @@ FALLING = BY_PAIR, BY_STATE, EACH_PAIRS_OWN = "by pair", "by state", "each pair'
 MOST_VISITS = 2000
 
 
+class Found(NamedTuple):
+    """The α of one update, and how far off that may be."""
+
+    key: int
+    visits: int
+    alpha: float
+    doubt: float
+
+
 class StepSizes:
-    """What `size` finds holds only once `keep` is called, since a step may be read in other ways."""
+    """A step may be read in several ways, so what is `found` holds only once it is kept."""
 
     def __init__(self, alpha: float | str, actions: int, precision: float) -> None:
         self._alpha, self._actions, self._precision = alpha, actions, precision
+        self.falls = alpha in FALLING
+        self.found: list[Found] = []
         self._visits: dict[int, int] = {}
-        self._found: list[tuple[int, int, float, float]] = []
         self._seen: Changes = {}
         # For each number of visits, the largest α that is still possible.
-        self._caps = np.ones(MOST_VISITS if alpha in FALLING else 0)
+        self._caps = np.ones(MOST_VISITS if self.falls else 1)
         self._own: dict[int, float] = {}
         self._latest, self._highest = 1.0, 0.0
 
@@ -35,33 +46,33 @@ class StepSizes:
         return bool(self._caps[-1] < self._highest)
 
     def begin(self, seen: Changes) -> None:
-        self._seen, self._found = seen, []
+        self._seen, self.found = seen, []
 
     def size(self, pair: int, old: float, slope: float, curve: float = 0.0) -> float:
         """For an update of `slope` × α + `curve` × α². It is NaN if that cannot be known."""
         if not isinstance(self._alpha, str):
             return self._alpha
         key = pair // self._actions if self._alpha == BY_STATE else pair
-        visits = 1 + self._visits.get(key, 0) + sum(each[0] == key for each in self._found)
-        alpha, doubt = (
-            (1 / visits, 0.0) if self._alpha == AVERAGE else self._solved(pair, old, slope, curve)
-        )
-        self._found.append((key, visits, alpha, doubt))
-        if self._alpha == AVERAGE or alpha != alpha:
+        visits = 1 + self._visits.get(key, 0) + sum(each.key == key for each in self.found)
+        alpha, doubt = self._solved(pair, old, slope, curve) if self.falls else (1 / visits, 0.0)
+        self.found.append(Found(key, visits, alpha, doubt))
+        if not self.falls or math.isnan(alpha):
             return alpha
         cap = float(self._caps[min(visits, MOST_VISITS) - 1])
         if alpha - doubt > cap or (alpha <= 0 and doubt < 1e-3):
             return min(cap, self._latest)  # The update will then be seen not to fit.
-        return min(max(alpha, 0.0), cap + doubt)
+        return max(alpha, 0.0)
 
     def of_earlier_pair(self, pair: int, alpha: float) -> float:
         """For one that is updated through its trace, when the current pair's is `alpha`."""
         return self._own.get(pair, math.nan) if self._alpha == EACH_PAIRS_OWN else alpha
 
-    def keep(self) -> None:
-        for key, visits, alpha, doubt in self._found:
-            self._visits[key], self._own[key] = visits, alpha if doubt < 1e-4 else math.nan
-            if self._alpha != AVERAGE and doubt < 0.1:
+    def keep(self, found: list[Found], is_certain: bool) -> None:
+        """Where several readings of a step fit, each with its own α, none is certain."""
+        for key, visits, alpha, doubt in found:
+            self._visits[key] = visits
+            self._own[key] = alpha if is_certain and doubt < 1e-4 else math.nan
+            if self.falls and is_certain and doubt < 0.1:
                 later = self._caps[min(visits, MOST_VISITS) - 1 :]
                 np.minimum(later, alpha + doubt, out=later)
                 self._latest, self._highest = alpha, max(self._highest, alpha - doubt)
@@ -70,14 +81,11 @@ class StepSizes:
         """The α that gives the change that was seen, and how far off that may be."""
         new = self._seen.get(pair, old)
         change, margin = new - old, self._precision * (abs(old) + abs(new))
-        if slope != slope or change != change:
+        if math.isnan(slope + change):
             return math.nan, math.inf
         gradient = math.sqrt(max(0.0, slope * slope + 4 * curve * change))
         if min(gradient, abs(slope)) <= margin:
             return self._latest, math.inf
-        alpha = 2 * change / (slope + math.copysign(gradient, slope))
-        if curve and abs((other := -slope / curve - alpha) - self._latest) < abs(
-            alpha - self._latest
-        ):
-            alpha = other
-        return alpha, margin / gradient
+        roots = [2 * change / (slope + math.copysign(gradient, slope))]
+        roots += [-slope / curve - roots[0]] if curve else []
+        return min(roots, key=lambda each: abs(each - self._latest)), margin / gradient

@@ -25,7 +25,7 @@ Row = list[float]
 
 
 class Variant(NamedTuple):
-    """`words` say how it departs from the textbook. A mistake's word is its key in the catalogue."""
+    """`words` say how it departs from the textbook. A mistake's is its key in the catalogue."""
 
     rule: UpdateRule
     words: frozenset[str] = frozenset()

@@ -49,10 +49,20 @@ def respelled(text, old, new):
         ("start 1 3\ngoal 3 5\n00010\n11000\n00010", "outside", MARKED),
         (f"maze = {INVERTED}\nstart = (0, 2)\ngoal = (2, 4)", "on a wall", MARKED),
         (f"m = {GRID}\nstart = (0, 2)\ngoal = (len(m) - 1, 4)", "no goal", MARKED),
-        (json.dumps({"maze": MARKED.split(), "holes": [7, 11]}), "holes are left out", MARKED),
+        (
+            json.dumps({"maze": MARKED.split(), "holes": [7, 11, 12]}),
+            "'holes' is not understood",
+            MARKED,
+        ),
+        (json.dumps({"maze": MARKED.split(), "coins": [[2, 1]]}), "'coins' is not", MARKED),
+        (f"Keep off the # squares\n{MARKED}", "line 1 is not understood", MARKED),
+        (f"{MARKED}\nThe robot may also start top left.", "line 4 is not understood", MARKED),
+        ("size 2x3\nstart 0,0\ngoal 1,2\ncliff: (1,0) to (1,1)", "line 4 is not", "S..\n..G"),
+        ("m = ['...', '..#', '...']\nstart = 0, 1  # (x, y)\nend = 2, 2", "x,y", ".S.\n..#\n..G"),
+        (f"# = wall; with reward -2\n{MARKED}", "reward -2", MARKED),
         (f"import os\nmaze = {GRID}\nsolve(maze, 0, 2)", "no start", "S..#.\n##...\n...#G"),
     ],
-    ids=range(19),
+    ids=range(25),
 )
 def test_a_command_prints_the_likeliest_answer_and_it_works_as_pasted(cli, text, cause, likeliest):
     Path("m.txt").write_text(text, encoding="utf-8")

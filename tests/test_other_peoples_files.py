@@ -83,6 +83,10 @@ def test_a_known_family_opens_at_once(text, expected):
         "S..X    Legend:\n.X..    X: trap\n...G    G: goal",
         "S..X   (S: starting point, safe)\n.X..   (X: hole, fall to your doom)\n...G",
         "S,.,.,X,,X,lava\n.,X,.,.,,,\n.,.,.,G,,,",
+        "S..X    X  pit\n.X..    G  goal\n...G",
+        "2;0;0;1\n0;1;0;0\n0;0;0;3\n;;;\nHole;1;;",
+        "| S | . | . | X |\n|-|-|-|-|\n| . | X | . | . |\n| . | . | . | G |\n\n"
+        "| Symbol | Meaning |\n|---|---|\n| X | pit |",
         "Pits are X\n\nS..X\n.X..\n...G",
         "Level 1: the wall\n2 0 0 4\n0 4 0 0\n0 0 0 3",
         "# 1 pit, 5 start, 2 goal\n5 0 0 1\n0 1 0 0\n0 0 0 2",
@@ -92,7 +96,7 @@ def test_a_known_family_opens_at_once(text, expected):
         '{"legend": {"lava": "X"}, "map": ["S..X", ".X..", "...G"]}',
         "int[][] m = {{2,0,0,1}, {0,1,0,0}, {0,0,0,3}}; /* 1 => trap */",
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_the_files_own_legend_beats_a_family(text):
     assert str(maze_of(text)).split() == ["S..T", ".T..", "...G"]

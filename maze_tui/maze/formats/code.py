@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from maze_tui.maze.formats.cell_objects import are_cell_objects, grid_of_objects
-from maze_tui.maze.formats.coordinates import empty_grid, kind_named, size_among, stated_by
+from maze_tui.maze.formats.coordinates import cell_of, empty_grid, kind_named, size_among, stated_by
 from maze_tui.maze.formats.layouts import grid_of_text
 from maze_tui.maze.formats.legends import entries_in, kind_described, legend_of, words_of
 from maze_tui.maze.formats.literals import values_in_script
@@ -19,6 +19,7 @@ from maze_tui.maze.formats.symbol_grid import (
     FileError,
     Meaning,
     NamedGrids,
+    Stated,
     SymbolGrid,
     tidy,
 )
@@ -68,8 +69,8 @@ def grids_in_code(text: str) -> NamedGrids:
         raise FileError(f"it has more named values than the limit of {MOST_VALUES:,}")
     grids = {id(each.value): each for each in reversed(values) if _is_grid(each)}
     found = [*reversed(grids.values())] or _lists_of_cells(values)
-    if not found and (parsed or IS_A_SCRIPT.search(head)):
-        if as_json or head.lstrip()[0] in "[{":
+    if not found and (parsed or IS_A_SCRIPT.search(head) or "};" in head):
+        if as_json or head.lstrip()[0] in "[{" or "};" in head:
             raise FileError(NO_GRID_IN_DATA)
         error = FileError(NO_GRID_IN_SCRIPT)
         error.details = "  import maze_tui as mt", "  mt.watch(your_array)"
@@ -108,7 +109,8 @@ def _rows_in_brackets(text: str) -> list[tuple[str, Any]]:
             ]
             name = before[0] if before else ""
             found.append((name, None if name in changed else rows))
-    return found
+    pairs = re.findall(r"\b(\w++)[ \[\]]*+= *[\[({] *(\d+), *(\d+) *[\])}]", code)
+    return found + [(name, pair) for name, *pair in pairs]
 
 
 def _cells(row: str) -> list[str]:
@@ -158,7 +160,7 @@ def _rows_of(value: Any) -> list[str] | list[list[Any]]:
 
 def _is_grid(named: Named) -> bool:
     words = set(words_of(named.name))
-    if words & _OTHER_DATA or (kind_named(named.name) and not words & _MAZE_WORDS):
+    if words & _OTHER_DATA or (kind_named(named.name) and not words & _MAZE_WORDS - {"cells"}):
         return False
     if are_cell_objects(named.value):
         return True
@@ -215,10 +217,19 @@ def _built(
     has_more |= any(kind_named(name) in ("start", "goal") for name, _ in about)
     stated, legend = stated_by(about, text), legend_of(entries)
     for name, value in about:
-        is_list = isinstance(value, list) and value and name.lower().endswith("s")
-        if is_list and kind_named(name) in {"wall", "trap"} - stated.cells.keys():
-            grid.doubt = f"its {name} are left out, since they are not one list of pairs"
+        if _is_unread_list(name, value, stated):
+            grid.doubt = f"its list {name[:30]!r} is not understood, and is left out"
     return replace(grid, stated=stated, legend=legend, has_unread_parts=has_code or has_more)
+
+
+def _is_unread_list(name: str, value: Any, stated: Stated) -> bool:
+    """Of cells under a name that is no kind, or of walls or traps that are no cells."""
+    if not (isinstance(value, list) and value and name) or _OTHER_DATA & {*words_of(name)}:
+        return False
+    if kind := kind_named(name):
+        return kind in {"wall", "trap"} - stated.cells.keys() and name.lower().endswith("s")
+    cells = [cell_of(each) for each in value]
+    return all(cell and min(cell) >= 0 for cell in cells) and not _is_grid(Named(name, value))
 
 
 def _grid_of(value: Any) -> SymbolGrid:

@@ -28,6 +28,9 @@ _SIZES = {"rows": "rows", "height": "rows", "cols": "cols", "columns": "cols", "
 _SIZES |= dict.fromkeys(("size", "shape", "dimensions"), "size")
 _LABEL = re.compile(rf"(?i)\b({'|'.join([*KIND_OF_WORD, *_SIZES])})\b")
 _COORDINATES = re.compile(r"(?i)(?:[\W\d_xy]|row|column|col|position|pos|point|cell|at|is|and)*+")
+_COLUMN_MAY_BE_FIRST = re.compile(
+    r'(?i)\[n?y(\]\[|, *)n?x\]|"(width|height)"|(#|//)[^\n#/]{0,80}\b(x, ?y|col(umn)?, ?row)\b'
+)
 _WHOLE = re.compile(r"\s*(-?\d{1,9})(?:\.0*)?\s*")
 
 
@@ -58,8 +61,7 @@ def stated_by(values: Values, text: str = "") -> Stated:
             forms.add("bare" if isinstance(pairs[0], list) else "x" if "x" in pairs[0] else "row")
     cells_by_kind = {kind: each.pop() for kind, each in found.items() if len(each) == 1}
     if "bare" in forms:
-        thinks_in_x = re.search(r'\[n?y(\]\[|, *)n?x\]|"(width|height)"', text)
-        return Stated(cells_by_kind, ROW_FIRST, not thinks_in_x)
+        return Stated(cells_by_kind, ROW_FIRST, not _COLUMN_MAY_BE_FIRST.search(text))
     if "x" in forms:
         return Stated(cells_by_kind, COLUMN_FIRST, not re.search(r"\[n?x(\]\[|, *)n?y\]", text))
     return Stated(cells_by_kind)

@@ -41,7 +41,7 @@ FAMILIES = (
     *(Family("generic", "O", "X", goal=goal, needs="XO", single="EF") for goal in "GEF"),
     *(Family("CS50", floor, ANY, "A", "B", needs="AB", single="AB") for floor in " ."),
     Family("CS50", "O", "X", "A", "B", needs="ABXO", single="AB"),
-    Family("numeric", "0 ", "1", "2", "3"),
+    Family("numeric", "0 ", "1", "2", "3", single="2"),
     Family("numeric", "0 ", "1", "2", "3", trap="4", needs="23"),
     *(Family("numeric", "0 ", "1", goal=goal, trap="T", single="EF") for goal in "GEF"),
     Family("numeric", "0 ", "1", "A", "B", needs="AB", single="AB"),

@@ -9,7 +9,7 @@ _WORDS = {
     "start": "start starts starting entry entrance begin source src origin initial init player "
     "agent",
     "goal": "goal goals end exit exits finish target dest destination treasure cheese",
-    "trap": "trap traps hole holes pit pits lava cliff",
+    "trap": "trap traps hole holes pit pits lava cliff hazard hazards bomb bombs mine mines fire",
     "wall": "wall walls block blocks blocked obstacle obstacles barrier barriers",
     "floor": "floor path paths empty free open space road passage walkable frozen",
 }
@@ -18,25 +18,28 @@ _NEGATIONS = {"no", "not", "non", "without"}
 # `0 = up, 1 = right` is about actions.
 _DIRECTIONS = {"up", "down", "left", "right", "north", "east", "south", "west"}
 
-_SYMBOL = r"""(?:(?P<quote>["'`])(?P<quoted>.)(?P=quote)|(?P<bare>space|[-+]?\d+|\S))"""
-_LINK = r"\s?(?:\s*+(?:=>?|:|->|→|[-–—]\s)\s*|s?\s(?:is|are|means?|for|represents?|marks?)\s)"
+_SYMBOL = r"""(?:(?P<quote>["'`])(?P<quoted>.)(?P=quote)|(?P<bare>space|[-+]?\d+|[^\s|]))"""
+_LINK = r"\s?(?:\s*+(?:=>?|:|->|→|[-–—]\s)\s*|s?\s(?:is|are|means?|for|represents?|marks?)\s|\s(?=the ))"
 _PHRASE = r"(?P<words>(?:an? )?(?:[A-Za-z]{2,}|[^\0-\x7f\W]+)(?:[ /-](?:a|[A-Za-z]{2,})\b){0,8})"
 _KIND = rf"(?P<words>{'|'.join(KIND_OF_WORD)})\b"
 _REWARD = r"(?:\s*\((?:reward\W*?)?(?P<reward>[-+−]?\d+\.?\d*)\))?"
 _BEGINNING = r"(?<![^\s,;(])"
-# The forms of an entry, of which a line has one: X = pit; pit = X; and X pit, or X,pit in a table.
+_NEW_FIELD = r"(?:^[ #]*+|(?<=[ ,;\t]{2})|(?<=[a-z], ))"
+# The forms of an entry, of which a line has one: X = pit; pit = X; X pit; pit,X.
 _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_BEGINNING}{_SYMBOL}{_LINK}{_PHRASE}{_REWARD}",
         rf"{_BEGINNING}{_KIND}(?: cells?)?{_LINK}{_SYMBOL}(?![^\s,;.)]|[\s,;]+-?\d){_REWARD}",
-        rf"(?:^[ #]*+|(?<=[,;\t]{{2}})|(?<=[a-z], )){_SYMBOL}[ ,;\t]{_KIND}(?![,;\t]\w){_REWARD}",
+        rf"{_NEW_FIELD}{_SYMBOL}(?: +|[,;\t]){_KIND}(?![,;\t]\w){_REWARD}",
+        rf"^{_KIND}[,;\t]{_SYMBOL}{_REWARD}[,;\t]*$",
     )
 ]
 LONGEST_LEGEND = 300
 _LETTERS = re.compile(r"[A-Za-z]{2}|[^\0-\x7f\W]")
 _TITLE = re.compile(r"[A-Za-z] +\w+ *[:–—-][^:]*$")
 _HEADING = re.compile(r"(?i)(?:legend|key)\W*$")
+_TABLE_HEADER = re.compile(r"(?i)\| *(symbol|char|code|tile)")
 _GAP = re.compile(r"(?:  |[,;\t])\s*\(?$")
 
 
@@ -68,12 +71,22 @@ def entries_in(text: str) -> list[tuple[str, Meaning]]:
     return [_entry(found) for line in text.splitlines() for found in _matches(line)]
 
 
-def without_legend(lines: list[Line]) -> tuple[list[Line], dict[str, Meaning]]:
-    """A legend may have lines of its own, or stand to the right of the grid's rows."""
+def without_legend(lines: list[Line]) -> tuple[list[Line], dict[str, Meaning], list[Line]]:
+    """A legend may have lines of its own, or stand to the right of the grid's rows.
+
+    Returns the other lines, the legend, and whatever its lines say after their last entry.
+    """
     kept, entries, is_beside = list[Line](), list[tuple[str, Meaning]](), False
+    is_in_table, remarks = False, list[Line]()
     for number, text in lines:
+        is_in_table = text.startswith("|") and (is_in_table or bool(_TABLE_HEADER.match(text)))
+        if is_in_table:
+            symbol, words, reward, *_ = map(str.strip, f"{text}||".split("|")[1:])
+            entries += entries_in(f"{symbol} = {words} ({reward})")
+            continue
         found = _matches(text)
         entries += map(_entry, found)
+        remarks += [Line(number, text[each.end() :].lstrip(" .,;")) for each in found[-1:]]
         if not (first := found[0] if found else _HEADING.search(text, len(text) - 20)):
             kept.append(Line(number, text))
         elif _GAP.search(row := text[: first.start()], len(row) - 9) and row.strip("( ") != "#":
@@ -81,7 +94,7 @@ def without_legend(lines: list[Line]) -> tuple[list[Line], dict[str, Meaning]]:
             is_beside = True
     if is_beside:  # A spreadsheet pads every row to the legend's last column.
         kept = [Line(number, text.rstrip(",;\t")) for number, text in kept]
-    return kept, legend_of(entries)
+    return kept, legend_of(entries), remarks
 
 
 def _matches(line: str) -> list[re.Match[str]]:

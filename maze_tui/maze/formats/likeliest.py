@@ -65,8 +65,8 @@ def _by_usual_symbols(reading: Reading) -> dict[str, str]:
     spots = lone + [symbol for symbol in common if counts[symbol] == 2 and len(symbol) > 2]
     assign("start", usual(["S"], commonest) + usual(_STARTS, spots))
     assign("goal", usual(["G"], commonest) + usual(_GOALS, lone))
-    assign("floor", usual(_FLOORS, common[:2]) + common)
     assign("wall", usual(["#"], commonest if {".", " "} & {*counts} else common))
+    assign("floor", usual(_FLOORS, common[:2]) + common)
     assign("wall", [symbol for symbol in common if symbol.upper() not in "THL"])
     assign("goal", lone[::-1])
     assign("start", lone)
@@ -103,7 +103,8 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
     orders = [given.pairs] if given.pairs else sorted(ORDERS, key=stated.order.__ne__)
     orders = orders if stated.cells else []
     yield from (given._replace(pairs=order) for order in orders)
-    for cells in (in_order(stated, order).cells for order in orders):
+    has_zero = any(0 in cell for cells in stated.cells.values() for cell in cells)
+    for cells in (in_order(stated, order).cells for order in orders if not has_zero):
         start, goal = (
             on_grid((cells[kind][0][0] - 1, cells[kind][0][1] - 1), grid) if kind in cells else None
             for kind in ("start", "goal")
@@ -115,6 +116,8 @@ def _with_likely_ends(reading: Reading) -> Iterator[Overrides]:
     floor, corner = draft.kinds != WALL, on_grid((-1, -1), grid)
     if draft.starts and not draft.goals:
         yield given._replace(goal=draft.starts[-1] if len(draft.starts) > 1 else corner)
+    if draft.starts and draft.goals:
+        return
     if marked := draft.starts or draft.goals:
         other = ends.farthest(ends.distances(floor, marked[0]))
         yield given._replace(goal=other) if draft.starts else given._replace(start=other)

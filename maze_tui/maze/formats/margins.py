@@ -56,7 +56,9 @@ def _is_walled(codes: Ints, inked: Flags) -> bool:
 
 def drop_labels(grid: SymbolGrid) -> None:
     top, left = ([grid.symbols[code] for code in s] for s in (grid.codes[0], grid.codes[:, 0]))
-    if top[0] == BLANK and counts_up(top[1:], 2) and counts_up(left[1:], 2):
+    # Textbooks number the rows from the bottom, and the corner may name the axes.
+    has_labels = counts_up(top[1:], 2) and (counts_up(left[1:], 2) or counts_up(left[:0:-1], 2))
+    if has_labels and (top[0] == BLANK or len(top[0]) > 2):
         grid.keep(slice(1, None), slice(1, None))
         grid.notes.append("The first row and column are labels.")
     elif _are_labels(top, grid) and len(left) > 2:

@@ -29,7 +29,7 @@ _BY_TEXT = (
         _AS_GRID,
     ),
     (
-        r'\A\W*(x\W+y|y\W+x|row\W+col(umn)?)\b[\w,;\t "]*\n+\W*\d',
+        r'\A\W*(x|y|row)[,;\t "]+(x|y|col|column)\b[\w,;\t "]*\n+\W*\d',
         "a list of cells with no size",
         _AS_GRID,
     ),
@@ -39,7 +39,7 @@ _BY_TEXT = (
     (
         r"(?m)^ *\w+: *(\n *- |[|>]-? *\n|\n +\w+:)",
         "YAML",
-        "Copy the grid's rows into a text file.",
+        _AS_GRID,
     ),
 )
 

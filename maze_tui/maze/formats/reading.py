@@ -109,7 +109,7 @@ class Reading:
                 raise self._doubt(f"{min(unsure)!r} may be floor or wall", min(unsure))
         if problem := flaw(maze):
             cause, cell = problem
-            is_settled = family in (PLAIN, CUSTOM) or self._is_own_format
+            is_settled = family in (PLAIN, CUSTOM) or self._is_own_format or stated is not draft
             place = self.grid.place(cell) if cell and not cause.startswith("after") else ()
             cause = " ".join([f"{cause}.", *self.grid.notes]).rstrip(".")
             raise (FileError if is_settled else DoubtError)(cause, *place)
@@ -148,9 +148,12 @@ def _on_short_rows(grid: SymbolGrid, legend: Legend) -> list[str]:
     """A short row ends in floor only where floor is left blank."""
     if not (is_missing := grid.holds(MISSING)).any():
         return []
-    if BLANK not in legend and "floor" in legend.values():
-        lengths = (~is_missing).sum(axis=1)
-        usual = int(np.bincount(lengths).argmax())
+    lengths = (~is_missing).sum(axis=1)
+    usual = int(np.bincount(lengths).argmax())
+    # In a right-hand wall, one row that is a cell out has a space too many or too few.
+    last_symbols = grid.codes[np.arange(len(lengths)), lengths - 1]
+    is_slip = np.abs(lengths - usual).sum() == 1 and len({*last_symbols}) == 1 < len(lengths) - 1
+    if is_slip or (BLANK not in legend and "floor" in legend.values()):
         row = int((lengths != usual).argmax())
         cause = f"this row has {lengths[row]} cells, where others have {usual}"
         raise FileError(cause, *grid.place((row, min(usual, lengths[row]))))

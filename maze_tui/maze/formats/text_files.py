@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -10,7 +10,7 @@ from itertools import groupby
 from maze_tui.maze.formats.coordinates import empty_grid, in_order, without_labelled_lines
 from maze_tui.maze.formats.families import KNOWN_SYMBOLS
 from maze_tui.maze.formats.layouts import grid_of_lines, lines_of, moving_ai
-from maze_tui.maze.formats.legends import without_legend
+from maze_tui.maze.formats.legends import KIND_OF_WORD, without_legend, words_of
 from maze_tui.maze.formats.symbol_grid import (
     COLUMN_FIRST,
     FileError,
@@ -25,6 +25,9 @@ _WORD = re.compile(r"[^\W\d_]{3,}|[\u3040-\ud7af]{2,}")
 _RULING = re.compile(r"\s*(```\w*|#|={3,}|-{3,}|~{3,}|sep=.)[\s,;]*")
 _NUMBERS = re.compile(r"(?:# +(?=\d+\D+\d))?\(?(?!0\d)\d{1,4}(?:[\s,;()x×X]+\d{1,4}){0,5}\)?")
 _PAIR = re.compile(r"\s*\d+ ?[, x×] ?\d+\s*")
+_TITLE_NUMBER = re.compile(r"^\W*(\w+ \d+\b)?")
+_PLACE = re.compile(r"(?i)\d|\b(top|bottom|left|right|corner|centre|center)\b")
+_ABOUT_COORDINATES = re.compile(r"(?i)\(\w+, ?\w+\)|\bfrom 1\b|\b1-(based|indexed)")
 _PADDING = ' \t,;"'
 
 
@@ -32,22 +35,25 @@ def grids_in_text(text: str) -> NamedGrids:
     lines = lines_of(text)
     if grid := moving_ai(lines):
         return [("", lambda: grid)]
-    lines, legend = without_legend(lines)
+    lines, legend, remarks = without_legend(lines)
     is_prose = _prose_test(lines)
     return [
-        (title, partial(_grid_among, part, legend, is_prose))
+        (title, partial(_grid_among, part, legend, remarks, is_prose))
         for title, part in _several_mazes(lines, is_prose) or [("", lines)]
     ]
 
 
 def _grid_among(
-    lines: list[Line], legend: Mapping[str, Meaning], is_prose: Callable[[str], bool]
+    lines: list[Line],
+    legend: Mapping[str, Meaning],
+    remarks: list[Line],
+    is_prose: Callable[[str], bool],
 ) -> SymbolGrid:
     lines, stated, size = without_labelled_lines(lines)
     filled = [line for line in lines if line.text.strip(_PADDING)]
     rows = [line for line in filled if not is_prose(line.text)]
     if size and stated.cells and not rows:
-        return replace(empty_grid(size), stated=stated)
+        return replace(empty_grid(size), stated=stated, doubt=_not_understood(filled, {}))
     rows, numbers = _without_number_lines(rows or filled)
     if not rows:
         raise FileError("there is no grid in it")
@@ -55,10 +61,32 @@ def _grid_among(
     top = rows[0].number if rows[0] != filled[0] else 0
     bottom = rows[-1].number if rows[-1] != filled[-1] else lines[-1].number
     grid = grid_of_lines([line for line in lines if top <= line.number <= bottom])
-    if skipped := [str(n) for n, _ in filled if not top <= n <= bottom]:
-        grid.notes.insert(0, f"Not part of the grid: line {', '.join(skipped[:9])}.")
+    if skipped := [line for line in filled if not top <= line.number <= bottom]:
+        listed = ", ".join(str(line.number) for line in skipped[:9])
+        grid.notes.insert(0, f"Not part of the grid: line {listed}.")
+    prose = [line for line in skipped if is_prose(line.text)]
+    grid.doubt = _not_understood(prose + remarks, grid.counts())
     grid.stated, grid.legend = _size_and_ends(numbers, grid) or stated, legend
     return grid
+
+
+def _not_understood(prose: list[Line], symbols: Collection[str]) -> str:
+    """A title can be skipped. A sentence that names a symbol or a place may change the maze."""
+    for number, text in prose:
+        sentence = _TITLE_NUMBER.sub("", text)
+        words = re.findall(r"[^\s,;:()'\"]+", sentence.rstrip(_PADDING + "."))
+        names_symbol = any(
+            each.removesuffix("s") in symbols and not each.isdigit() and each not in "aA-"
+            for each in words
+        )
+        names_place = _PLACE.search(sentence) and {*KIND_OF_WORD, "reward", "cost"} & {
+            *words_of(sentence)
+        }
+        if names_symbol or names_place or _ABOUT_COORDINATES.search(sentence):
+            return (
+                f"line {number} is not understood, and is left out: {text.strip(_PADDING)[:70]!r}"
+            )
+    return ""
 
 
 def _prose_test(lines: list[Line]) -> Callable[[str], bool]:
@@ -75,6 +103,8 @@ def _prose_test(lines: list[Line]) -> Callable[[str], bool]:
             return text.strip()[0] not in tally or (text.strip() == "#" and max(widths) > 1)
         text = text[:400]
         fields = [field for field in re.split(r"[,;\t|]", text) if field.strip()]
+        if text.lstrip().startswith("|"):
+            return False
         if len(fields) >= 3 and 2 * sum(len(field.strip()) == 1 for field in fields) > len(fields):
             return False
         symbols = [symbol for symbol in text.upper() if symbol not in _PADDING]

@@ -23,7 +23,7 @@ def thin_walls(lines: list[Line]) -> SymbolGrid | None:
     if len(posts) == len(drawn) == 2 and pitch > 4:  # A frame, with a grid inside it.
         return None
     if min(pitch, height) < 2:
-        raise FileError("the posts do not line up", lines[drawn[-1]].number)
+        raise FileError("the posts are not evenly spaced", lines[drawn[-1]].number)
     spans = [(0, 1)]
     for post in range(0, max(posts), pitch):
         spans += [(post + 1, post + pitch), (post + pitch, post + pitch + 1)]

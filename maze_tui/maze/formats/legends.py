@@ -19,7 +19,8 @@ _NEGATIONS = {"no", "not", "non", "without"}
 _DIRECTIONS = {"up", "down", "left", "right", "north", "east", "south", "west"}
 
 _SYMBOL = r"""(?:(?P<quote>["'`])(?P<quoted>.)(?P=quote)|(?P<bare>space|[-+]?\d+|[^\s|]))"""
-_LINK = r"\s?(?:\s*+(?:=>?|:|->|→|[-–—]\s)\s*|s?\s(?:is|are|means?|for|represents?|marks?)\s|\s(?=the ))"
+_VERB = r"s?\s(?:is|are|means?|for|represents?|marks?)\s|\s(?=the )"
+_LINK = rf"\s?(?:\s*+(?:=>?|:|->|→|[-–—]\s)\s*|{_VERB})"
 _PHRASE = r"(?P<words>(?:an? )?(?:[A-Za-z]{2,}|[^\0-\x7f\W]+)(?:[ /-](?:a|[A-Za-z]{2,})\b){0,8})"
 _KIND = rf"(?P<words>{'|'.join(KIND_OF_WORD)})\b"
 _REWARD = r"(?:\s*\((?:reward\W*?)?(?P<reward>[-+−]?\d+\.?\d*)\))?"

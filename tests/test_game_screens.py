@@ -40,10 +40,12 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         await user.press("enter", "enter", "tab")
         assert "Earn a star" in user.prose
         await user.press("right", "right", "space", "enter")
-        assert "✦✦✧" in user.text and user.app.screen.stage_controls.is_replaying
+        assert "✦✦✧" not in user.text and user.app.screen.stage_controls.is_replaying
         await user.press("enter")
-        assert "Where it spent its moves" in user.text
+        assert "✦✦✧" in user.text and "Where it spent its moves" in user.text
         await user.type(["right"] * 6 + ["space"] * 4 + ["shift+down", "shift+right"])
+        await user.press("enter")
+        assert "Perfect" not in user.text and "Advice is worth most" not in user.prose
         await user.press("enter")
         assert "Perfect" in user.text and "Advice is worth most" in user.prose
         await user.press("E", "enter", "D")
@@ -57,6 +59,20 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
     assert "First signpost, 3 stars" in cli("play", "--score", "first-signpost-result.json")[1]
 
 
+async def test_stars_come_when_the_replay_ends_and_are_kept_if_it_is_left(monkeypatch):
+    level = LEVELS["first-signpost"]
+    async with using(level_screen(level), SMALL) as user:
+        await user.type(["right", "right", "space"])
+        monkeypatch.setattr("maze_tui.ui.screens.guide.REPLAY_SECONDS", 0.2)
+        await user.press("enter")
+        await user.sees("Two stars")
+        monkeypatch.setattr("maze_tui.ui.screens.guide.REPLAY_SECONDS", 60)
+        await user.type(["right"] * 6 + ["space"])
+        await user.press("enter")
+        assert Progress().stars(level) == 2
+    assert Progress().stars(level) == 3
+
+
 async def test_a_wall_that_cuts_the_way_home_is_refused():
     async with using(level_screen(LEVELS["the-cup"]), SMALL) as user:
         await user.type(["up", "space", "down", "down", "space", "up", "right", "space"])
@@ -66,7 +82,7 @@ async def test_a_wall_that_cuts_the_way_home_is_refused():
 async def test_every_try_stays_on_the_chart_and_a_sweep_costs_the_third_star():
     async with using(level_screen(LEVELS["the-far-prize"]), SMALL) as user:
         for _ in range(5):
-            await user.press("right", "enter")
+            await user.press("right", "enter", "enter")
         chart = user.app.screen.tries
         drawn = "".join(chart.render_line(y).text[4:] for y in range(1, chart.box.height - 3))
         assert set("B12345") <= set(drawn) and "too many tries" in user.prose

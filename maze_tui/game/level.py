@@ -44,6 +44,10 @@ class Stage:
         """What is compared with `stars`."""
         return figure if self.aim is None else round(abs(figure - self.aim), 9)
 
+    def merit(self, figure: float) -> float:
+        """Larger for a better figure."""
+        return -self.judged(figure) if self.less_is_better else self.judged(figure)
+
     def stars_for(self, figure: float, used: int = 0) -> int:
         """`used` counts tries or pieces."""
         value = self.judged(figure)

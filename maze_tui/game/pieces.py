@@ -39,6 +39,11 @@ def ways_out(maze: Maze, cell: Cell) -> list[int]:
     return [action for action in range(4) if events[action] != BUMPED]
 
 
+def signpost_ways(maze: Maze, cell: Cell) -> list[int]:
+    """Those worth pointing. With slip, a move into a wall can lead somewhere too."""
+    return list(range(4)) if maze.rules.slip else ways_out(maze, cell)
+
+
 def check_placement(maze: Maze, stage: Stage, placement: Placement) -> None:
     for cell, piece in placement.items():
         maze.state(cell)

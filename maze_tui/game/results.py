@@ -80,7 +80,7 @@ class BestResult:
         stage, before = self.level.stages[index], self.scores[index]
 
         def merit(each: Score) -> tuple[float, float]:
-            return each.stars, stage.judged(each.figure) * (-1 if stage.less_is_better else 1)
+            return each.stars, stage.merit(each.figure)
 
         if not math.isnan(score.figure) and (before is None or merit(score) > merit(before)):
             self.scores[index] = score

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +63,8 @@ class StageControls(Controls):
         self.shows_lesson = self._shows_hint = False
         # The run that is being replayed, or was last.
         self.played: Run | None = None
+        # Scores the try that is being replayed, once the player has seen it.
+        self._held_score: Callable[[], Score] | None = None
 
     @property
     def frame(self) -> Frame:
@@ -73,7 +76,7 @@ class StageControls(Controls):
 
     @property
     def is_replaying(self) -> bool:
-        return self.frame.status.playing
+        return self._held_score is not None or self.frame.status.playing
 
     def measure_baseline(self, job: Job[Attempt], then: Callable[[float], object]) -> None:
         def measured(attempt: Attempt) -> None:
@@ -83,20 +86,29 @@ class StageControls(Controls):
         self.baseline_job.start(job, "", measured)
 
     def start_try(self, job: Job[Attempt], score: Callable[[float], Score], seconds: float) -> None:
-        """Its figure is scored, and its typical run is then replayed in about so many seconds."""
+        """Its typical run is replayed in about so many seconds, and its figure is then scored."""
 
         def judged(attempt: Attempt) -> None:
             self.played = attempt.typical
             self.session.show_run(copy(attempt.typical), seconds)
-            self.note(score(attempt.figure))
+            self._held_score = partial(score, attempt.figure)
+            self.screen.redraw()
 
         if not self.screen.background.busy:
+            self.skip_replay()
             self.screen.background.start(job, "running", judged)
             self.screen.redraw()
 
     def skip_replay(self) -> None:
         if self.played and self.is_replaying:
             self.session.show_run(copy(self.played))
+        self.release_score()
+
+    def release_score(self) -> None:
+        """For when the replay ends, is skipped or is left."""
+        score, self._held_score = self._held_score, None
+        if score:
+            self.note(score())
 
     def note(self, score: Score) -> None:
         self._shows_hint = False
@@ -126,6 +138,8 @@ class StageControls(Controls):
 
     def draw(self, status: Line | None = None) -> Scene | None:
         """Draw all but the maze, and return its scene if that is ready."""
+        if not (self.session.worker.has_commands or self.session.worker.has_job):
+            self.release_score()
         level, screen, count = self.level, self.screen, len(self.level.stages)
         title = line(bold(shorten(printable(level.name), 40)))
         part = f" · stage {self.visit.stage_index + 1} of {count}" if count > 1 else ""
@@ -176,6 +190,7 @@ class StageControls(Controls):
         self.screen.say(None)
 
     def action_next(self) -> None:
+        self.skip_replay()
         if self.stars:
             self.visit.go_on()
         else:

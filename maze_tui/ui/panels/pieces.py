@@ -70,7 +70,7 @@ def show_tries(
         spelled = measure.spell(figure).ljust(7), "bold text" if number == len(tries) else "text"
         rows.append(line(name, spelled, stars_span(stars)))
         verdict = verdict_on(stage, figure, count, "piece")
-        ending = panel.wrapped([*verdict, dim(_lost_episodes(latest))])
+        ending = panel.wrapped([*verdict, dim(_lost_episodes(latest))]) if latest else []
     marks = mark_lines(stage, "piece")
     room = panel.inner.height - len(marks) - len(ending)
     gap: list[Line] = [[]] if room >= len(rows) + 2 else []

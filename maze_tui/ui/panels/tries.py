@@ -24,7 +24,9 @@ def named(setting: str, value: object) -> str:
     return built_in(str(value)).title if setting == "algorithm" else spelled(value)
 
 
-def show_settings(panel: Panel, tuning: Tuning, choice: SettingValues, chosen_row: int) -> None:
+def show_settings(
+    panel: Panel, tuning: Tuning, choice: SettingValues, chosen_row: int, is_replaying: bool
+) -> None:
     stage, options = tuning.stage, tuning.options_of(choice)
     settings, lines = stage.settings.changed(options), []
     for row, (name, value) in enumerate(options.items()):
@@ -32,7 +34,8 @@ def show_settings(panel: Panel, tuning: Tuning, choice: SettingValues, chosen_ro
         unused = dim("" if settings.uses(name) else " unused")
         label = f"{settings.option(name).label:<{12 if len(options) == 1 else 14}}"
         lines.append(line(label, (f"◂ {named(name, value)} ▸", ink), unused))
-    lines += [*mark_lines(stage, "try"), *panel.wrapped(_result(tuning, choice))]
+    result = [dim("Watch how it does.")] if is_replaying else _result(tuning, choice)
+    lines += [*mark_lines(stage, "try"), *panel.wrapped(result)]
     panel.show(lines, "Settings", [dim(f"tries: {len(tuning.tries)}")])
 
 

@@ -10,7 +10,7 @@ from textual.geometry import Region
 from maze_tui.base.errors import InputError
 from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
 from maze_tui.game.level import Score
-from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, ways_out
+from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, signpost_ways
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
 from maze_tui.maze.mdp import mdp_of
 from maze_tui.ui.base_screen import BaseScreen
@@ -83,6 +83,9 @@ class GuideScreen(BaseScreen):
             guiding(self.maze, self.stage, {}), self._note_baseline
         )
 
+    def on_unmount(self) -> None:
+        self.stage_controls.release_score()
+
     def _note_baseline(self, figure: float) -> None:
         self.baseline = figure
 
@@ -115,7 +118,8 @@ class GuideScreen(BaseScreen):
         if scene := controls.draw(controls.replay_status() if controls.is_replaying else None):
             self._draw_maze(scene)
         show_pieces(self.pieces, self.stage, self.maze.rules, self.placement, self.in_hand)
-        show_tries(self.results, self.stage, self.baseline, self.tries, controls.played)
+        watched = None if controls.is_replaying else controls.played
+        show_tries(self.results, self.stage, self.baseline, self.tries, watched)
         self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
     def _draw_maze(self, scene: Scene) -> None:
@@ -166,7 +170,7 @@ class GuideScreen(BaseScreen):
         ways = [Piece(self.in_hand)]
         if self.in_hand == SIGNPOST:
             actions = sorted(
-                ways_out(self.maze, self.cursor), key=lambda a: (a - self._heading) % 4
+                signpost_ways(self.maze, self.cursor), key=lambda a: (a - self._heading) % 4
             )
             ways = [Piece(SIGNPOST, action) for action in actions or [0]]
         present = self.placement.get(self.cursor)

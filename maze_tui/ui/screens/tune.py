@@ -60,6 +60,9 @@ class TuneScreen(BaseScreen):
         job = self.tuning.attempting(self.tuning.baseline)
         self.stage_controls.measure_baseline(job, self._note_baseline)
 
+    def on_unmount(self) -> None:
+        self.stage_controls.release_score()
+
     def _note_baseline(self, figure: float) -> None:
         self.tuning.figures[self.tuning.baseline] = figure
         # The others compile while the player thinks, so that a first try need not wait.
@@ -101,7 +104,7 @@ class TuneScreen(BaseScreen):
                 controls.maze_view.paint(replace(scene, markers=()), "What a typical run learned")
             else:
                 controls.maze_view.paint(replace(scene, arrows=None), "Maze")
-        show_settings(self.settings, self.tuning, self.choice, self.row)
+        show_settings(self.settings, self.tuning, self.choice, self.row, self._would_skip)
         self.tries.draw(self.tuning, self.choice)
         self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
@@ -113,11 +116,11 @@ class TuneScreen(BaseScreen):
         if self._would_skip:
             self.stage_controls.skip_replay()
         else:
-            job = self.tuning.attempting(self.choice)
+            job, self._played = self.tuning.attempting(self.choice), self.choice
             self.stage_controls.start_try(job, partial(self._score, self.choice), REPLAY_SECONDS)
 
     def _score(self, choice: SettingValues, figure: float) -> Score:
-        self.tuning.figures[choice], self._played = figure, choice
+        self.tuning.figures[choice] = figure
         return self.tuning.score_of(choice)
 
     def action_turn(self, by: int) -> None:

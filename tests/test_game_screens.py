@@ -10,7 +10,7 @@ from solutions import first_proof, worked_answer
 
 import maze_tui as mt
 from maze_tui.game.bugs import BUGS
-from maze_tui.game.campaign import campaign_levels, course_in
+from maze_tui.game.campaign import campaign, campaign_levels, course_in
 from maze_tui.game.level import Score
 from maze_tui.game.match import Match
 from maze_tui.game.opponents import LADDER
@@ -19,6 +19,7 @@ from maze_tui.game.progress import Progress
 from maze_tui.game.questions import QUESTIONS
 from maze_tui.ui.controls.stage import Visit
 from maze_tui.ui.screens import match as match_screen
+from maze_tui.ui.screens.campaign import CampaignScreen
 from maze_tui.ui.screens.detective import DetectiveScreen
 from maze_tui.ui.screens.levels import level_screen
 from maze_tui.ui.screens.match import MatchScreen
@@ -51,8 +52,8 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         await user.press("E", "enter", "D")
         assert user.app.screen.debugger.run.h[3, 8, 1] == 0.5
         await user.press("escape", "tab")
-        assert "One update" in user.text
-        await user.press("escape", "left", "enter")
+        assert "Forks" in user.text
+        await user.press("escape", "up", "up", "enter")
         assert set(user.app.screen.placement) == {(3, 2), (3, 8)}
         await user.press("escape", "escape")
         assert "3 of 75" in user.text
@@ -79,16 +80,31 @@ async def test_a_wall_that_cuts_the_way_home_is_refused():
         assert "no way home" in user.prose and len(user.app.screen.placement) == 2
 
 
-async def test_every_try_stays_on_the_chart_and_a_sweep_costs_the_third_star():
-    async with using(level_screen(LEVELS["the-far-prize"]), SMALL) as user:
-        for _ in range(5):
+async def test_tries_outlast_leaving_and_the_mark_fills_in_the_chart():
+    level = LEVELS["worth-the-walk"]
+    async with using(level_screen(level), SMALL) as user:
+        for _ in range(3):
             await user.press("right", "enter", "enter")
-        chart = user.app.screen.tries
+    async with using(level_screen(level), SMALL) as user:
+        assert "tries: 3" in user.text
+        await user.type(["right"] * 7)
+        await user.press("enter", "enter")
+        chart, tuning = user.app.screen.tries, user.app.screen.tuning
+        await user.until(lambda: len(tuning.swept) == len(level.stages[0].choices["gamma"]))
+        await user.settle()
         drawn = "".join(chart.render_line(y).text[4:] for y in range(1, chart.box.height - 3))
-        assert set("B12345") <= set(drawn) and "too many tries" in user.prose
-        await user.press("left", "enter", "D")
-        assert user.app.screen.debugger.run.settings.epsilon == 0.4
-    assert Progress().stars(LEVELS["the-far-prize"]) == 2
+        assert set("B1234") <= set(drawn) and "too many tries" in user.prose
+        assert "tries: 4" in user.text
+        await user.press("D")
+        assert user.app.screen.debugger.run.settings.gamma == 0.9
+    assert Progress().stars(level) == 2
+
+
+async def test_the_map_marks_exercises_and_keeps_its_last_row():
+    async with using(CampaignScreen("Campaign", campaign()), (120, 36)) as user:
+        shown = user.text.count("✧✧✧ +"), user.text.count("✧✧✧ guide")
+        exercises = sum(level.optional for level in LEVELS.values())
+        assert shown == (exercises, len(LEVELS) - exercises)
 
 
 async def answer(user):

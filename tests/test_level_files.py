@@ -77,6 +77,7 @@ def test_a_folder_is_chapters_in_the_order_of_their_numbers(cli):
     shutil.copytree("course", "data/levels")
     listed = json.loads(cli("play", "--list", "--json")[1])["levels"]
     assert len(listed) == 29 and listed[25]["chapter"] == "Your levels"
+    assert all(each["optional"] == (each["kind"] != "guide") for each in listed)
     assert {each["kind"] for each in listed} == {"guide", "detective", "predict", "tune"}
 
 

@@ -125,6 +125,13 @@ def test_tune_nothing_earns_no_star_a_solution_three_and_a_sweep_does_not(name):
             for rest, order in itertools.product(held, (values, values[::-1])):
                 sweep = [(*rest[:index], value, *rest[index:]) for value in order]
                 assert best_of(sweep[: stage.par + 1]) < 3, sweep
+        # A list of names has no middle. The paper's marks are too wide to leave it without a star.
+        axis = Tuning(level.maze, stage).axis
+        if not isinstance(lists[axis][0], str) and name != "the-paper":
+            values = lists[axis]
+            middle = {values[(len(values) - 1) // 2], values[len(values) // 2]}
+            for choice in itertools.product(*lists[:axis], middle, *lists[axis + 1 :]):
+                assert best_of([choice]) == 0, choice
         losers = [each for each in figures if each not in (baseline, solution)]
         assert best_of([*losers[: stage.par], solution]) == 2
 

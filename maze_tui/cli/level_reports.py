@@ -27,7 +27,7 @@ def list_levels(named: list[Chapter], as_json: bool) -> None:
     def described(level: Level, chapter: Chapter) -> dict[str, object]:
         facts = {"name": level.name, "kind": level.kind, "stars": progress.stars(level)}
         where = {"chapter": chapter.title, "file": _file_name(level)}
-        return facts | where | {"about": level.maze.about}
+        return facts | where | {"about": level.maze.about, "optional": level.optional}
 
     if as_json:
         levels = [described(level, chapter) for chapter in chapters for level in chapter.levels]
@@ -38,9 +38,8 @@ def list_levels(named: list[Chapter], as_json: bool) -> None:
         print(chapter.title)
         for level in chapter.levels:
             stars = f"{progress.stars(level)}/{MOST_STARS}"
-            print(
-                printable(f"  {_file_name(level):<{width}}  {stars}  {level.kind:<9}  {level.name}")
-            )
+            name = f"{level.name} (optional)" if level.optional else level.name
+            print(printable(f"  {_file_name(level):<{width}}  {stars}  {level.kind:<9}  {name}"))
     if troubles := _troubles(chapters):
         raise InputError("; ".join(troubles))
 

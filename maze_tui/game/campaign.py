@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -56,6 +56,11 @@ def campaign() -> list[Chapter]:
 
 def levels_of(chapters: Iterable[Chapter]) -> list[Level]:
     return [level for chapter in chapters for level in chapter.levels]
+
+
+def main_path(levels: Sequence[Level]) -> list[Level]:
+    """Without the optional exercises, unless there is nothing else."""
+    return [level for level in levels if not level.optional] or list(levels)
 
 
 def campaign_levels() -> dict[str, Level]:

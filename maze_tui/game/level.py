@@ -63,6 +63,8 @@ class Level:
     # What its stars are kept under, and where the first release kept them if that differs.
     key: str
     earlier_key: str = ""
+    # An exercise beside the main path.
+    optional: bool = False
 
     @property
     def name(self) -> str:

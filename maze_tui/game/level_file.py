@@ -36,8 +36,14 @@ _TYPES: dict[str, type] = {
     **dict.fromkeys((*_TEXTS, "kind", "measure"), str),
     **dict.fromkeys(("stars", "stages", "questions", "bugs"), list),
     **dict.fromkeys(("learning", "change", "pieces"), dict),
+    "optional": bool,
 }
-_TYPE_NAMES: dict[type, str] = {str: "text in quotes", list: "a list", dict: "a table"}
+_TYPE_NAMES: dict[type, str] = {
+    str: "text in quotes",
+    list: "a list",
+    dict: "a table",
+    bool: "true or false",
+}
 _LEVEL_TABLE = re.compile(r"(?i)(^|[\r\n])[ \t]*(\[+ *level *[.\]]|level *[.=])")
 _STAR = Option("stars", "", "", (-1e15, 1e15))
 _PIECE_COUNT = Option("the number of pieces", "", "", (1, 99), whole=True)
@@ -152,6 +158,8 @@ def load_level(path: Path, key: str = "") -> Level:
     try:
         shared = _plain_names(document, document.content.get("level", {}))
         kind = _kind_of(_Table(document, shared), _likeliest_kind(shared))
+        optional = _Table(document, shared).read("optional", bool, False)
+        shared.pop("optional", None)  # It belongs to the level, and no stage may have it.
         own_tables = _Table(document, shared).read("stages", list, []) or [{}]
         tables = [_Table(document, shared | _plain_names(document, own)) for own in own_tables]
         stages = [_stage(table, maze, kind) for table in tables]
@@ -160,9 +168,9 @@ def load_level(path: Path, key: str = "") -> Level:
         place = "" if str(error).startswith(f"{path}, line") else f"{path}{error.place}: "
         raise InputError(f"{place}{error}") from None
     if key:
-        return Level(kind, maze, stages, f"level {key}")
+        return Level(kind, maze, stages, f"level {key}", optional=optional)
     earlier = earlier_key_of(maze, stages, [table.entries for table in tables])
-    return Level(kind, maze, stages, key_of(document.content), earlier)
+    return Level(kind, maze, stages, key_of(document.content), earlier, optional)
 
 
 def _text(path: Path) -> str:

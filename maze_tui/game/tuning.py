@@ -21,6 +21,18 @@ class Tuning:
         )
         # In the order in which they were first tried.
         self.figures: dict[SettingValues, float] = {}
+        # Those that the game has run for the player, once the mark was reached.
+        self.swept: dict[SettingValues, float] = {}
+
+    @property
+    def known(self) -> dict[SettingValues, float]:
+        return self.figures | self.swept
+
+    @property
+    def axis(self) -> int:
+        """The index of the setting with the most values."""
+        counts = [len(values) for values in self.stage.choices.values()]
+        return counts.index(max(counts))
 
     @property
     def tries(self) -> list[SettingValues]:
@@ -33,6 +45,14 @@ class Tuning:
     def attempting(self, choice: SettingValues) -> Job[Attempt]:
         settings = self.stage.settings.changed(self.options_of(choice))
         return attempting(self.maze, self.stage, settings)
+
+    def sweeping(self, choice: SettingValues) -> Job[dict[SettingValues, float]]:
+        """The figure for each value along the axis, with the other settings as in `choice`."""
+        figures, axis = {}, self.axis
+        for value in list(self.stage.choices.values())[axis]:
+            each = (*choice[:axis], value, *choice[axis + 1 :])
+            figures[each] = (yield from self.attempting(each)).figure
+        return figures
 
     def score_of(self, choice: SettingValues) -> Score:
         """It has been tried, and counts with the tries that came before it."""

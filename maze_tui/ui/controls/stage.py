@@ -33,7 +33,7 @@ STAGE_KEYS = KeyGroup(
     "Every level",
     [
         key("h", "stage.hint", "Show the hint, or the story again"),
-        key("tab", "stage.next", "Go on to the next stage or level"),
+        key("tab", "stage.next", "Go on to the next stage, or along the main path"),
         key("E", "stage.export", "Export your best result, to hand in"),
     ],
 )
@@ -142,10 +142,11 @@ class StageControls(Controls):
             self.release_score()
         level, screen, count = self.level, self.screen, len(self.level.stages)
         title = line(bold(shorten(printable(level.name), 40)))
+        kind = f"optional {level.kind}" if level.optional else level.kind
         part = f" · stage {self.visit.stage_index + 1} of {count}" if count > 1 else ""
         best = line(dim("best "), stars_span(self.stars))
         right = [screen.busy_label() or line(*(status or []), "  ", *best), best]
-        screen.header.show_ends([[*title, dim(f" · {level.kind}{part}")], title], right)
+        screen.header.show_ends([[*title, dim(f" · {kind}{part}")], title], right)
         text = line(self.stage.text)
         if self._shows_hint:
             text = self._hint()

@@ -1,4 +1,4 @@
-"""Levels along a path, chapter by chapter, with their stars."""
+"""Levels along a path, chapter by chapter, with their stars. Exercises lie under the path."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,8 @@ from maze_tui.ui.widgets.panel import BARE, Panel
 IN_A_ROW = 5
 # Between two names in a row.
 GAP = 2
+# Blank lines between two chapters.
+WIDEST_SPACING = 4
 
 
 class LevelMap(Panel):
@@ -33,38 +35,54 @@ class LevelMap(Panel):
         return max(1, (self.inner.width + GAP) // IN_A_ROW)
 
     def draw(self, progress: Progress, chosen: Level | None) -> None:
-        gaps = max(0, min(4, (self.inner.height + 1) // max(1, len(self.rows)) - 3))
+        # The widest spacing that leaves every row on show.
+        for spacing in range(WIDEST_SPACING, -1, -1):
+            lines = self._lines(progress, chosen, spacing)
+            if len(lines) <= self.inner.height:
+                break
+        last = max((n for n, (_, row) in enumerate(lines) if chosen in row), default=0)
+        first = max(0, min(last + 3, len(lines)) - self.inner.height)
+        self._shown = [row for _, row in lines[first:]]
+        self.show([each for each, _ in lines[first:]], "Map")
+
+    def _lines(
+        self, progress: Progress, chosen: Level | None, spacing: int
+    ) -> list[tuple[Line, list[Level]]]:
         lines: list[tuple[Line, list[Level]]] = []
         for chapter in self.chapters:
-            stars = f"  {progress.tally(chapter.levels)}"
+            lines += [([], [])] * (spacing if lines else 0)
+            has_exercises = any(level.optional for level in chapter.levels)
+            stars = f"  {progress.tally(chapter.levels)}{'   + optional' if has_exercises else ''}"
             lines.append((line(bold(chapter.title, "violet"), dim(stars)), []))
             for row in _rows_of(chapter):
-                lines += [([], [])] if gaps > 1 else []
+                lines += [([], [])] if spacing > 1 else []
                 lines += [(each, row) for each in self._row(row, progress, chosen)]
             for trouble in chapter.troubles:
                 lines += [(each, []) for each in self.wrapped([(printable(trouble), "bad")])]
-            lines += [([], [])] * gaps
-        last = max((n for n, (_, row) in enumerate(lines) if chosen in row), default=0)
-        first = max(0, min(last + 2, len(lines) - gaps) - self.inner.height)
-        self._shown = [row for _, row in lines[first:]]
-        self.show([each for each, _ in lines[first:]], "Map")
+        return lines
 
     def _row(self, row: list[Level], progress: Progress, chosen: Level | None) -> list[Line]:
         width, path, names = self._node_width, [], []
         for level in row:
             stars = progress.stars(level)
-            node = line(stars_span(stars), dim(f" {level.kind} "))
-            link = " " if level is row[-1] else "━" if stars else "─"
+            node = line(stars_span(stars), dim(f" {'+' if level.optional else ''}{level.kind} "))
+            link = " " if level.optional or level is row[-1] else "━" if stars else "─"
             path += [
                 *node,
                 (link * (width - width_of(node) - 1) + " ", "good" if stars else "border"),
             ]
             name = shorten(printable(level.name), width - GAP)
-            style = "bold paper on accent" if level is chosen else "text"
+            ink = "dim" if level.optional else "text"
+            style = "bold paper on accent" if level is chosen else ink
             names += [(name, style), dim(" " * (width - width_of(line(name))))]
         return [names, path]
 
 
 def _rows_of(chapter: Chapter) -> list[list[Level]]:
-    levels = chapter.levels
-    return [levels[first : first + IN_A_ROW] for first in range(0, len(levels), IN_A_ROW)]
+    path = [level for level in chapter.levels if not level.optional]
+    exercises = [level for level in chapter.levels if level.optional]
+    return [
+        levels[first : first + IN_A_ROW]
+        for levels in (path, exercises)
+        for first in range(0, len(levels), IN_A_ROW)
+    ]

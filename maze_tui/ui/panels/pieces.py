@@ -36,8 +36,8 @@ def _what_it_does(kind: str, stage: Stage, rules: Rules) -> str:
     costing = f"pays {amount(rules.trap)}"
     on_trap = {"end": "ends the episode", "pass": costing, "restart": "sends it back to the start"}
     return {
-        SIGNPOST: f"It adds H {amount(stage.signpost)} to one move. Space places and turns it.",
-        CRUMB: f"It pays a bonus of {amount(stage.crumb)} on every entry. Space places it.",
+        SIGNPOST: f"A hunch of {amount(stage.signpost)} for one move. Space places and turns it.",
+        CRUMB: f"It pays {amount(stage.crumb)} on every entry. Space places it.",
         "wall": "A way home must stay open. Space places it.",
         "trap": f"A trap {on_trap[rules.on_trap]}. Space places it.",
     }[kind]

@@ -57,15 +57,16 @@ class TriesChart(Panel):
 
     def draw(self, tuning: Tuning, choice: SettingValues) -> None:
         stage = tuning.stage
-        if self.is_showing(choice, list(tuning.figures)) or not stage.choices:
+        if self.is_showing(choice, list(tuning.figures), list(tuning.swept)) or not stage.choices:
             return
         title = MEASURES[stage.measure].label.capitalize()
-        axis, values = max(enumerate(stage.choices.values()), key=lambda each: len(each[1]))
+        axis = tuning.axis
+        values = list(stage.choices.values())[axis]
         if any(isinstance(each, str) for each in values):
             self.show(self._bars(tuning, choice), title)
             return
         groups: dict[SettingValues, list[SettingValues]] = {}
-        for tried in sorted(tuning.figures, key=lambda each: each != tuning.baseline):
+        for tried in sorted(tuning.known, key=lambda each: each != tuning.baseline):
             groups.setdefault(tried[:axis] + tried[axis + 1 :], []).append(tried)
         inks = {others: INKS[number % len(INKS)] for number, others in enumerate(groups)}
         names = [name for index, name in enumerate(stage.choices) if index != axis]
@@ -98,13 +99,15 @@ class TriesChart(Panel):
         for ink, tries in groups:
             tries = sorted(tries, key=lambda each: values.index(each[axis]))
             x = [values.index(each[axis]) for each in tries]
-            y = scale * np.nan_to_num([tuning.figures[each] for each in tries], nan=low)
+            y = scale * np.nan_to_num([tuning.known[each] for each in tries], nan=low)
             y, between = (
                 y.clip(scale * low, scale * high),
                 np.linspace(x[0], x[-1], POINTS_IN_A_LINE),
             )
             series.append(Series(between, np.interp(between, x, y), style(ink)))
             for each, across, up in zip(tries, x, y, strict=True):
+                if each not in tuning.figures:
+                    continue
                 is_baseline = each == tuning.baseline
                 levels += [ReferenceLine(up, "", style("dim"))] if is_baseline else []
                 label = "B" if is_baseline else str(tuning.tries.index(each) + 1)
@@ -120,10 +123,10 @@ class TriesChart(Panel):
 
     def _bars(self, tuning: Tuning, choice: SettingValues) -> list[Line]:
         stage, lines = tuning.stage, []
-        figures = (*tuning.figures.values(), *stage.stars)
+        figures = (*tuning.known.values(), *stage.stars)
         longest = max(abs(each) for each in figures if math.isfinite(each))
         room = max(1, self.inner.width - 22)
-        for tried, figure in tuning.figures.items():
+        for tried, figure in tuning.known.items():
             label = shorten(" ".join(map(named, stage.choices, tried)), 13).ljust(14)
             length = max(1, round(room * abs(figure) / longest)) if math.isfinite(figure) else room
             ink = "dim" if tried == tuning.baseline else "accent"
@@ -139,7 +142,7 @@ def _shown_range(tuning: Tuning, goal: float) -> tuple[float, float]:
     marks = stage.stars if stage.aim is None else (goal - stage.stars[1], goal + stage.stars[1])
     known = [*marks, *([baseline] if math.isfinite(baseline) else [])]
     low, high = min(known), max(known)
-    figures = np.nan_to_num([*known, *tuning.figures.values()], nan=low)
+    figures = np.nan_to_num([*known, *tuning.known.values()], nan=low)
     reach = high - low
     return max(figures.min(), low - reach), min(figures.max(), high + reach)
 

@@ -6,7 +6,7 @@ from textual import events
 from textual.geometry import Region
 
 from maze_tui.base.text import printable
-from maze_tui.game.campaign import Chapter, levels_of
+from maze_tui.game.campaign import Chapter, levels_of, main_path
 from maze_tui.game.level import Level
 from maze_tui.game.progress import Progress
 from maze_tui.maze.grid import OFFSETS
@@ -26,14 +26,18 @@ MAP_KEYS = KeyGroup(
 
 
 class CampaignScreen(BaseScreen):
-    ABOUT = "Each level has three stars to earn. They build on one another, but all are open."
+    ABOUT = (
+        "Each level has three stars to earn, and all are open. Those joined by a line are the main "
+        "path, and build on one another. Those marked + are optional exercises."
+    )
     KEY_GROUPS = MAP_KEYS, EVERYWHERE
 
     def __init__(self, title: str, chapters: Sequence[Chapter]) -> None:
         super().__init__()
         self.heading, self.levels, self.progress = title, levels_of(chapters), Progress()
-        unpassed = [each for each in self.levels if not self.progress.stars(each)]
-        self.chosen: Level | None = next(iter(unpassed or self.levels), None)
+        levels = [*main_path(self.levels), *self.levels]
+        unpassed = [each for each in levels if not self.progress.stars(each)]
+        self.chosen: Level | None = next(iter(unpassed or levels), None)
         self.map, self.about = LevelMap(chapters), Panel("about")
         self.preview = MazeView("preview", prefers_overview=True)
 
@@ -66,9 +70,8 @@ class CampaignScreen(BaseScreen):
         if not (level := self.chosen):
             self.about.show([[dim("No level here could be read.")]])
             return
-        kind = line(
-            bold(f"{level.kind.capitalize()}: ", "accent"), dim(LEVEL_SCREENS[level.kind].about)
-        )
+        name = f"Optional {level.kind}" if level.optional else level.kind.capitalize()
+        kind = line(bold(f"{name}: ", "accent"), dim(LEVEL_SCREENS[level.kind].about))
         lines = [*self.about.wrapped(line(printable(level.maze.about))), *self.about.wrapped(kind)]
         self.about.show(lines, printable(level.name), [stars_span(self.progress.stars(level))])
         if self.preview.display:
@@ -85,7 +88,8 @@ class CampaignScreen(BaseScreen):
         number = next(number for number, row in enumerate(rows) if self.chosen in row)
         row = rows[(number + down) % len(rows)]
         level = row[min(rows[number].index(self.chosen), len(row) - 1)]
-        self._choose(self.levels[(self.levels.index(level) + right) % len(self.levels)])
+        as_shown = [each for row in rows for each in row]
+        self._choose(as_shown[(as_shown.index(level) + right) % len(as_shown)])
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.screen_offset - self.map.box.offset

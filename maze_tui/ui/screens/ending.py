@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.geometry import Region
 
 from maze_tui.base.text import counted
+from maze_tui.game.campaign import main_path
 from maze_tui.game.level import Level
 from maze_tui.game.progress import Progress
 from maze_tui.ui.base_screen import BaseScreen
@@ -48,8 +49,8 @@ class EndingScreen(BaseScreen):
         (width, height), levels = self.page.inner.size, self.levels
         earned = f"{self.progress.tally(levels)} stars"
         self.header.show_ends([[bold("The end")]], [[bold(earned, "warn")]])
-        unpassed = sum(not self.progress.stars(each) for each in levels)
-        closing = f"The map still has {counted(unpassed, 'level')} to pass." if unpassed else _NEXT
+        unpassed = sum(not self.progress.stars(each) for each in main_path(levels))
+        closing = f"The path still has {counted(unpassed, 'level')} to pass." if unpassed else _NEXT
         tally: Line = []
         for kind in dict.fromkeys(each.kind for each in levels):
             own = [each for each in levels if each.kind == kind]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from maze_tui.game.campaign import main_path
 from maze_tui.game.level import DETECTIVE, GUIDE, PREDICT, TUNE, Level
 from maze_tui.game.progress import Progress
 from maze_tui.ui.base_screen import BaseScreen
@@ -33,9 +34,10 @@ def level_screen(
     on_open: Callable[[Level], object] = lambda _: None,
     stage_index: int | None = None,
 ) -> BaseScreen:
-    """At its weakest stage. The ending follows the last of the levels that it is `among`."""
+    """At its weakest stage. The main path of the levels that it is `among` leads to the ending."""
     index = Progress().weakest_stage(level) if stage_index is None else stage_index
-    later = among[among.index(level) + 1 :] if among else ()
+    path = main_path(among)
+    later = [each for each in among[among.index(level) + 1 :] if each in path] if among else []
 
     def go_on() -> None:
         if index + 1 < len(level.stages):

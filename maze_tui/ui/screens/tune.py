@@ -7,7 +7,8 @@ from functools import partial
 from textual.geometry import Region
 
 from maze_tui.engine.settings import Settings
-from maze_tui.game.level import Score
+from maze_tui.game.kept_tries import KeptTries
+from maze_tui.game.level import MOST_STARS, Score
 from maze_tui.game.tuning import SettingValues, Tuning
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
@@ -37,7 +38,8 @@ class TuneScreen(BaseScreen):
     ABOUT = (
         "Choose a setting and try it. A try is judged on real runs over several seeds, so luck "
         "does not win. Each stays on the chart with its number, beside the baseline B that you "
-        "began with. The third star needs few tries, so think before you try."
+        "began with. The third star needs few tries, and they are kept when you leave. "
+        "Once you reach the mark, the chart fills in every other value."
     )
     KEY_GROUPS = TUNE_KEYS, STAGE_KEYS, EVERYWHERE
 
@@ -45,6 +47,9 @@ class TuneScreen(BaseScreen):
         super().__init__()
         self.stage = visit.stage
         self.tuning = Tuning(visit.level.maze, visit.stage)
+        self.kept = KeptTries(visit.level, visit.stage_index)
+        self.tuning.figures |= self.kept.figures()
+        self._sweep = self.new_job()
         self.choice, self.row = self.tuning.baseline, 0
         self.stage_controls = StageControls(self, visit, self._new_run())
         self.settings, self.tries = Panel("settings"), TriesChart("tries")
@@ -62,6 +67,7 @@ class TuneScreen(BaseScreen):
 
     def on_unmount(self) -> None:
         self.stage_controls.release_score()
+        self._sweep.cancel()
 
     def _note_baseline(self, figure: float) -> None:
         self.tuning.figures[self.tuning.baseline] = figure
@@ -121,7 +127,16 @@ class TuneScreen(BaseScreen):
 
     def _score(self, choice: SettingValues, figure: float) -> Score:
         self.tuning.figures[choice] = figure
+        self.kept.note(choice, figure)
+        is_solved = self.stage.stars_for(figure) == MOST_STARS
+        if is_solved and choice and choice not in self.tuning.swept:
+            # A lesson tells of too little and too much, so the chart now shows both.
+            self._sweep.start(self.tuning.sweeping(choice), "", self._note_sweep)
         return self.tuning.score_of(choice)
+
+    def _note_sweep(self, figures: dict[SettingValues, float]) -> None:
+        self.tuning.swept |= figures
+        self.redraw()
 
     def action_turn(self, by: int) -> None:
         if not self.choice:

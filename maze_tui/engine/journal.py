@@ -7,6 +7,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.kit.eligibility import Traces
+from maze_tui.maze.grid import N_ACTIONS
 
 _HARMLESS = ("shape", "size", "dtype", "ndim", "flags")
 
@@ -61,7 +62,7 @@ class WatchedArray(NDArrayOperatorsMixin):
     def __array_function__(self, function: Any, _: Any, arguments: Any, options: Any) -> Any:
         return function(*_unwrapped(arguments), **{k: _unwrapped(v) for k, v in options.items()})
 
-    def by_pair(self) -> "WatchedArray":
+    def by_pair(self) -> WatchedArray:
         """The same array in one dimension, which the kit sweeps traces through."""
         flat = WatchedArray(self.name, self._flat)
         flat._copies, flat._exposed = self._copies, self._exposed
@@ -118,7 +119,9 @@ class WatchedTraces:
         else:
             pairs = np.union1d(old_pairs, pairs)
             old, new = values_at(pairs, old_pairs, old), values_at(pairs, *self.listed)
-        return _changed(self._name, (self._traces.place.size // 4, 4), pairs, old, new)
+        return _changed(
+            self._name, (self._traces.place.size // N_ACTIONS, N_ACTIONS), pairs, old, new
+        )
 
 
 def values_at(

@@ -9,7 +9,6 @@ import numpy as np
 from maze_tui.base.arrays import Floats, Ints, Records
 from maze_tui.base.errors import InputError
 from maze_tui.base.jit import warn_interpreted
-from maze_tui.base.jobs import T
 from maze_tui.engine.algorithm import REPORTS, CompiledCodeError
 from maze_tui.engine.binding import additions_for
 from maze_tui.engine.estimates import Estimates, read_reports
@@ -55,7 +54,7 @@ class Learner:
         """Blank tables: call `start` or `restore` next."""
         self.heuristic = heuristic or Heuristic("")
         for table in (self.heuristic.h, self.heuristic.bonus):
-            if table is not None and table.shape != (maze.rows, maze.cols, 4):
+            if table is not None and table.shape != (maze.rows, maze.cols, N_ACTIONS):
                 raise InputError("the heuristic was made for a maze of another size")
         self.visits = np.zeros(maze.cells.size, np.int64)
         self.recent = np.zeros(0, EPISODE_ROW)
@@ -140,7 +139,7 @@ class Learner:
         is_replaced = self.heuristic.h is not None or self.settings.fixed_policy
         return self.learned_map is not None and self.has_h and not is_replaced
 
-    def structure(self, kind: type[T]) -> T | None:
+    def structure[T](self, kind: type[T]) -> T | None:
         """The one of this kind in the algorithm's memory. Not a copy."""
         return next((each for each in self._memory.values() if isinstance(each, kind)), None)
 
@@ -194,7 +193,9 @@ class Learner:
         if "bonus" not in method.hooks:
             return 0.0
         states = [*np.flatnonzero(mdp.to_goal == 1)[:16], *np.argsort(self.visits)[-16:]]
-        moves = [(int(s), a) for s in states for a in range(4) if self.maze.standable.flat[s]]
+        moves = [
+            (int(s), a) for s in states for a in range(N_ACTIONS) if self.maze.standable.flat[s]
+        ]
         my = copy(self)._my_now()  # The user's function may keep counts.
         with method.blamed():
             return float(

@@ -25,7 +25,7 @@ from maze_tui.history.episodes import EpisodeLog, with_named_events
 from maze_tui.history.navigator import Navigator
 from maze_tui.history.replay import FOREVER, DivergedError
 from maze_tui.history.timeline import Checkpoint, Event, Origin, Timeline
-from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.grid import ACTIONS, N_ACTIONS, Cell, Maze
 from maze_tui.maze.mdp import flaw
 from maze_tui.maze.rules import REWARD_BOUNDS
 from maze_tui.observing.tape import Tape
@@ -54,14 +54,14 @@ class Run(ShownAsPicture):
     def __repr__(self) -> str:
         return f"<Run of {self.settings.algorithm} on {self.maze.name!r} at step {self.steps}>"
 
-    def __copy__(self) -> "Run":
+    def __copy__(self) -> Run:
         """A run at the same step with the same past, which can go its own way."""
         other = object.__new__(Run)
         other.origin, other.navigator = self.origin, copy(self.navigator)
         other.bookmark = self.bookmark
         return other
 
-    def without_past(self) -> "Run":
+    def without_past(self) -> Run:
         """A cheap copy that can only go forwards."""
         now = self.navigator.checkpoint()._replace(events_applied=0)
         return Run(self.maze, self.settings, self.heuristic, now, self.origin.tape)
@@ -215,7 +215,7 @@ class Run(ShownAsPicture):
         """Take steps one at a time, for ever unless a number is given."""
         return (self.step() for _ in (count() if steps is None else range(steps)))
 
-    def train(self, *, steps: int | None = None, episodes: int | None = None) -> "Run":
+    def train(self, *, steps: int | None = None, episodes: int | None = None) -> Run:
         """Go on for so many more steps or episodes, whichever ends first."""
         finish(self.navigator.forward(*self.ends_after(steps, episodes)))
         self.check_bounded()
@@ -233,7 +233,7 @@ class Run(ShownAsPicture):
         if self.position.diverged:
             raise DivergedError(self.steps, self.settings)
 
-    def seek(self, step: int) -> "Run":
+    def seek(self, step: int) -> Run:
         """Go to any step, past or future."""
         finish(self.navigator.seeking(step))
         return self
@@ -267,7 +267,7 @@ class Run(ShownAsPicture):
         """Make this the next action, in place of the one chosen. It is a name, or 0 to 3."""
         self.settings.method.require_agent("be forced to move")
         self.settings.method.require_own_steps("be forced to move")
-        if isinstance(action, Integral) and 0 <= int(action) < 4:
+        if isinstance(action, Integral) and 0 <= int(action) < N_ACTIONS:
             action = ACTIONS[int(action)]
         if action not in ACTIONS:
             raise unknown("action", str(action), [*ACTIONS, *"0123"])
@@ -311,11 +311,11 @@ def new_run(
 
 
 def checked_q(table: ArrayLike, maze: Maze) -> Floats:
-    shapes = (maze.rows, maze.cols, 4), (maze.cells.size, 4)
+    shapes = (maze.rows, maze.cols, N_ACTIONS), (maze.cells.size, N_ACTIONS)
     wanted = f"Q must be numbers within ±1e12, in the shape {shapes[0]} or {shapes[1]}"
     try:
         values = np.array(table, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(wanted) from None
     if values.shape not in shapes:
         raise InputError(f"{wanted}, not {values.shape}")

@@ -7,7 +7,7 @@ from maze_tui.base.jobs import Job
 from maze_tui.game.attempts import Attempt, attempting
 from maze_tui.game.level import Score, Stage
 from maze_tui.game.pieces import (
-    SIGNPOST,
+    POINTING,
     Piece,
     Placement,
     check_placement,
@@ -40,7 +40,7 @@ def placement_in(maze: Maze, stage: Stage, solution: Mapping[str, Any]) -> Place
     placement = {}
     for each in solution["pieces"]:
         (row, col), kind = each["cell"], str(each["piece"])[:20]
-        way = ACTIONS.index(each["points"]) if kind == SIGNPOST else None
+        way = ACTIONS.index(each["points"]) if kind in POINTING else None
         placement[int(row), int(col)] = Piece(kind, way)
     check_placement(maze, stage, placement)
     return placement

@@ -9,6 +9,12 @@ from maze_tui.maze.grid import Maze
 
 GUIDE, DETECTIVE, PREDICT, TUNE = "guide", "detective", "predict", "tune"
 MOST_STARS = 3
+# The views that a Guide level offers, with their titles.
+GUIDE_VIEWS = {
+    "visits": "Where it spent its moves",
+    "policy": "What it learned",
+    "greedy path": "The route it prefers",
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,13 @@ class Stage:
     # The most tries, or pieces, with which the third star can be earned.
     par: int | None = None
     choices: Mapping[str, list[Any]] = field(default_factory=dict)
-    # How many there are of each piece, a signpost's H and a crumb's bonus.
+    # How many there are of each piece, a signpost's H, and the bonus of a crumb and of a stair.
     pieces: Mapping[str, int] = field(default_factory=dict)
     signpost: float = 0.0
     crumb: float = 0.0
+    stair: float = 0.0
+    # The one of GUIDE_VIEWS in which a run is first shown.
+    view: str = ""
     questions: tuple[str, ...] = ()
     bugs: tuple[str, ...] = ()
 

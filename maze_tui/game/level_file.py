@@ -11,7 +11,7 @@ from maze_tui.base.options import Option, spelled_plainly
 from maze_tui.base.text import printable
 from maze_tui.engine.settings import Settings
 from maze_tui.game.bugs import BUGS
-from maze_tui.game.level import DETECTIVE, GUIDE, PREDICT, TUNE, Level, Stage
+from maze_tui.game.level import DETECTIVE, GUIDE, GUIDE_VIEWS, PREDICT, TUNE, Level, Stage
 from maze_tui.game.level_key import earlier_key_of, key_of
 from maze_tui.game.measures import MEASURES
 from maze_tui.game.pieces import PIECES
@@ -31,9 +31,10 @@ _NUMBERS = {
     "aim": Option("aim", "", "", (-1e15, 1e15)),
     "signpost": Option("signpost", "", "", (-1e6, 1e6), default=1),
     "crumb": Option("crumb", "", "", (-1e6, 1e6), default=1),
+    "stair": Option("stair", "", "", (-1e6, 1e6), default=1),
 }
 _TYPES: dict[str, type] = {
-    **dict.fromkeys((*_TEXTS, "kind", "measure"), str),
+    **dict.fromkeys((*_TEXTS, "kind", "measure", "view"), str),
     **dict.fromkeys(("stars", "stages", "questions", "bugs"), list),
     **dict.fromkeys(("learning", "change", "pieces"), dict),
     "optional": bool,
@@ -79,7 +80,7 @@ class _Table:
 
 def _word(what: str, text: str, known: Iterable[str]) -> str:
     for name in known:
-        if spelled_plainly(text).replace(" ", "_") == spelled_plainly(name):
+        if spelled_plainly(text).replace(" ", "_") == spelled_plainly(name).replace(" ", "_"):
             return name
     raise unknown(what, text, known)
 
@@ -110,8 +111,9 @@ def _guide(table: _Table, settings: Settings) -> dict[str, Any]:
         named = {_word("piece", k.lower().removesuffix("s"), PIECES): v for k, v in given.items()}
         return {name: _PIECE_COUNT.parse(named[name]) for name in PIECES if name in named}
 
-    sizes = {name: table.number(name) for name in ("signpost", "crumb")}
-    return _measured(table) | sizes | {"pieces": table.read("pieces", parse)}
+    sizes = {name: table.number(name) for name in ("signpost", "crumb", "stair")}
+    view = table.read("view", lambda text: _word("view", text, GUIDE_VIEWS), "visits")
+    return _measured(table) | sizes | {"pieces": table.read("pieces", parse), "view": view}
 
 
 def _predict(table: _Table, settings: Settings) -> dict[str, Any]:
@@ -139,7 +141,7 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    GUIDE: _Kind(("pieces", "signpost", "crumb", "par", "aim"), _guide),
+    GUIDE: _Kind(("pieces", "signpost", "crumb", "stair", "view", "par", "aim"), _guide),
     DETECTIVE: _Kind(("bugs",), _detective),
     # A file whose measure is "prediction" may have a `change`, which means nothing.
     PREDICT: _Kind(("questions", "change"), _predict),

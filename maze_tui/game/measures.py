@@ -60,6 +60,9 @@ MEASURES = {
     "timeouts": Measure(
         "episodes that time out", lambda run: (run.results["event"] == "truncated").mean(), True
     ),
+    "arrivals": Measure(
+        "episodes that get home", lambda run: (run.results["event"] == "goal").mean(), True
+    ),
     "greedy_success": Measure(
         "greedy runs that arrive", lambda run: greedy_outcome(run.learner).success, True
     ),

@@ -42,7 +42,7 @@ def stars_of(level, placement, **settings):
 class Search:
     def __init__(self, level, seed):
         self.level, (self.stage,) = level, level.stages
-        self._random, self._merits = random.Random(seed), {}
+        self._random, self._figures = random.Random(seed), {}
         self._options = [
             (cell, piece)
             for kind in self.stage.pieces
@@ -66,11 +66,14 @@ class Search:
             best = max(self.random_placement(len(best), kept), best, key=self.merit)
         return best
 
-    def merit(self, placement):
+    def figure(self, placement):
         text = as_text(placement)
-        if text not in self._merits:
-            self._merits[text] = self.stage.merit(figure_of(self.level, placement))
-        return self._merits[text]
+        if text not in self._figures:
+            self._figures[text] = figure_of(self.level, placement)
+        return self._figures[text]
+
+    def merit(self, placement):
+        return self.stage.merit(self.figure(placement))
 
     def _is_legal(self, placement):
         try:

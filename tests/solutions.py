@@ -1,24 +1,62 @@
 """Known solutions of the levels, and answers worked out apart from the game's own."""
 
-import re
-
 import numpy as np
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
-from maze_tui.game.pieces import Piece
 from maze_tui.game.questions import DIRECTIONS, EXPLORES
 from maze_tui.game.quiz import Quiz
 
 GUIDES = {
     "first-signpost": "3,2> 3,8>",
     "forks": "3,2> 2,6v 5,8^",
-    "mud": "5,4* 5,5*",
+    "slow-news": "3,1> 3,3>",
+    "the-optimist": "3,1W 3,6W 5,3W",
+    "windbreak": "2,6W 2,7W",
+    "the-near-prize": "1,8W 6,3W",
+    "the-easy-way-out": "0,0W 0,4W 4,2W",
+    "the-edge": "2,1W 2,8W",
+    "cold-feet": "5,3W 5,9W",
+    "thin-ice": "1,2v 1,5< 3,5> 4,7^",
     "four-rooms": "1,4> 2,8v 4,8v",
-    "your-own-h": "0,1> 2,4> 2,8v 4,8>",
+    "the-wrong-culprit": "2,5> 2,7> 2,10>",
+    "wait-for-the-end": "2,0> 2,1<",
+    "through-the-wall": "1,2W 3,6W",
+    "paid-to-loiter": "3,0* 4,0*",
+    "mud": "5,4* 5,5*",
+    "stairs": "0,8/> 2,4/>",
+    "round-and-round": "5,0/> 5,1/v",
     "the-cup": "3,9W 2,9W 4,9W 1,9W 5,9W",
-    "one-good-walk": "4,0v 6,3> 4,8>",
+    "your-own-h": "0,1> 2,4> 2,8v 4,8>",
+    "the-back-door": "3,3W 3,6W",
     "outwit-the-map": "3,9X 0,10X 4,5W",
+    "one-good-walk": "4,0v 6,3> 4,8>",
+}
+# What someone who has not yet seen the level's idea would try first.
+OBVIOUS = {
+    "first-signpost": "3,0> 3,9>",
+    "forks": "3,0> 3,1> 3,2>",
+    "slow-news": "3,7> 3,11>",
+    "the-optimist": "4,1> 4,3> 4,6>",
+    "windbreak": "0,8W",
+    "the-near-prize": "5,2W 6,3W",
+    "the-easy-way-out": "2,1> 2,2> 2,5>",
+    "the-edge": "3,4W 3,5W",
+    "cold-feet": "4,0W",
+    "thin-ice": "1,2> 1,5v 3,5v 4,7>",
+    "four-rooms": "1,5> 3,8v 7,9>",
+    "the-wrong-culprit": "2,1> 2,2> 2,3>",
+    "wait-for-the-end": "1,8^ 2,7<",
+    "through-the-wall": "1,7W 3,4W",
+    "paid-to-loiter": "0,0* 5,0*",
+    "mud": "4,1* 4,2*",
+    "stairs": "0,9* 2,5*",
+    "round-and-round": "0,1/< 0,2/<",
+    "the-cup": "1,1W 2,1W 3,1W 4,1W 5,1W",
+    "your-own-h": "2,5* 4,8*",
+    "the-back-door": "3,3W",
+    "outwit-the-map": "3,1W 0,5X",
+    "one-good-walk": "4,0> 4,1> 4,2^",
 }
 TUNES = {
     "the-far-prize": [(0.6,)],
@@ -30,13 +68,6 @@ TUNES = {
     "corridors": [("dyna-q",)],
     "curiosity": [(0.001,)],
 }
-_PIECES = {"*": Piece("crumb"), "W": Piece("wall"), "X": Piece("trap")}
-_PIECES |= {arrow: Piece("signpost", action) for action, arrow in enumerate("^>v<")}
-
-
-def pieces(text):
-    found = re.findall(r"(\d+),(\d+)(\S)", text)
-    return {(int(row), int(col)): _PIECES[sign] for row, col, sign in found}
 
 
 def worked_answer(question):

@@ -18,7 +18,9 @@ MOST_EVENTS_MARKED = 200
 
 def plot_for(measure: str) -> Plot:
     """The one that best shows what a level is judged on."""
-    return {"break_even": TOTAL, "steps": STEPS, "timeouts": STEPS}.get(measure, REWARD)
+    if measure in ("steps", "final_steps", "timeouts"):
+        return STEPS
+    return TOTAL if measure == "break_even" else REWARD
 
 
 class Pen(NamedTuple):

@@ -9,15 +9,16 @@ from textual.geometry import Region
 
 from maze_tui.base.errors import InputError
 from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
-from maze_tui.game.level import Score
-from maze_tui.game.pieces import SIGNPOST, Piece, Placement, check_placement, signpost_ways
+from maze_tui.game.level import GUIDE_VIEWS, Score
+from maze_tui.game.pieces import PIECES, POINTING, Piece, Placement, check_placement, pieces_for
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
 from maze_tui.maze.mdp import mdp_of
 from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import bold, dim, key_name, line
-from maze_tui.ui.panels.pieces import show_pieces, show_tries, token_for
+from maze_tui.ui.panels.pieces import changing_cells, show_pieces, token_for
+from maze_tui.ui.panels.ranking import show_ranking
 from maze_tui.ui.panels.rewards import RewardChart, plot_for
 from maze_tui.ui.widgets.bars import Hint
 from maze_tui.ui.widgets.maze_view import RIGHT_BUTTON, MazeView
@@ -26,19 +27,18 @@ from maze_tui.views.catalogue import view_named
 from maze_tui.views.scene import Marker, Scene
 
 REPLAY_SECONDS = 7.0
-VIEW_TITLES = {"visits": "Where it spent its moves", "policy": "What it learned"}
 GUIDE_KEYS = KeyGroup(
     "Guiding",
     [
         *directions("", "move", "Move the cursor; a click does too"),
-        key("space", "place", "Place a piece, turn a signpost, or take the piece back"),
-        *directions("shift+", "aim", "Place a signpost that points that way"),
-        key("1", "take(0)", "Take a kind of piece in hand", "1-4"),
-        *(key(str(index + 1), f"take({index})", "") for index in range(1, 4)),
+        key("space", "place", "Place a piece, turn it, or take it back"),
+        *directions("shift+", "aim", "Place a signpost or a stair that points that way"),
+        key("1", "take(0)", "Take a kind of piece in hand", "1-5"),
+        *(key(str(index + 1), f"take({index})", "") for index in range(1, len(PIECES))),
         key("backspace,delete", "remove", "Take the piece back; the right button does too"),
         key("r", "clear", "Take every piece back"),
         key("enter", "try", "Let the agent learn, or skip the replay"),
-        key("v", "view", "Show where it spent its moves, or what it learned"),
+        key("v", "view", "Show where it spent its moves, what it learned, or its route"),
         key("D", "debug", "Open the run just played in the debugger"),
     ],
 )
@@ -47,9 +47,11 @@ GUIDE_KEYS = KeyGroup(
 class GuideScreen(BaseScreen):
     ABOUT = (
         "Place your pieces, and then let the agent learn the maze from nothing. A signpost is a "
-        "hunch, H, that is added to Q when the agent chooses. A crumb is a bonus that is added to "
-        "the reward. A try is judged on real runs over several seeds, and you watch a typical one. "
-        "Try as often as you like. The third star needs few pieces."
+        "hunch, H, that is added to Q when the agent chooses. Crumbs and stairs are bonuses that "
+        "are added to the reward. A try is judged on real runs over several seeds, and you watch "
+        "a typical one. Try as often as you like. The third star needs few pieces. In the "
+        "campaign, your figure is ranked with a typical random placement, the obvious first try, "
+        "and the best that a search found."
     )
     KEY_GROUPS = GUIDE_KEYS, STAGE_KEYS, EVERYWHERE
 
@@ -74,7 +76,7 @@ class GuideScreen(BaseScreen):
             Panel("tries"),
             RewardChart("chart"),
         )
-        self._view = next(iter(VIEW_TITLES))
+        self._view = self.stage.view
         self.session.show_view(view_named(self._view))
         self.session.put_cursor(self.cursor)
 
@@ -119,7 +121,7 @@ class GuideScreen(BaseScreen):
             self._draw_maze(scene)
         show_pieces(self.pieces, self.stage, self.maze.rules, self.placement, self.in_hand)
         watched = None if controls.is_replaying else controls.played
-        show_tries(self.results, self.stage, self.baseline, self.tries, watched)
+        show_ranking(self.results, controls.level, self.stage, self.baseline, self.tries, watched)
         self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
     def _draw_maze(self, scene: Scene) -> None:
@@ -134,8 +136,10 @@ class GuideScreen(BaseScreen):
         bare = Scene.of(self.maze, scene.window)
         scene = replace(scene, terrain=bare.terrain) if controls.played else bare
         scene = scene.dotted() if scene.arrows is None else scene
-        scene = replace(scene, markers=(*tokens, Marker("cursor", self.cursor)))
-        title = line(key_name("v"), dim(" "), bold(VIEW_TITLES[self._view]))
+        scene = replace(
+            scene, markers=(*changing_cells(self.maze), *tokens, Marker("cursor", self.cursor))
+        )
+        title = line(key_name("v"), dim(" "), bold(GUIDE_VIEWS[self._view]))
         controls.maze_view.paint(scene, title if controls.played else "Place your pieces")
 
     def _put_cursor(self, cell: Cell) -> None:
@@ -167,12 +171,9 @@ class GuideScreen(BaseScreen):
 
     def action_place(self) -> None:
         """Each press takes the next of the ways in which the piece can lie, and the last none."""
-        ways = [Piece(self.in_hand)]
-        if self.in_hand == SIGNPOST:
-            actions = sorted(
-                signpost_ways(self.maze, self.cursor), key=lambda a: (a - self._heading) % 4
-            )
-            ways = [Piece(SIGNPOST, action) for action in actions or [0]]
+        ways = pieces_for(self.maze, self.cursor, self.in_hand)
+        ways.sort(key=lambda piece: ((piece.action or 0) - self._heading) % len(ACTIONS))
+        ways = ways or [Piece(self.in_hand)]  # It is refused, with the reason.
         present = self.placement.get(self.cursor)
         later = ways[ways.index(present) + 1 :] if present in ways else ways
         if later:
@@ -181,8 +182,9 @@ class GuideScreen(BaseScreen):
             self.action_remove()
 
     def action_aim(self, direction: int) -> None:
-        if SIGNPOST in self.stage.pieces:
-            self._change({**self.placement, self.cursor: Piece(SIGNPOST, direction)})
+        kinds = [kind for kind in (self.in_hand, *self.stage.pieces) if kind in POINTING]
+        if kinds:
+            self._change({**self.placement, self.cursor: Piece(kinds[0], direction)})
 
     def action_remove(self) -> None:
         self._change({cell: each for cell, each in self.placement.items() if cell != self.cursor})
@@ -210,12 +212,13 @@ class GuideScreen(BaseScreen):
 
     def _score(self, figure: float) -> Score:
         score = score_of(self.stage, self.placement, figure)
-        if self.placement and score not in self.tries[-1:]:
+        if score not in self.tries[-1:]:
             self.tries.append(score)
         return score
 
     def action_view(self) -> None:
-        self._view = next(name for name in VIEW_TITLES if name != self._view)
+        names = list(GUIDE_VIEWS)
+        self._view = names[(names.index(self._view) + 1) % len(names)]
         self.session.show_view(view_named(self._view))
 
     def action_debug(self) -> None:

@@ -1,21 +1,24 @@
 """The game, played through its screens at 80×24."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 from helpers import maze_of
 from pilots import using
+from placements import figure_of, pieces
 from solutions import first_proof, worked_answer
 
 from maze_tui.game.bugs import BUGS
-from maze_tui.game.campaign import campaign, campaign_levels, course_in
+from maze_tui.game.campaign import campaign, campaign_levels, course_in, level_in
 from maze_tui.game.level import Score
 from maze_tui.game.match import Match, rival_settings
 from maze_tui.game.opponents import LADDER
 from maze_tui.game.prize_maze import prize_maze
 from maze_tui.game.progress import Progress
 from maze_tui.game.questions import QUESTIONS
+from maze_tui.game.references import references_for
 from maze_tui.ui.controls.stage import Visit
 from maze_tui.ui.screens import match as match_screen
 from maze_tui.ui.screens.campaign import CampaignScreen
@@ -52,10 +55,10 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         assert user.app.screen.debugger.run.h[3, 8, 1] == 0.5
         await user.press("escape", "tab")
         assert "Forks" in user.text
-        await user.press("escape", "up", "up", "enter")
+        await user.press("escape", "left", "enter")
         assert set(user.app.screen.placement) == {(3, 2), (3, 8)}
         await user.press("escape", "escape")
-        assert "3 of 75" in user.text
+        assert f"3 of {3 * len(LEVELS)}" in user.text
     assert "First signpost, 3 stars" in cli("play", "--score", "first-signpost-result.json")[1]
 
 
@@ -71,6 +74,34 @@ async def test_stars_come_when_the_replay_ends_and_are_kept_if_it_is_left(monkey
         await user.press("enter")
         assert Progress().stars(level) == 2
     assert Progress().stars(level) == 3
+
+
+async def test_a_result_is_ranked_among_other_placements_once_the_run_has_played():
+    level = LEVELS["stairs"]
+    async with using(level_screen(level), SMALL) as user:
+        await user.type(["2", "right", "space"])
+        await user.press("enter")
+        assert "best found" not in user.text
+        await user.press("enter")
+        rows = re.findall(
+            r"(best found|you|random|obvious try) [ ✦✧]+([\d.]+)  (\d) piece", user.text
+        )
+        shown = [(name, float(figure), int(count)) for name, figure, count in rows]
+        yours = "you", figure_of(level, pieces("0,1/>")), 1
+        assert {yours, *references_for(level, 1)[:3]} <= set(shown)
+        assert shown == sorted(shown, key=lambda row: row[1])
+
+
+async def test_a_users_own_guide_level_ranks_only_their_tries():
+    Path("own.toml").write_text(
+        'grid = "S..G"\n[level]\npieces = { signposts = 1 }\nmeasure = "steps"\nseeds = 2\n'
+        'episodes = 2\nstars = [3, 2, 1]\nview = "greedy path"\nlearning = { algorithm = "sarsa" }'
+    )
+    async with using(level_screen(level_in(Path("own.toml"))), SMALL) as user:
+        await user.press("space", "enter", "enter", "r", "right", "space", "enter", "enter")
+        await user.sees("no pieces")
+        assert "try 1" in user.text and "The route it prefers" in user.text
+        assert "best found" not in user.text
 
 
 async def test_a_wall_that_cuts_the_way_home_is_refused():

@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from solutions import GUIDES, first_proof, pieces, right_round
+from placements import pieces
+from solutions import GUIDES, first_proof, right_round
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish

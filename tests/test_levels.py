@@ -1,26 +1,53 @@
-"""The campaign with no screen. MAZE_TUI_PLACEMENTS sets how many random placements are tried."""
+"""The campaign as a whole, and its Tune, Predict and Detective levels, with no screen."""
 
 import itertools
-import os
-import random
+import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from solutions import GUIDES, TUNES, first_proof, pieces, right_round
+from solutions import TUNES, first_proof, right_round
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
 from maze_tui.game.bugs import BUGS, FOLDER, compared_source
-from maze_tui.game.campaign import campaign, campaign_levels
+from maze_tui.game.campaign import campaign, campaign_levels, main_path
 from maze_tui.game.case import Case
-from maze_tui.game.guiding import guided_run, guiding, score_of
-from maze_tui.game.pieces import Piece, check_placement, fits, ways_out
 from maze_tui.game.quiz import Quiz
 from maze_tui.game.tuning import Tuning
 
 LEVELS = campaign_levels()
-PLACEMENTS = int(os.environ.get("MAZE_TUI_PLACEMENTS", "51"))
+PATH = {name: level for name, level in LEVELS.items() if level in main_path([*LEVELS.values()])}
+# Each term, with the levels that explain it. The path may not rely on an exercise for one.
+TERMS = {
+    "episode": ["first-signpost"],
+    "signpost|hunch": ["first-signpost"],
+    r"Qs?(?![-(])": ["slow-news"],
+    "optimism": ["the-optimist"],
+    "target": ["one-update"],
+    "α|step size": ["one-update"],
+    "γ|discount(ed)?": ["one-update", "the-near-prize"],
+    "ε|explor(es?|ing)": ["which-way", "the-edge"],
+    "greedy": ["which-way"],
+    "Q-learning": ["the-edge"],
+    "SARSA": ["the-first-case", "cold-feet"],
+    "slips?": ["thin-ice"],
+    "breakpoints?": ["the-wrong-next"],
+    "traces?": ["four-rooms"],
+    "Monte Carlo": ["wait-for-the-end"],
+    "features?": ["through-the-wall"],
+    "λ": ["shared-credit"],
+    "n-step": ["shared-credit"],
+    "δ": ["cold-trail"],
+    "timeouts?|times? out": ["loose-ends", "paid-to-loiter"],
+    "crumbs?|bonus": ["paid-to-loiter"],
+    "stairs?|shaping|potential": ["stairs"],
+    "heuristic|H": ["straight-for-it"],
+    "HASARSA|paper": ["a-hunch"],
+    "β": ["too-much-of-a-good-thing"],
+    "θ|break-even": ["the-paper"],
+    "Dyna-Q|model|planning|planner": ["the-back-door"],
+    "κ": ["curiosity"],
+}
 
 
 def each(kind):
@@ -28,74 +55,36 @@ def each(kind):
 
 
 def test_the_campaign_is_whole():
-    assert len(LEVELS) == 25 and not any(chapter.troubles for chapter in campaign())
+    assert not any(chapter.troubles for chapter in campaign())
+    assert len(PATH) >= 18 and {level.kind for level in PATH.values()} == {"guide"}
     for level in LEVELS.values():
         assert level.maze.about and all(
             s.text and s.task and s.hint and s.lesson for s in level.stages
         )
 
 
-def guide_stars(level, placement):
-    (stage,) = level.stages
-    check_placement(level.maze, stage, placement)
-    return score_of(stage, placement, finish(guiding(level.maze, stage, placement)).figure).stars
+def wording(level):
+    texts = [level.maze.about]
+    for stage in level.stages:
+        texts += [stage.text, stage.task, stage.hint, stage.lesson]
+        texts += [text for bug in stage.bugs for text in (BUGS[bug].charge, BUGS[bug].moral)]
+    return " ".join(texts)
 
 
-@each("guide")
-def test_guide_nothing_earns_no_star_a_solution_three_and_luck_seldom(name):
-    level, rng = LEVELS[name], random.Random(name)
-    maze, (stage,) = level.maze, level.stages
-    assert guide_stars(level, {}) == 0 and guide_stars(level, pieces(GUIDES[name])) == 3
-    possible = [
-        (cell, Piece(kind, way))
-        for kind in stage.pieces
-        for cell in np.ndindex(maze.cells.shape)
-        for way in (ways_out(maze, cell) if kind == "signpost" else [None])
-        if fits(maze, cell, kind)
-    ]
-    stars = []
-    while len(stars) < PLACEMENTS:
-        try:
-            stars.append(guide_stars(level, dict(rng.sample(possible, stage.par))))
-        except mt.InputError:
-            continue
-    print(f"{name}: {stars.count(3)} of {PLACEMENTS} random placements earn three stars")
-    assert stars.count(3) < 0.02 * PLACEMENTS
+@pytest.mark.parametrize("levels", [PATH, LEVELS], ids=["path", "all"])
+def test_no_level_uses_a_term_before_one_has_taught_it(levels):
+    early = {}
+    for term, teachers in TERMS.items():
+        pattern = re.compile(rf"\b({term})\b", re.IGNORECASE)
+        assert all(pattern.search(wording(LEVELS[name])) for name in teachers), term
+        users = [name for name, level in levels.items() if pattern.search(wording(level))]
+        if users and users[0] not in teachers:
+            early[term] = users[0]
+    assert not early
 
 
-def test_a_piece_over_par_costs_the_third_star():
-    assert guide_stars(LEVELS["first-signpost"], pieces("3,2> 3,5> 3,8>")) == 2
-
-
-def test_a_crumb_on_dry_ground_is_farmed_and_is_no_part_of_the_reward():
-    level = LEVELS["mud"]
-    run = guided_run(level.maze, level.stages[0], pieces("4,1*")).train(episodes=100)
-    steps = list(run.records(60))
-    assert set(run.results["event"][-20:]) == {"truncated"} and run.results["reward"][-1] <= -100
-    assert {s.bonus for s in steps if s.landed == (4, 1) != s.state} == {5}
-    assert {s.bonus for s in steps if s.landed != (4, 1) or s.event == "wall"} == {0}
-
-
-def test_a_signpost_into_a_dead_end_is_followed_and_then_unlearned():
-    level = LEVELS["first-signpost"]
-    run = guided_run(level.maze, level.stages[0], pieces("3,2^"))
-    assert run.h[3, 2].tolist() == [0.5, 0, 0, 0] and (run.q + run.h)[3, 2].argmax() == 0
-    assert (run.train(episodes=20).q + run.h)[3, 2].argmax() == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("the-cup", "2,0W 4,0W 3,1W", "no way home"),
-        ("the-cup", "3,0W", "open floor"),
-        ("first-signpost", "0,0> 0,1> 0,2> 0,3>", "only 3 signposts"),
-        ("first-signpost", "0,0*", "has no crumb"),
-        ("first-signpost", "9,0>", "outside the maze"),
-    ],
-)
-def test_a_placement_that_breaks_the_rules_is_refused(name, text, message):
-    with pytest.raises(mt.InputError, match=message):
-        guide_stars(LEVELS[name], pieces(text))
+def test_every_greek_letter_in_a_level_is_a_taught_term():
+    assert set(re.findall("[α-ω]", " ".join(map(wording, LEVELS.values())))) <= set("".join(TERMS))
 
 
 @each("tune")

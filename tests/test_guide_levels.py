@@ -1,5 +1,7 @@
 """The Guide levels with no screen. benchmarks/guide_levels.py measures them at length."""
 
+from dataclasses import replace
+
 import pytest
 from placements import Search, figure_of, pieces, stars_of
 from solutions import GUIDES, OBVIOUS
@@ -46,7 +48,6 @@ def test_the_stored_figures_are_those_of_their_placements_and_luck_is_rare(name)
         ("the-wrong-culprit", "", {"lambda": 0}, 10),
         ("wait-for-the-end", GUIDES["wait-for-the-end"], {"algorithm": "sarsa"}, 0.6),
         ("through-the-wall", "", {"tile_size": 1}, 10),
-        ("straight-for-it", GUIDES["straight-for-it"], {"theta": 0, "beta": 0}, 0.6),
         ("the-back-door", GUIDES["the-back-door"], {"epsilon": 0}, 2),
     ],
 )
@@ -55,6 +56,17 @@ def test_the_effect_goes_with_the_cause_that_the_lesson_names(name, text, change
     given = abs(figure_of(level, placement, seed=OTHER_SEED))
     changed = abs(figure_of(level, placement, seed=OTHER_SEED, **change))
     assert changed > factor * given if factor > 1 else changed < factor * given
+
+
+def test_it_is_the_heuristic_that_holds_the_agent_in_the_cup():
+    level = LEVELS["straight-for-it"]
+    (stage,), shares = level.stages, []
+    for change in {}, {"theta": 0, "beta": 0}:
+        changed = replace(stage, settings=stage.settings.changed(change))
+        run = guided_run(level.maze, changed, pieces(GUIDES["straight-for-it"]))
+        visits = run.train(episodes=stage.episodes).learner.visits[: level.maze.cells.size]
+        shares.append(visits.reshape(level.maze.cells.shape)[2:5, 4:8].sum() / run.steps)
+    assert shares[0] > 0.8 and shares[1] < 0.4
 
 
 def test_a_stair_charges_on_the_way_up_what_it_paid_on_the_way_down():

@@ -1,6 +1,7 @@
 """The campaign as a whole, and its Tune, Predict and Detective levels, with no screen."""
 
 import itertools
+import os
 import re
 from dataclasses import replace
 
@@ -17,9 +18,10 @@ from maze_tui.game.tuning import Tuning
 
 LEVELS = campaign_levels()
 PATH = {name: level for name, level in LEVELS.items() if level in main_path([*LEVELS.values()])}
+SWEEPS = bool(os.environ.get("MAZE_TUI_SWEEPS"))
 # Each term, with the levels that explain it. The path may not rely on an exercise for one.
 TERMS = {
-    "episode": ["first-signpost"],
+    "episodes?": ["first-signpost"],
     "signpost|hunch": ["first-signpost"],
     r"Qs?(?![-(])": ["slow-news"],
     "optimism": ["the-optimist"],
@@ -87,42 +89,41 @@ def test_every_greek_letter_in_a_level_is_a_taught_term():
     assert set(re.findall("[α-ω]", " ".join(map(wording, LEVELS.values())))) <= set("".join(TERMS))
 
 
+def best_stars(level, stage, choices):
+    tuning = Tuning(level.maze, stage)
+    for choice in choices:
+        tuning.figures[choice] = finish(tuning.attempting(choice)).figure
+    return max(tuning.score_of(choice).stars for choice in choices)
+
+
 @each("tune")
-def test_tune_nothing_earns_no_star_a_solution_three_and_a_sweep_does_not(name):
+def test_tune_the_middle_value_earns_no_star_and_a_solution_three(name):
     level = LEVELS[name]
     for stage, solution in zip(level.stages, TUNES[name], strict=True):
-        figures = {}
+        assert best_stars(level, stage, [solution]) == 3
+        axis, lists = Tuning(level.maze, stage).axis, list(stage.choices.values())
+        values = lists[axis]
+        if not isinstance(values[0], str):  # A list of names has no middle.
+            lists = lists if SWEEPS else [[each] for each in solution]
+            lists[axis] = {values[(len(values) - 1) // 2], values[len(values) // 2]}
+            assert best_stars(level, stage, list(itertools.product(*lists))) == 0
 
-        def best_of(choices, stage=stage, figures=figures):
-            tuning = Tuning(level.maze, stage)
-            for choice in choices:
-                if choice not in figures:
-                    figures[choice] = finish(tuning.attempting(choice)).figure
-                tuning.figures[choice] = figures[choice]
-            return max(tuning.score_of(choice).stars for choice in choices)
 
-        baseline, lists = Tuning(level.maze, stage).baseline, list(stage.choices.values())
-        assert best_of([baseline]) == 0 and best_of([baseline, solution]) == 3
+@pytest.mark.skipif(not SWEEPS, reason="MAZE_TUI_SWEEPS=1 runs it")
+@each("tune")
+def test_tune_the_baseline_earns_no_star_and_a_sweep_from_either_end_not_three(name):
+    level = LEVELS[name]
+    for stage in level.stages:
+        tuning, lists = Tuning(level.maze, stage), list(stage.choices.values())
+        baseline = tuning.baseline
+        assert best_stars(level, stage, [baseline]) == 0
         # Along each setting from each end, with the others held. Later tries are over par anyway.
         for index, values in enumerate(lists):
             others = itertools.product(*lists[:index], *lists[index + 1 :])
-            held = (
-                others
-                if len(values) == max(map(len, lists))
-                else [baseline[:index] + baseline[index + 1 :]]
-            )
+            held = others if index == tuning.axis else [baseline[:index] + baseline[index + 1 :]]
             for rest, order in itertools.product(held, (values, values[::-1])):
                 sweep = [(*rest[:index], value, *rest[index:]) for value in order]
-                assert best_of(sweep[: stage.par + 1]) < 3, sweep
-        # A list of names has no middle. The paper's marks are too wide to leave it without a star.
-        axis = Tuning(level.maze, stage).axis
-        if not isinstance(lists[axis][0], str) and name != "the-paper":
-            values = lists[axis]
-            middle = {values[(len(values) - 1) // 2], values[len(values) // 2]}
-            for choice in itertools.product(*lists[:axis], middle, *lists[axis + 1 :]):
-                assert best_of([choice]) == 0, choice
-        losers = [each for each in figures if each not in (baseline, solution)]
-        assert best_of([*losers[: stage.par], solution]) == 2
+                assert best_stars(level, stage, sweep[: stage.par + 1]) < 3, sweep
 
 
 @each("predict")

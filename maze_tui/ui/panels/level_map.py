@@ -9,6 +9,7 @@ from maze_tui.game.progress import Progress
 from maze_tui.ui.lines import Line, bold, dim, line, shorten, width_of
 from maze_tui.ui.panels.stars import stars_span
 from maze_tui.ui.widgets.panel import BARE, Panel
+from maze_tui.views.glyphs import ARROWS
 
 IN_A_ROW = 5
 # Between two names in a row.
@@ -42,8 +43,11 @@ class LevelMap(Panel):
                 break
         last = max((n for n, (_, row) in enumerate(lines) if chosen in row), default=0)
         first = max(0, min(last + 3, len(lines)) - self.inner.height)
-        self._shown = [row for _, row in lines[first:]]
-        self.show([each for each, _ in lines[first:]], "Map")
+        shown = lines[first : first + self.inner.height]
+        if first + len(shown) < len(lines) and len(shown) > 3:
+            shown[-1] = [dim(f"{ARROWS[2]} more")], []
+        self._shown = [row for _, row in shown]
+        self.show([each for each, _ in shown], "Map")
 
     def _lines(
         self, progress: Progress, chosen: Level | None, spacing: int

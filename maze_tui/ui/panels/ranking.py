@@ -31,14 +31,18 @@ def show_ranking(
     stage: Stage,
     baseline: float | None,
     tries: Sequence[Score],
-    watched: Run | None,
+    played: Run | None,
+    is_replaying: bool,
 ) -> None:
-    """`watched` is the run of the latest try, once it has been played to its end."""
+    """`played` is the run of the latest try."""
     rows, marks = _rows(level, baseline, tries), mark_lines(stage, "piece")
     ending: list[Line] = []
-    if not tries:
+    watched = None if is_replaying else played
+    if is_replaying:
+        ending = [[dim("Watch how it does.")]]
+    elif not tries:
         ending = panel.wrapped(line(key_name("enter"), dim(" runs it, with or without pieces.")))
-    elif watched:
+    else:
         verdict = verdict_on(stage, tries[-1].figure, _pieces_in(tries[-1]), "piece")
         ending = panel.wrapped(verdict)
     room = max(1, panel.inner.height - len(marks) - len(ending))

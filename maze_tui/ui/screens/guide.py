@@ -120,8 +120,15 @@ class GuideScreen(BaseScreen):
         if scene := controls.draw(controls.replay_status() if controls.is_replaying else None):
             self._draw_maze(scene)
         show_pieces(self.pieces, self.stage, self.maze.rules, self.placement, self.in_hand)
-        watched = None if controls.is_replaying else controls.played
-        show_ranking(self.results, controls.level, self.stage, self.baseline, self.tries, watched)
+        show_ranking(
+            self.results,
+            controls.level,
+            self.stage,
+            self.baseline,
+            self.tries,
+            controls.played,
+            controls.is_replaying,
+        )
         self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
 
     def _draw_maze(self, scene: Scene) -> None:

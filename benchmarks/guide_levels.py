@@ -6,6 +6,7 @@ learner. With --write it stores the figures that the game shows beside a player'
 """
 
 import argparse
+import itertools
 import json
 import random
 import secrets
@@ -47,9 +48,8 @@ def references(name, level, seed, placements):
         samples = placements if count == stage.par else FEW_PLACEMENTS
         drawn = sorted((search.random_placement(count) for _ in range(samples)), key=search.merit)
         starts = [drawn[-1], search.random_placement(count, list(best.items()))]
-        best = search.best(
-            [*starts, solution] if count == len(solution) else starts, CLIMBING_STEPS
-        )
+        parts = map(dict, itertools.combinations(solution.items(), count))
+        best = search.best([*starts, *filter(search.is_legal, parts)], CLIMBING_STEPS)
         stored["random"].append(entry(level, drawn[samples // 2]))
         stored["best"].append(entry(level, best))
         if count == stage.par:

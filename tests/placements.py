@@ -54,7 +54,7 @@ class Search:
         """A legal one of exactly `count` pieces, among them the cells and pieces in `kept`."""
         while True:
             placement = dict([*kept, *self._random.sample(self._options, count - len(kept))])
-            if len(placement) == count and self._is_legal(placement):
+            if len(placement) == count and self.is_legal(placement):
                 return placement
 
     def best(self, starts, steps):
@@ -75,7 +75,7 @@ class Search:
     def merit(self, placement):
         return self.stage.merit(self.figure(placement))
 
-    def _is_legal(self, placement):
+    def is_legal(self, placement):
         try:
             check_placement(self.level.maze, self.stage, placement)
         except InputError:

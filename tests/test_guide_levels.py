@@ -45,9 +45,9 @@ def test_the_stored_figures_are_those_of_their_placements_and_luck_is_rare(name)
         ("slow-news", "", {"algorithm": "sarsa-lambda", "trace": "replacing"}, 0.5),
         ("the-near-prize", "", {"gamma": 0.95}, 3),
         ("the-edge", "", {"algorithm": "sarsa"}, 0.7),
-        ("the-wrong-culprit", "", {"lambda": 0}, 10),
-        ("wait-for-the-end", GUIDES["wait-for-the-end"], {"algorithm": "sarsa"}, 0.6),
-        ("through-the-wall", "", {"tile_size": 1}, 10),
+        ("wrong-culprit", "", {"lambda": 0}, 10),
+        ("wait-and-see", GUIDES["wait-and-see"], {"algorithm": "sarsa"}, 0.6),
+        ("thin-walls", "", {"tile_size": 1}, 10),
         ("the-back-door", GUIDES["the-back-door"], {"epsilon": 0}, 2),
     ],
 )
@@ -59,11 +59,11 @@ def test_the_effect_goes_with_the_cause_that_the_lesson_names(name, text, change
 
 
 def test_it_is_the_heuristic_that_holds_the_agent_in_the_cup():
-    level = LEVELS["straight-for-it"]
+    level = LEVELS["beeline"]
     (stage,), shares = level.stages, []
     for change in {}, {"theta": 0, "beta": 0}:
         changed = replace(stage, settings=stage.settings.changed(change))
-        run = guided_run(level.maze, changed, pieces(GUIDES["straight-for-it"]))
+        run = guided_run(level.maze, changed, pieces(GUIDES["beeline"]))
         visits = run.train(episodes=stage.episodes).learner.visits[: level.maze.cells.size]
         shares.append(visits.reshape(level.maze.cells.shape)[2:5, 4:8].sum() / run.steps)
     assert shares[0] > 0.8 and shares[1] < 0.4

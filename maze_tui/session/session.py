@@ -179,7 +179,9 @@ class Session:
         self.worker.cancel()
         self.runs = [run]
         if replayed_in:
-            self.worker.start(replaying(run, replayed_in), "")
+            replay = replaying(run, replayed_in)
+            next(replay, None)  # Rewind now, or the first frame would show how the run ends.
+            self.worker.start(replay, "")
 
     @command
     def pause(self) -> None:

@@ -33,7 +33,7 @@ def changing_cells(maze: Maze) -> list[Marker]:
     """A mark on each cell that the maze's file will change during a run."""
     states = sorted({state for change in maze.changes for state, _ in change.cells})
     return [
-        Marker("token", maze.cell(state), colour="warn", glyph="?", label="changes")
+        Marker("token", maze.cell(state), colour="violet", glyph="?", label="changes")
         for state in states
     ]
 

@@ -129,7 +129,9 @@ class GuideScreen(BaseScreen):
             controls.played,
             controls.is_replaying,
         )
-        self.chart.draw(plot_for(self.stage.measure), controls.frame.runs)
+        # The rest of the curve would give the result away during a replay.
+        so_far = [replace(run, future=None) for run in controls.frame.runs]
+        self.chart.draw(plot_for(self.stage.measure), so_far)
 
     def _draw_maze(self, scene: Scene) -> None:
         controls = self.stage_controls

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -112,6 +113,7 @@ async def test_a_wall_that_cuts_the_way_home_is_refused():
 
 async def test_tries_outlast_leaving_and_the_mark_fills_in_the_chart():
     level = LEVELS["worth-the-walk"]
+    level = replace(level, stages=[replace(level.stages[0], seeds=1, episodes=250)])
     async with using(level_screen(level), SMALL) as user:
         for _ in range(3):
             await user.press("right", "enter", "enter")

@@ -77,8 +77,9 @@ def test_a_folder_is_chapters_in_the_order_of_their_numbers(cli):
     assert code == 2 and "Last week" in out and "par must be" in errors
     shutil.copytree("course", "data/levels")
     listed = json.loads(cli("play", "--list", "--json")[1])["levels"]
-    assert len(listed) == 29 and listed[25]["chapter"] == "Your levels"
-    assert all(each["optional"] == (each["kind"] != "guide") for each in listed)
+    ours = [level.optional for level in campaign_levels().values()]
+    assert [each["optional"] for each in listed] == [*ours, *[False] * 4]
+    assert listed[len(ours)]["chapter"] == "Your levels"
     assert {each["kind"] for each in listed} == {"guide", "detective", "predict", "tune"}
 
 

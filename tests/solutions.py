@@ -18,7 +18,7 @@ GUIDES = {
     "the-edge": "2,1W 2,8W",
     "cold-feet": "5,3W 5,9W",
     "thin-ice": "1,2v 1,5< 3,5> 4,7^",
-    "four-rooms": "1,4> 2,8v 4,8v",
+    "four-rooms": "1,2> 1,4> 2,8v",
     "wrong-culprit": "2,5> 2,7> 2,10>",
     "wait-and-see": "2,0> 2,1<",
     "thin-walls": "1,2W 3,6W",

@@ -35,18 +35,17 @@ def show_ranking(
     is_replaying: bool,
 ) -> None:
     """`played` is the run of the latest try."""
-    rows, marks = _rows(level, baseline, tries), mark_lines(stage, "piece")
-    ending: list[Line] = []
-    watched = None if is_replaying else played
+    rows = _rows(level, baseline, tries)
+    marks = [part for mark in mark_lines(stage, "piece") for part in panel.wrapped(mark)]
     if is_replaying:
-        ending = [[dim("Watch how it does.")]]
+        ending = panel.wrapped([dim("Watch how it does.")])
     elif not tries:
         ending = panel.wrapped(line(key_name("enter"), dim(" runs it, with or without pieces.")))
     else:
         verdict = verdict_on(stage, tries[-1].figure, _pieces_in(tries[-1]), "piece")
         ending = panel.wrapped(verdict)
     room = max(1, panel.inner.height - len(marks) - len(ending))
-    remark = panel.wrapped([dim(_lost_episodes(watched))]) if watched else []
+    remark = _lost_episodes(panel, played) if played and not is_replaying else []
     ending += remark if room >= len(rows) + len(remark) else []
     gap: list[Line] = [[]] if room >= len(rows) + len(remark) + 2 else []
 
@@ -88,8 +87,7 @@ def _line(stage: Stage, row: Row) -> Line:
     return line((name, row.ink), *stars, " " * len(stars), (figure + pieces, row.ink))
 
 
-def _lost_episodes(run: Run) -> str:
+def _lost_episodes(panel: Panel, run: Run) -> list[Line]:
     lost = int((run.results["event"] == "truncated").sum())
-    if 4 * lost < run.episodes:
-        return ""
-    return f"This run timed out in {lost} of {counted(run.episodes, 'episode')}."
+    text = f"This run timed out in {lost} of {counted(run.episodes, 'episode')}."
+    return panel.wrapped([dim(text)]) if 4 * lost >= run.episodes else []

@@ -74,8 +74,8 @@ async def main():
     await shoot(duel, (80, 24), "2s up up right right right right space 1s enter 1s duel.png")
     guiding = "right right space enter enter guide.png"
     await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
-    tuning = "right right enter 1s right right right right right right right enter 1s"
-    tuning += " left left left enter 1s enter tune.png"
+    tuning = f"{'right ' * 11}enter 1s enter {'right ' * 7}enter 1s enter"
+    tuning += " left left left enter 1s enter 3s tune.png"
     await shoot(level_screen(campaign_levels()["the-far-prize"]), (80, 24), tuning)
     results = (FOLDER.parent / "results.md").read_text(encoding="utf-8")
     for command, name in re.findall(r"(?m)^    maze-tui (.*) (\S+\.(?:png|gif))$", results):

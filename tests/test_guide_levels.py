@@ -16,16 +16,13 @@ OTHER_SEED = 2**20
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_a_solution_earns_three_stars_and_the_obvious_try_or_nothing_does_not(name):
+def test_a_solution_earns_three_stars_and_no_pieces_none(name):
     level = LEVELS[name]
     assert stars_of(level, {}) == 0 and stars_of(level, pieces(GUIDES[name])) == 3
-    # Its marks cannot rise, since results that were handed in must score as they did.
-    if name != "the-cup":
-        assert stars_of(level, pieces(OBVIOUS[name])) < 3
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_the_stored_figures_are_those_of_their_placements_and_luck_is_rare(name):
+def test_the_stored_figures_hold_and_luck_or_the_obvious_try_fails(name):
     """If this fails after a change, run benchmarks/guide_levels.py --write."""
     level = LEVELS[name]
     (stage,), stored = level.stages, stored_references()[level.key]
@@ -35,8 +32,9 @@ def test_the_stored_figures_are_those_of_their_placements_and_luck_is_rare(name)
     assert len(stored["best"]) == len(stored["random"]) == sum(stage.pieces.values())
     assert stored["placements"] >= 1000 and stored["with three stars"] < stored["placements"] / 100
     assert references_for(level, 0)[0].pieces <= stage.par
-    search = Search(level, seed=0)
-    assert sum(stars_of(level, search.random_placement(stage.par)) == 3 for _ in range(3)) <= 1
+    assert stars_of(level, Search(level, seed=0).random_placement(stage.par)) < 3
+    # The cup's marks cannot rise, since results that were handed in must score as they did.
+    assert stage.stars_for(stored["obvious"]["figure"]) < 3 or name == "the-cup"
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ async def main():
     await shoot(WatchScreen(mt.start("tiny"), True), (100, 30), walk)
     duel = DuelScreen(Duel(seeded_board(7), LADDER[0]))
     await shoot(duel, (80, 24), "2s up up right right right right space 1s enter 1s duel.png")
-    guiding = "right right space enter enter guide.png"
+    guiding = "right right space enter 3s enter guide.png"
     await shoot(level_screen(campaign_levels()["forks"]), (80, 24), guiding)
     tuning = f"{'right ' * 11}enter 1s enter {'right ' * 7}enter 1s enter"
     tuning += " left left left enter 1s enter 3s tune.png"

@@ -1,16 +1,21 @@
 """The game, played through its screens at 80×24."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from pilots import using
+from placements import figure_of, pieces
 from solutions import first_proof, worked_answer
 
 from maze_tui.game.bugs import BUGS
-from maze_tui.game.campaign import campaign_levels, course_in
+from maze_tui.game.campaign import campaign, campaign_levels, course_in, level_in
 from maze_tui.game.level import Score
 from maze_tui.game.progress import Progress
 from maze_tui.game.questions import QUESTIONS
+from maze_tui.game.references import references_for
 from maze_tui.ui.controls.stage import Visit
+from maze_tui.ui.screens.campaign import CampaignScreen
 from maze_tui.ui.screens.detective import DetectiveScreen
 from maze_tui.ui.screens.levels import level_screen
 from maze_tui.ui.screens.predict import PredictScreen
@@ -25,21 +30,65 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         await user.press("enter", "enter", "tab")
         assert "Earn a star" in user.prose
         await user.press("right", "right", "space", "enter")
-        assert "✦✦✧" in user.text and user.app.screen.stage_controls.is_replaying
+        assert "✦✦✧" not in user.text and user.app.screen.stage_controls.is_replaying
         await user.press("enter")
-        assert "Where it spent its moves" in user.text
+        assert "✦✦✧" in user.text and "Where it spent its moves" in user.text
         await user.type(["right"] * 6 + ["space"] * 4 + ["shift+down", "shift+right"])
+        await user.press("enter")
+        assert "Perfect" not in user.text and "Advice is worth most" not in user.prose
         await user.press("enter")
         assert "Perfect" in user.text and "Advice is worth most" in user.prose
         await user.press("E", "enter", "D")
         assert user.app.screen.debugger.run.h[3, 8, 1] == 0.5
         await user.press("escape", "tab")
-        assert "One update" in user.text
+        assert "Forks" in user.text
         await user.press("escape", "left", "enter")
         assert set(user.app.screen.placement) == {(3, 2), (3, 8)}
         await user.press("escape", "escape")
-        assert "3 of 75" in user.text
+        assert f"3 of {3 * len(LEVELS)}" in user.text
     assert "First signpost, 3 stars" in cli("play", "--score", "first-signpost-result.json")[1]
+
+
+async def test_stars_come_when_the_replay_ends_and_are_kept_if_it_is_left(monkeypatch):
+    level = LEVELS["first-signpost"]
+    async with using(level_screen(level), SMALL) as user:
+        await user.type(["right", "right", "space"])
+        monkeypatch.setattr("maze_tui.ui.screens.guide.REPLAY_SECONDS", 0.2)
+        await user.press("enter")
+        await user.sees("Two stars")
+        monkeypatch.setattr("maze_tui.ui.screens.guide.REPLAY_SECONDS", 60)
+        await user.type(["right"] * 6 + ["space"])
+        await user.press("enter")
+        assert Progress().stars(level) == 2
+    assert Progress().stars(level) == 3
+
+
+async def test_a_result_is_ranked_among_other_placements_once_the_run_has_played():
+    level = LEVELS["stairs"]
+    async with using(level_screen(level), SMALL) as user:
+        await user.type(["2", "right", "space"])
+        await user.press("enter")
+        assert "best found" not in user.text
+        await user.press("enter")
+        rows = re.findall(
+            r"(best found|you|random|obvious try) [ ✦✧]+([\d.]+)  (\d) piece", user.text
+        )
+        shown = [(name, float(figure), int(count)) for name, figure, count in rows]
+        yours = "you", figure_of(level, pieces("0,1/>")), 1
+        assert {yours, *references_for(level, 1)[:3]} <= set(shown)
+        assert shown == sorted(shown, key=lambda row: row[1])
+
+
+async def test_a_users_own_guide_level_ranks_only_their_tries():
+    Path("own.toml").write_text(
+        'grid = "S..G"\n[level]\npieces = { signposts = 1 }\nmeasure = "steps"\nseeds = 2\n'
+        'episodes = 2\nstars = [3, 2, 1]\nview = "greedy path"\nlearning = { algorithm = "sarsa" }'
+    )
+    async with using(level_screen(level_in(Path("own.toml"))), SMALL) as user:
+        await user.press("space", "enter", "enter", "r", "right", "space", "enter", "enter")
+        await user.sees("no pieces")
+        assert "try 1" in user.text and "The route it prefers" in user.text
+        assert "best found" not in user.text
 
 
 async def test_a_wall_that_cuts_the_way_home_is_refused():
@@ -48,16 +97,32 @@ async def test_a_wall_that_cuts_the_way_home_is_refused():
         assert "no way home" in user.prose and len(user.app.screen.placement) == 2
 
 
-async def test_every_try_stays_on_the_chart_and_a_sweep_costs_the_third_star():
-    async with using(level_screen(LEVELS["the-far-prize"]), SMALL) as user:
-        for _ in range(5):
-            await user.press("right", "enter")
-        chart = user.app.screen.tries
+async def test_tries_outlast_leaving_and_the_mark_fills_in_the_chart():
+    level = LEVELS["worth-the-walk"]
+    level = replace(level, stages=[replace(level.stages[0], seeds=1, episodes=250)])
+    async with using(level_screen(level), SMALL) as user:
+        for _ in range(3):
+            await user.press("right", "enter", "enter")
+    async with using(level_screen(level), SMALL) as user:
+        assert "tries: 3" in user.text
+        await user.type(["right"] * 7)
+        await user.press("enter", "enter")
+        chart, tuning = user.app.screen.tries, user.app.screen.tuning
+        await user.until(lambda: len(tuning.swept) == len(level.stages[0].choices["gamma"]))
+        await user.settle()
         drawn = "".join(chart.render_line(y).text[4:] for y in range(1, chart.box.height - 3))
-        assert set("B12345") <= set(drawn) and "too many tries" in user.prose
-        await user.press("left", "enter", "D")
-        assert user.app.screen.debugger.run.settings.epsilon == 0.4
-    assert Progress().stars(LEVELS["the-far-prize"]) == 2
+        assert set("B1234") <= set(drawn) and "too many tries" in user.prose
+        assert "tries: 4" in user.text
+        await user.press("D")
+        assert user.app.screen.debugger.run.settings.gamma == 0.9
+    assert Progress().stars(level) == 2
+
+
+async def test_the_map_marks_exercises_and_keeps_its_last_row():
+    async with using(CampaignScreen("Campaign", campaign()), (120, 36)) as user:
+        shown = user.text.count("✧✧✧ +"), user.text.count("✧✧✧ guide")
+        exercises = sum(level.optional for level in LEVELS.values())
+        assert shown == (exercises, len(LEVELS) - exercises)
 
 
 async def answer(user):

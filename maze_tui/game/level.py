@@ -9,6 +9,12 @@ from maze_tui.maze.grid import Maze
 
 GUIDE, DETECTIVE, PREDICT, TUNE = "guide", "detective", "predict", "tune"
 MOST_STARS = 3
+# The views that a Guide level offers, with their titles.
+GUIDE_VIEWS = {
+    "visits": "Where it spent its moves",
+    "policy": "What it learned",
+    "greedy path": "The route it prefers",
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,13 @@ class Stage:
     # The most tries, or pieces, with which the third star can be earned.
     par: int | None = None
     choices: Mapping[str, list[Any]] = field(default_factory=dict)
-    # How many there are of each piece, a signpost's H and a crumb's bonus.
+    # How many there are of each piece, a signpost's H, and the bonus of a crumb and of a stair.
     pieces: Mapping[str, int] = field(default_factory=dict)
     signpost: float = 0.0
     crumb: float = 0.0
+    stair: float = 0.0
+    # The one of GUIDE_VIEWS in which a run is first shown.
+    view: str = ""
     questions: tuple[str, ...] = ()
     bugs: tuple[str, ...] = ()
 
@@ -43,6 +52,10 @@ class Stage:
     def judged(self, figure: float) -> float:
         """What is compared with `stars`."""
         return figure if self.aim is None else round(abs(figure - self.aim), 9)
+
+    def merit(self, figure: float) -> float:
+        """Larger for a better figure."""
+        return -self.judged(figure) if self.less_is_better else self.judged(figure)
 
     def stars_for(self, figure: float, used: int = 0) -> int:
         """`used` counts tries or pieces."""
@@ -59,6 +72,8 @@ class Level:
     # What its stars are kept under, and where the first release kept them if that differs.
     key: str
     earlier_key: str = ""
+    # An exercise beside the main path.
+    optional: bool = False
 
     @property
     def name(self) -> str:

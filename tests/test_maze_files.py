@@ -247,7 +247,7 @@ def test_files_as_people_write_them(text, expected):
         ("#####\n#S  G#\n#   #\n#####", "line 2, column 6: this row has 6 cells"),
         ("S . . #.\n. # . # .\n. . . # G", "line 1, column 8: a space is missing in '#.'"),
         ("0 0 0 2\n0 1 10\n3 0 0 0", "line 2, column 6: a space is missing in '10'"),
-        ('{"rows": 2, "cols": 2, "goal": [1, 1], "walls": [[2, 2]]}', "outside the 2×2 maze"),
+        ('{"rows": 2, "cols": 2, "goal": [1, 1], "walls": [[2, 2]]}', "outside the maze of 2×2"),
         ("SG" + "\n" * 200_000, "more lines than the limit of 100,000"),
         ('grid = "SG"\n' + "a." * 20_000 + "a = 1", "line 2, column 1: this key has far too many"),
     ],

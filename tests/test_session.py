@@ -284,7 +284,7 @@ def test_a_rule_changes_a_saved_run_from_its_last_step(cli):
 
 
 def test_moments():
-    assert [Moment.parse(each) for each in (7, "1,500", "2e3", "Episode=4")] == [
+    assert [Moment.parse(each)[:2] for each in (7, "1,500", "2e3", "Episode=4")] == [
         ("step", 7),
         ("step", 1500),
         ("step", 2000),

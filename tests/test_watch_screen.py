@@ -274,8 +274,8 @@ async def test_opening_browsing_reloading_and_generating():
         await user.sees("4x4 gridworld")
         await user.type("sub")
         await user.press("enter", "enter")
-        await user.sees("unknown symbol '?'")
-        await user.press("down", "enter")
+        await user.sees("does not say what '?' means")
+        await user.press("w", "enter")
         assert str(screen.debugger.run.maze) == "S#.\n..G" and "a[b]=1" in user.text
         running = screen.debugger.run
         path.write_text("S#G")

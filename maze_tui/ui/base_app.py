@@ -83,6 +83,9 @@ class BaseApp(App[Any]):
                 with self.reporting():
                     then(answer)
 
+        # The dialog freezes the screen behind it, which may still show work that has ended.
+        if isinstance(self.screen, GuardedScreen):
+            self.screen.draw_now()
         self.push_screen(dialog, answered)
 
     def report(self, error: Exception) -> None:
@@ -114,6 +117,9 @@ class GuardedScreen(Screen[Any]):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return self.app.cropped(self.backdrop, crop)
+
+    def draw_now(self) -> None:
+        """For a screen that draws by frames."""
 
     def lines_on_show(self) -> list[Strip]:
         return self._compositor.render_strips()

@@ -136,6 +136,10 @@ class BaseScreen(GuardedScreen):
             self.call_later(self.draw_frame)
         self._stale = True
 
+    def draw_now(self) -> None:
+        self._stale = True
+        self.draw_frame()
+
     def draw_frame(self) -> None:
         if not (self.is_current and self.key_bar.is_attached):
             return

@@ -87,7 +87,7 @@ def _misplaced(maze: Maze, marks: Marks) -> str:
     for kind, cells in marks.items():
         for row, col in cells:
             if not (0 <= row < maze.rows and 0 <= col < maze.cols):
-                return f"a {kind} at {row, col}, outside the {maze.rows}×{maze.cols} maze"
+                return f"a {kind} at {row, col}, outside the maze of {maze.rows}×{maze.cols}"
             if kind != "wall" and (maze.cells[row, col] == WALL or (row, col) in walls):
                 return f"a {kind} at {row, col}, on a wall"
             if kind == "start" and (row, col) in goals:

@@ -33,10 +33,14 @@ def gaps_in_outer_wall(walls: Flags) -> list[Cell] | None:
 def looks_inside_out(walls: Flags, is_marked: bool) -> bool:
     """Whether the floor would be an outer wall round a maze, or nothing shows which is which."""
     if gaps_in_outer_wall(walls) is not None:
-        return False
+        return not is_marked and not _reaches_every_side(~walls)
     if min(walls.shape) < 5 or gaps_in_outer_wall(~walls) is None:
         return not is_marked and bool(walls[0, 0] or distances(~walls, (0, 0))[-1, -1] < 0)
-    inside = (largest_region(walls) >= 0)[1:-1, 1:-1]
+    return _reaches_every_side(walls)
+
+
+def _reaches_every_side(cells: Flags) -> bool:
+    inside = (largest_region(cells) >= 0)[1:-1, 1:-1]
     return all(side.any() for side in (inside[0], inside[-1], inside[:, 0], inside[:, -1]))
 
 

@@ -61,7 +61,6 @@ class Debugging(Controls):
                 self.session.put_cursor(history.cell)
                 self.session.go_to([step])
 
-            self.screen.draw_frame()
             self.screen.app.ask(dialogs.Why(history, self.session.frame.run), jump)
 
         self.debugger.ask_why(show)
@@ -70,7 +69,6 @@ class Debugging(Controls):
         def show(rows: Records) -> None:
             run = self.session.frame.run
             listed = dialogs.step_list(rows, run.maze, run.events)
-            self.screen.draw_frame()
             self.screen.app.ask(listed, lambda step: self.session.go_to([step]))
 
         self.debugger.list_steps(show)

@@ -58,8 +58,8 @@ DUEL_KEYS = KeyGroup(
         key("enter", "go_on", "Skip to the end of the round, or show the result"),
         key("v", "view", "Show or hide its favourite move and its Q in every cell"),
         key("a", "opponent", "Play this board against another opponent"),
-        key("r", "again(False)", "Play this board again"),
-        key("n", "again(True)", "Play a new board"),
+        key("r", "again", "Play this board again"),
+        key("m", "make", "Play a new board"),
         key("D", "debug", "Open its run in the debugger"),
     ],
 )
@@ -143,8 +143,8 @@ class DuelScreen(BaseScreen):
 
     def hints(self) -> list[Hint]:
         view = "show Q" if self._view is DUEL_VIEWS[0] else "hide Q"
-        later = [("v", view, "view"), ("r", "retry", "again(False)")]
-        later += [("n", "new board", "again(True)"), ("a", "opponent", "opponent")]
+        later = [("v", view, "view"), ("r", "retry", "again")]
+        later += [("m", "new board", "make"), ("a", "opponent", "opponent")]
         if self.watched or self._is_over:
             return [("enter", "skip" if self.watched else "result", "go_on"), *later]
         return [("arrows", "move", ""), ("space", "place", "place"), ("1-2", "piece", ""), *later]
@@ -315,8 +315,11 @@ class DuelScreen(BaseScreen):
         choices = opponent_list(self.progress, self.duel.opponent or LADDER[0])
         self.app.ask(choices, lambda opponent: self._begin(self.duel.again(opponent, fresh=False)))
 
-    def action_again(self, fresh: bool) -> None:
-        self._begin(self.duel.again(fresh=fresh))
+    def action_again(self) -> None:
+        self._begin(self.duel.again(fresh=False))
+
+    def action_make(self) -> None:
+        self._begin(self.duel.again())
 
     def _begin(self, duel: Duel) -> None:
         self._set_up(duel)

@@ -24,7 +24,9 @@ def named(setting: str, value: object) -> str:
     return built_in(str(value)).title if setting == "algorithm" else spelled(value)
 
 
-def show_settings(panel: Panel, tuning: Tuning, choice: SettingValues, chosen_row: int) -> None:
+def show_settings(
+    panel: Panel, tuning: Tuning, choice: SettingValues, chosen_row: int, is_replaying: bool
+) -> None:
     stage, options = tuning.stage, tuning.options_of(choice)
     settings, lines = stage.settings.changed(options), []
     for row, (name, value) in enumerate(options.items()):
@@ -32,7 +34,8 @@ def show_settings(panel: Panel, tuning: Tuning, choice: SettingValues, chosen_ro
         unused = dim("" if settings.uses(name) else " unused")
         label = f"{settings.option(name).label:<{12 if len(options) == 1 else 14}}"
         lines.append(line(label, (f"◂ {named(name, value)} ▸", ink), unused))
-    lines += [*mark_lines(stage, "try"), *panel.wrapped(_result(tuning, choice))]
+    result = [dim("Watch how it does.")] if is_replaying else _result(tuning, choice)
+    lines += [*mark_lines(stage, "try"), *panel.wrapped(result)]
     panel.show(lines, "Settings", [dim(f"tries: {len(tuning.tries)}")])
 
 
@@ -54,15 +57,16 @@ class TriesChart(Panel):
 
     def draw(self, tuning: Tuning, choice: SettingValues) -> None:
         stage = tuning.stage
-        if self.is_showing(choice, list(tuning.figures)) or not stage.choices:
+        if self.is_showing(choice, list(tuning.figures), list(tuning.swept)) or not stage.choices:
             return
         title = MEASURES[stage.measure].label.capitalize()
-        axis, values = max(enumerate(stage.choices.values()), key=lambda each: len(each[1]))
+        axis = tuning.axis
+        values = list(stage.choices.values())[axis]
         if any(isinstance(each, str) for each in values):
             self.show(self._bars(tuning, choice), title)
             return
         groups: dict[SettingValues, list[SettingValues]] = {}
-        for tried in sorted(tuning.figures, key=lambda each: each != tuning.baseline):
+        for tried in sorted(tuning.known, key=lambda each: each != tuning.baseline):
             groups.setdefault(tried[:axis] + tried[axis + 1 :], []).append(tried)
         inks = {others: INKS[number % len(INKS)] for number, others in enumerate(groups)}
         names = [name for index, name in enumerate(stage.choices) if index != axis]
@@ -95,13 +99,15 @@ class TriesChart(Panel):
         for ink, tries in groups:
             tries = sorted(tries, key=lambda each: values.index(each[axis]))
             x = [values.index(each[axis]) for each in tries]
-            y = scale * np.nan_to_num([tuning.figures[each] for each in tries], nan=low)
+            y = scale * np.nan_to_num([tuning.known[each] for each in tries], nan=low)
             y, between = (
                 y.clip(scale * low, scale * high),
                 np.linspace(x[0], x[-1], POINTS_IN_A_LINE),
             )
             series.append(Series(between, np.interp(between, x, y), style(ink)))
             for each, across, up in zip(tries, x, y, strict=True):
+                if each not in tuning.figures:
+                    continue
                 is_baseline = each == tuning.baseline
                 levels += [ReferenceLine(up, "", style("dim"))] if is_baseline else []
                 label = "B" if is_baseline else str(tuning.tries.index(each) + 1)
@@ -117,10 +123,10 @@ class TriesChart(Panel):
 
     def _bars(self, tuning: Tuning, choice: SettingValues) -> list[Line]:
         stage, lines = tuning.stage, []
-        figures = (*tuning.figures.values(), *stage.stars)
+        figures = (*tuning.known.values(), *stage.stars)
         longest = max(abs(each) for each in figures if math.isfinite(each))
         room = max(1, self.inner.width - 22)
-        for tried, figure in tuning.figures.items():
+        for tried, figure in tuning.known.items():
             label = shorten(" ".join(map(named, stage.choices, tried, strict=True)), 13).ljust(14)
             length = max(1, round(room * abs(figure) / longest)) if math.isfinite(figure) else room
             ink = "dim" if tried == tuning.baseline else "accent"
@@ -136,7 +142,7 @@ def _shown_range(tuning: Tuning, goal: float) -> tuple[float, float]:
     marks = stage.stars if stage.aim is None else (goal - stage.stars[1], goal + stage.stars[1])
     known = [*marks, *([baseline] if math.isfinite(baseline) else [])]
     low, high = min(known), max(known)
-    figures = np.nan_to_num([*known, *tuning.figures.values()], nan=low)
+    figures = np.nan_to_num([*known, *tuning.known.values()], nan=low)
     reach = high - low
     return max(figures.min(), low - reach), min(figures.max(), high + reach)
 

@@ -134,7 +134,7 @@ def test_it_is_one_short_file_that_the_rest_does_not_name(name):
     assert len(source_of(name).splitlines()) <= 85
     # The homework check has to know which rules it can check, and the game which learners it uses.
     allowed = {own, own.with_name("__init__.py"), ROOT / "maze_tui/study/homework/update_rules.py"}
-    allowed |= {ROOT / "maze_tui/game/bugs.py", ROOT / "maze_tui/game/opponents.py"}
+    allowed |= {ROOT / "maze_tui/study/mistakes.py", ROOT / "maze_tui/game/opponents.py"}
     for path in set((ROOT / "maze_tui").rglob("*.py")) - allowed:
         assert not re.search(f"[\"'`]{name}[\"'`]", path.read_text(encoding="utf-8")), path
 

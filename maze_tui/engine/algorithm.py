@@ -29,7 +29,7 @@ from maze_tui.kit.agent import step_size, step_size_in
 from maze_tui.kit.choosing import epsilon_greedy, expected_q, sample
 from maze_tui.kit.eligibility import LAMBDA
 from maze_tui.maze.grid import N_ACTIONS
-from maze_tui.observing.source import SUFFIXES, may_train, read_program, top_level_names
+from maze_tui.observing.source import SUFFIXES, is_script, may_train, read_program, top_level_names
 
 # The functions that a file may define, with their parameters. It must have `act` and `learn`,
 # or for dynamic programming `backup` and `end_sweep`.
@@ -92,7 +92,7 @@ class Algorithm:
     stages: tuple[str, ...] = ()
     # Whether it asks for each update's step size, and so says itself which pairs it updates.
     counts_updates: bool = False
-    # Whether it is a file of the game's, which like a built-in is known to compile.
+    # Whether it is an edit of the game's, which like a built-in is known to compile.
     bundled: bool = False
 
     @property
@@ -178,9 +178,11 @@ def source_of(name: str) -> str:
     plain = spelled_plainly(name).replace("_", "-")
     if plain not in algorithms.NAMES:
         raise unknown("algorithm", name, algorithms.NAMES)
-    return Path(inspect.getfile(next(iter(built_in(plain).hooks.values())))).read_text(
-        encoding="utf-8"
-    )
+    return _file_of(plain).read_text(encoding="utf-8")
+
+
+def _file_of(name: str) -> Path:
+    return Path(inspect.getfile(next(iter(built_in(name).hooks.values()))))
 
 
 def names_a_file(value: object) -> bool:
@@ -198,8 +200,9 @@ def loaded(value: object) -> object:
     return _from_source(path, read_program(path))
 
 
-def bundled_file(path: Path) -> Algorithm:
-    return replace(_from_source(path, read_source(path)), bundled=True)
+def edited_built_in(name: str, source: str) -> Algorithm:
+    """One of ours, with another text in place of its file's."""
+    return replace(_from_source(_file_of(name), source), bundled=True)
 
 
 def defines_a_loop(source: str) -> bool:
@@ -218,7 +221,11 @@ def recorded_loop(name: str, title: str, digest: str, path: Path | None = None) 
 def _from_source(path: Path, source: str) -> Algorithm:
     digest, name = hashlib.sha256(source.encode()).hexdigest()[:16], printable(str(path))
     if defines_a_loop(source):
-        return replace(recorded_loop(name, printable(path.name), digest, path), source=source)
+        loop = replace(recorded_loop(name, printable(path.name), digest, path), source=source)
+        if is_script(source) and "train" not in top_level_names(source):
+            # Its rates are its own, so ours are not shown as if it used them.
+            return replace(loop, traits=loop.traits - {"alpha", "epsilon"})
+        return loop
     # Standard output is for results, so the file's own prints go beside the errors.
     declared = {"__name__": path.stem, "__file__": str(path), SOURCE: source, "print": _print}
     with running(path):

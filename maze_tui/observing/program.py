@@ -25,7 +25,7 @@ from maze_tui.observing.child import watched_over
 from maze_tui.observing.hints import why_nothing_was_seen
 from maze_tui.observing.parameters import call, meaning_of, meanings_for
 from maze_tui.observing.seeded_maze import SeededMaze
-from maze_tui.observing.source import read_program, top_level_names
+from maze_tui.observing.source import is_script, read_program, top_level_names
 from maze_tui.observing.tape import Request
 from maze_tui.observing.watching import Enough, Observer, Watched, is_discrete
 
@@ -119,8 +119,8 @@ class Program:
         """In the order in which to try them."""
         names = sorted(self._trainers(), key=lambda name: name[-1] != "train")
         functions: list[Entry] = [partial(self._start, name) for name in names]
-        is_script = ".make(" in self._source and not (prefers_train and ("train",) in names)
-        functions.insert(0 if is_script else len(functions), partial(self._start, ()))
+        runs_first = is_script(self._source) and not (prefers_train and ("train",) in names)
+        functions.insert(0 if runs_first else len(functions), partial(self._start, ()))
         return functions
 
     def nothing_seen(self) -> InputError:

@@ -48,6 +48,11 @@ def top_level_names(source: str) -> set[str]:
     return set()
 
 
+def is_script(source: str) -> bool:
+    """Whether it makes an environment of its own."""
+    return ".make(" in source
+
+
 def may_train(source: str) -> bool:
     """Whether it may hold a Gymnasium loop, or start one."""
-    return "train" in top_level_names(source) or bool(re.search(r"\.(step|make)\(", source))
+    return "train" in top_level_names(source) or is_script(source) or ".step(" in source

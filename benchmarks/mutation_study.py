@@ -7,6 +7,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -15,8 +16,8 @@ from mutants import learning_of, mutants_of, verdict_on
 from student_programs import ALGORITHMS, ENVIRONMENTS, SHAPES, program, write
 
 
-def study(most, seed, stem):
-    counts, chooser = Counter(), random.Random(seed)
+def study(most, seed, stem, counts):
+    chooser = random.Random(seed)
     for algorithm, shape, environment in product(ALGORITHMS, SHAPES, ENVIRONMENTS):
         source, label = program(algorithm, shape, environment), f"{algorithm} {shape} {environment}"
         report = verdict_on(write(source, shape, stem), None)
@@ -35,11 +36,12 @@ def study(most, seed, stem):
             counts[f"mutants that learn otherwise: {result}"] += 1
             if result != "fail":
                 print(f"{label}: {result}: {description}", flush=True)
-    for name, number in sorted(counts.items()):
-        print(f"{number:6,} {name}")
 
 
 if __name__ == "__main__":
     most, seed = [*map(int, sys.argv[1:]), *(sys.maxsize, 0)[len(sys.argv) - 1 :]]
-    with tempfile.TemporaryDirectory() as folder:
-        study(most, seed, Path(folder) / "program")
+    counts = Counter()
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
+        study(most, seed, Path(folder) / "program", counts)
+    for name, number in sorted(counts.items()):
+        print(f"{number:6,} {name}")

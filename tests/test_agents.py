@@ -75,7 +75,7 @@ def test_a_seed_gives_the_same_run_and_our_learners_starts():
 @pytest.mark.parametrize("reach", [1, 3, 40])
 def test_in_a_large_table_only_recent_rows_are_compared_and_nothing_is_lost(reach):
     table = [[0.0] * 4 for _ in range(3000)]
-    reader = TableReader(30, 100)
+    reader = TableReader((30, 100), 4)
     finder, rng = changes.ChangeFinder(reader, reader.whole(table)), np.random.default_rng(0)
     finder._next_whole = -np.inf
     states, known = rng.integers(3000, size=150).tolist(), np.zeros(12_000)
@@ -112,7 +112,7 @@ def test_commands(cli):
     )
     assert json.loads(Path("l.jsonl").read_text().splitlines()[0])["delta"] is None
     assert "cannot show" in cli("train", "--agent", "mine.py", "--break", "explore")[2]
-    assert "defines train(" in cli("train", "--agent", written("x = 1", "other.py"))[2]
+    assert "define train(" in cli("train", "--agent", written("x = 1", "other.py"))[2]
 
 
 async def test_the_app_shows_only_what_was_observed():

@@ -90,7 +90,7 @@ def test_q_in_any_form(form):
     report = mt.check(train_of(in_form(form)), "q-learning")
     assert report.ok and report.exploring_is_sound, report
     assert [each.name for each in report.notes if each.name != "other starting values"] == []
-    if form != "a DataFrame":
+    if form in ("lists", "pairs", "pairs with get", "in a class"):
         wrong = in_form(form).replace("(not terminated)", "(not done)")
         assert (
             mt.check(train_of(wrong), "q-learning").diagnosis == "truncation treated as termination"
@@ -109,7 +109,6 @@ def test_an_update_that_waits_for_the_next_move():
 
 SCRIPT = """
 import time
-import seaborn_that_is_not_installed as sns
 import matplotlib.pyplot as plt
 import gymnasium as gym
 from my_helpers import ACTIONS
@@ -153,11 +152,9 @@ FAULTS = {
     "exit": ({"keep = True": "exit()"}, "called exit()"),
     "crash": ({"keep = True": "__import__('os')._exit(3)"}, "exit code 3"),
     "memory": ({"keep = True": "x = bytearray(2**32)"}, "more memory than is allowed"),
-    "no end": ({"terminated or truncated": "False"}, "after the episode had terminated"),
     "bad action": ({"env.step(a)": "env.step(7)"}, "an action is 0, 1, 2 or 3"),
-    "bad shape": ({"return Q": "return Q[:, :2]"}, "of shape (16, 2)"),
-    "no return": ({"    return Q": ""}, "End it with `return Q`"),
-    "no train": ({"def train": "def learn"}, "must define train("),
+    "no step": ({"env.step(a)": "0, 0, True, False, {}"}, "no step was taken"),
+    "unknown parameter": ({"def train(env, episodes": "def learn(env, size, episodes"}, "`size`"),
     "no library": (
         {"import numpy as": "import numpi as"},
         "line 3 (import numpi as np): ModuleNot",
@@ -181,7 +178,7 @@ def test_a_class_in_which_every_kind_of_fault_spoils_only_its_own_file(cli):
     )
     written("", "class/b/helper.py")
     written(source_of("sarsa"), "class/wrong.py")
-    code, out, err = cli("check", "class", "--csv", "marks.csv")
+    code, out, err = cli("check", "class", "--algorithm", "sarsa-lambda", "--csv", "marks.csv")
     assert (code, err) == (1, "") and f"2 passed, 1 failed and {len(FAULTS)} could not" in out
     rows = {
         Path(row["file"]).stem: row

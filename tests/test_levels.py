@@ -4,13 +4,14 @@ import itertools
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from solutions import TUNES, first_proof, right_round
 
 import maze_tui as mt
 from maze_tui.base.jobs import finish
-from maze_tui.game.bugs import BUGS, FOLDER, compared_source
+from maze_tui.game.bugs import BUGS, compared_source, faulty_source
 from maze_tui.game.campaign import campaign, campaign_levels, main_path
 from maze_tui.game.case import Case
 from maze_tui.game.quiz import Quiz
@@ -197,6 +198,7 @@ def test_only_the_steps_at_which_a_bug_matters_are_proof(name, bug, shows):
 
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_faulty_learner_is_an_ordinary_file_that_differs_in_a_few_lines(bug):
-    run = mt.start("tiny", algorithm=FOLDER / f"{bug.replace('-', '_')}.py")
+    Path("faulty.py").write_text(faulty_source(bug), "utf-8")
+    run = mt.start("tiny", algorithm="faulty.py")
     assert len(list(run.records(20))) == 20
     assert 0 < sum(line[0] in "+-" for line in compared_source(bug)) <= 6

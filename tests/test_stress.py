@@ -14,7 +14,6 @@ from pilots import using
 import maze_tui as mt
 from maze_tui.algorithms import NAMES, TOPICS
 from maze_tui.engine.algorithm import loaded
-from maze_tui.game.bugs import FOLDER as FAULTY
 from maze_tui.game.campaign import campaign_levels
 from maze_tui.game.duel import Duel
 from maze_tui.game.duel_board import seeded_board
@@ -54,7 +53,7 @@ SCREENS = {
         for name in ("your-own-h", "the-cliff", "the-exam", "cold-trail")
     },
 }
-OWN_FILE, OWN_LOOP = FAULTY / "old_action.py", ROOT / "examples/my_sarsa.py"
+OWN_FILE, OWN_LOOP = ROOT / "maze_tui/algorithms/sarsa.py", ROOT / "examples/my_sarsa.py"
 
 
 def screens_with(algorithm):

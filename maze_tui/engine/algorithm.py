@@ -22,7 +22,7 @@ from maze_tui.base.errors import InputError, unknown
 from maze_tui.base.files import with_home
 from maze_tui.base.options import Option, by_name, spelled_plainly
 from maze_tui.base.text import printable
-from maze_tui.base.user_code import UserFault, blamed_on, read_source, running
+from maze_tui.base.user_code import UserFault, blamed_on, running
 from maze_tui.engine.guards import SOURCE, guarded, rewritten
 from maze_tui.engine.kinds import ACTING, RECORDED, SWEEPING, Kind
 from maze_tui.kit.agent import step_size, step_size_in

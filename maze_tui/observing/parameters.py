@@ -29,7 +29,7 @@ def meaning_of(name: object) -> str | None:
 
 
 def meanings_for(function: Callable[..., object]) -> dict[str, str]:
-    """What each parameter is given: what its name says, or else what SIGNATURE has in its place."""
+    """What each parameter is given: what its name says, or in `train` what its place says."""
     parameters = [
         each
         for each in inspect.signature(function).parameters.values()
@@ -44,7 +44,8 @@ def meanings_for(function: Callable[..., object]) -> dict[str, str]:
         is_required = each.default is each.empty
         if each.name in named or not (is_required or follows_signature):
             continue
-        if each.name in placed and placed[each.name] not in named.values():
+        is_placed = each.name in placed and (follows_signature or function.__name__ == "train")
+        if is_placed and placed[each.name] not in named.values():
             named[each.name] = placed[each.name]
         elif is_required:
             raise InputError(

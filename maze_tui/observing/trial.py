@@ -40,7 +40,12 @@ class Loop(NamedTuple):
     # Whether it runs in an environment that the program made.
     has_own_env: bool
     # None if no table was seen to be returned, and none had to be.
-    returns_q: bool | None = None
+    returns_q: bool | None
+    # Whether it is in a function that was stopped before it could return.
+    is_unfinished: bool
+    # The function that we called, if any, and the error that another way of starting it met.
+    called: str
+    earlier_error: str = ""
 
 
 def loops_in(entry: Entry, request: Request, in_maze: bool = False) -> list[Loop]:
@@ -60,7 +65,13 @@ def loops_in(entry: Entry, request: Request, in_maze: bool = False) -> list[Loop
         if execution.calls and execution.returned is None and study.has_returned and is_local:
             returns_q = False
         has_own_env = not isinstance(study.env.env, SeededMaze)
-        loops.append(Loop(entry, site, places, study.learns, has_own_env, returns_q))
+        is_unfinished = not study.has_returned and any(
+            each is study and frame.f_code.co_name != "<module>"
+            for frame, each in trial.awaited.items()
+        )
+        called = execution.calls[-1][0].__qualname__ if execution.calls else ""
+        facts = study.learns, has_own_env, returns_q, is_unfinished, called
+        loops.append(Loop(entry, site, places, *facts))
     return [each for each in loops if each.learns] or sorted(loops, key=lambda e: not e.places)[:1]
 
 
@@ -77,11 +88,11 @@ def attempts(entries: list[Entry], request: Request, in_maze: bool = False) -> I
             continue
         if loops and loops[0].learns:
             has_learned = True
-            yield loops
+            yield [each._replace(earlier_error=str(errors[0]) if errors else "") for each in loops]
         idle += loops
     if has_learned:
         return
-    if errors and not any(each.places for each in idle):
+    if errors:
         raise errors[0]
     if idle:
         yield [max(idle, key=lambda each: bool(each.places))]
@@ -190,7 +201,7 @@ class _Trial(Observer):
         self._first_only, self._steps = first_only, 0
         self._latest: _Study | None = None
         # The calls that hold a whole loop, and not only an episode.
-        self._awaited: dict[FrameType, _Study] = {}
+        self.awaited: dict[FrameType, _Study] = {}
 
     def before_step(self, env: Watched, action: int) -> None:
         if not self.studies:
@@ -218,12 +229,12 @@ class _Trial(Observer):
 
     def _await(self, frames: list[FrameType], study: _Study) -> None:
         for frame in frames:
-            self._awaited[frame] = study
+            self.awaited[frame] = study
             event = sys.monitoring.events.PY_RETURN
             sys.monitoring.set_local_events(MONITORING_TOOL, frame.f_code, event)
 
     def _note(self, _code: CodeType, _offset: int, returned: object) -> None:
-        if study := self._awaited.pop(sys._getframe(1), None):
+        if study := self.awaited.pop(sys._getframe(1), None):
             study.note_return(returned)
 
 

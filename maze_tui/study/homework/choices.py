@@ -193,14 +193,18 @@ def _too_little(choices: list[Choice], actions: int) -> Exploring | None:
 
 
 def _unshown_preference(runs: list[list[Choice]]) -> Exploring | None:
-    """Early in a run it may act wholly at random, so the later half can show it alone."""
-    for number, (where, is_of_kind) in enumerate(_KINDS.items()):
-        kinds = [list(filter(is_of_kind, run)) for run in runs]
-        whole = [each for run in kinds for each in run]
-        parts = [whole, *kinds, *(run[len(run) // 2 :] for run in kinds)]
-        is_shown = any(_strays_less(each, lambda _: 1) for each in parts)
-        if not is_shown and (number == 0 or len(whole) >= ENOUGH_CHOICES):
-            evidence = f"{where}, its {len(whole):,} choices could not be told from random ones."
+    """A program may act wholly at random for a while, so only the parts where it does not count."""
+
+    def is_shown(choices: list[Choice]) -> bool:
+        return _strays_less(choices, lambda _: 1)
+
+    parts = (next(filter(is_shown, (run, run[len(run) // 2 :])), []) for run in runs)
+    choices = [each for part in parts for each in part] or [each for run in runs for each in run]
+    for where, is_of_kind in _KINDS.items():
+        some = list(filter(is_of_kind, choices))
+        is_enough = len(some) == len(choices) or sum(e.chance for e in some) >= ENOUGH_CHOICES / 2
+        if is_enough and not is_shown(some):
+            evidence = f"{where}, {len(some):,} of its choices could not be told from random ones."
             return Exploring(None, evidence)
     return None
 

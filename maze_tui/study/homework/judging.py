@@ -117,7 +117,7 @@ class _Judge:
         return replace(
             report,
             exploring_is_sound=exploring.is_sound,
-            details=(*filter(None, [exploring.evidence]), *report.details),
+            details=(*filter(None, [exploring.evidence, *report.details, self._earlier_error()]),),
             mistakes=_findings(keys),
             notes=(*exploring.notes, *self._notes(diagnosis)),
         )
@@ -240,6 +240,10 @@ class _Judge:
             notes.append(habits.on_starting_values(min(start), max(start)))
         return notes
 
+    def _earlier_error(self) -> str:
+        error, called = self._loop.earlier_error, self._loop.called or "the file"
+        return error and f"Only {called} was checked, since another part fails: {error}"
+
     def _about(self, variant: Variant) -> str:
         steps, runs = sum(len(each.steps) for each in self._recordings), len(self._recordings)
         where = f"in {self._recordings[0].env.name}" if self._loop.has_own_env else "in small mazes"
@@ -249,11 +253,17 @@ class _Judge:
         sentences = [
             f"Your Q matches ours over {steps:,} steps of {runs} runs {where}, with {values}."
         ]
+        if self._loop.called:
+            sentences.insert(0, f"The check called {self._loop.called}.")
         sentences += [sentence for word, sentence in _FORMS.items() if variant.has(word)]
         if variant.alpha == AVERAGE:
             sentences.append("It averages the returns, and so has no use for alpha.")
         if variant.rule.waits_for == N_STEPS:
             sentences.append(f"Its n is {variant.n}.")
+        if self._loop.returns_q:
+            sentences.append("It returns what it learned.")
+        elif self._loop.is_unfinished:
+            sentences.append("It was stopped before it returned, so its result was not checked.")
         return " ".join(sentences)
 
 

@@ -89,7 +89,7 @@ def written(source, name="mine.py"):
 def test_q_in_any_form(form):
     report = mt.check(train_of(in_form(form)), "q-learning")
     assert report.ok and report.exploring_is_sound, report
-    assert [each.name for each in report.notes if each.name != "other starting values"] == []
+    assert [each.name for each in report.notes if "starting values" not in each.name] == []
     if form in ("lists", "pairs", "pairs with get", "in a class"):
         wrong = in_form(form).replace("(not terminated)", "(not done)")
         assert (
@@ -209,4 +209,4 @@ def test_the_template_is_written_once_and_is_not_yet_right(cli):
     assert cli("check", "start.py", "--template")[0] == 0
     assert cli("check", "start.py", "--template")[0] == 2
     code, out, _ = cli("check", "start.py")
-    assert code == 1 and "the update is wrong" in out and "add --debug" in out
+    assert code == 1 and "update is wrong" in out and "add --debug" in out

@@ -51,7 +51,7 @@ def test_cases(name):
 
 
 @pytest.mark.parametrize(("number", "algorithm"), list(enumerate(ALGORITHMS)))
-def test_a_right_program_is_named_and_a_mutant_of_it_fails(number, algorithm):
+def test_a_right_program_is_named_and_a_mutant_of_it_does_not_pass(number, algorithm):
     shape = SHAPES[number % 4]
     source = program(algorithm, shape, ENVIRONMENTS[2 if number == 1 else number % 2])
     report = verdict_on(write(source, shape, Path("mine")), None)
@@ -61,7 +61,10 @@ def test_a_right_program_is_named_and_a_mutant_of_it_fails(number, algorithm):
     mutants, learned = list(mutants_of(source)), learning_of(source)
     random.Random(number).shuffle(mutants)
     mutant = next(m for _, make in mutants if learning_of(m := make()) not in (None, learned))
-    assert verdict_on(write(mutant, shape, Path("mine")), algorithm).result == "fail", mutant
+    assert verdict_on(write(mutant, shape, Path("mine")), algorithm).result in (
+        "fail",
+        "not judged",
+    )
 
 
 def test_a_goal_that_is_never_reached_is_no_pass(cli):
@@ -91,6 +94,11 @@ def test_an_epsilon_that_starts_at_one_is_held_down_to_see_the_best_actions():
 
 def test_one_rate_cannot_stand_in_for_another():
     assert checked(LAKE, ("gamma * ", "lam * ")).update_is_right is False
+
+
+def test_exploring_by_another_rate_is_no_pass():
+    report = checked(LAKE, ("choose(Q[s], epsilon)", "choose(Q[s], alpha)"))
+    assert report.result == "not judged" and "lowered its variable ε" in str(report)
 
 
 def test_states_that_are_tuples():

@@ -68,7 +68,7 @@ def _arrays_of(run: Run) -> dict[str, Records]:
     arrays |= {f"cells_{index}": maze.cells for index, maze in enumerate(mazes)}
     arrays |= {f"q_{index}": each.q for index, each in enumerate(events) if each.q is not None}
     if tape := run.origin.tape:
-        moves, pairs, values, _ = tape.recorded()
+        moves, pairs, values, *_ = tape.recorded()
         arrays |= {"loop_first_q": tape.first_q, "loop_moves": moves}
         arrays |= {"loop_pairs": pairs, "loop_values": values}
     given = run.learner.heuristic

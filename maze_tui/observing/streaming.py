@@ -26,6 +26,8 @@ def stream(send: Callable[[object], None], path: Path, request: Request, closely
     loops = next(attempts(program.entries(prefers_train=True), request, in_maze=True), None)
     if not loops:
         raise program.nothing_seen()
+    if loops[0].earlier_error:
+        raise InputError(loops[0].earlier_error)
     sender = _Sender(send, loops[0], closely)
     execution = Execution(request, sender, in_maze=True)
     try:

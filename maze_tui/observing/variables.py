@@ -107,11 +107,14 @@ def _parts_of(value: Any) -> dict[Any, Any]:
         is_named = len(value) <= MOST_KEYS and all(isinstance(key, str) for key in value)
         return dict(value) if is_named else {}
     if isinstance(value, ModuleType):
-        return dict(vars(value)) if _is_users(value) else {}
+        return (
+            dict(vars(value)) if "__file__" in vars(value) and not _is_in_a_library(value) else {}
+        )
     kind = value if isinstance(value, type) else type(value)
     if kind in (Namespace, SimpleNamespace):
         return dict(vars(value))
-    if not _is_users(sys.modules.get(kind.__module__)):
+    # Only a class that is written in Python has a first line.
+    if "__firstlineno__" not in vars(kind) or _is_in_a_library(sys.modules.get(kind.__module__)):
         return {}
     names = [name for each in kind.__mro__[:-1] for name in getattr(each, "__slots__", ())]
     slots = {name: getattr(value, name, None) for name in names}
@@ -119,7 +122,5 @@ def _parts_of(value: Any) -> dict[Any, Any]:
     return inherited | slots | dict(getattr(value, "__dict__", {}))
 
 
-def _is_users(module: ModuleType | None) -> bool:
-    """A notebook's module has no file."""
-    filename = vars(module).get("__file__") if module else None
-    return not is_library(filename) if filename else module is sys.modules["__main__"]
+def _is_in_a_library(module: ModuleType | None) -> bool:
+    return bool(module) and is_library(vars(module).get("__file__") or "")

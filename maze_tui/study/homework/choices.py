@@ -92,20 +92,51 @@ def judge_exploring(recordings: Sequence[Recording]) -> Exploring:
     runs = [list(choices_in(each)) for each in recordings]
     notes = _notes_on_ties([each for run in runs for each in run])
     runs = [[each for each in run if each.chance] for run in runs]
-    choices = [each for run in runs for each in run]
-    if fault := _wrong_values(choices):
+    # Those made with the program's own ε, and those made while its variable was held down.
+    free: list[Choice] = []
+    held: list[Choice] = []
+    for recording, run in zip(recordings, runs, strict=True):
+        (held if recording.plan.holds_epsilon else free).extend(run)
+    if fault := _wrong_values(free + held):
         return fault
-    if _is_reversed(choices):
+    doubt = None
+    if _is_reversed(free):
         if not _means_greed(recordings):
             evidence = "It takes a best action with chance ε, and otherwise acts at random."
             return Exploring(False, evidence, "epsilon-reversed")
         notes.append(habits.EPSILON_IS_GREED)
-    elif fault := _more_than_epsilon(choices) or _rising_epsilon(recordings):
+    elif fault := _more_than_epsilon(free) or _rising_epsilon(recordings):
         return fault
-    elif change := _change_in_epsilon(recordings, choices):
-        notes.append(habits.on_epsilon(change))
-    found = _too_little(choices, recordings[0].env.actions) or _unshown_preference(runs)
+    else:
+        notes += [
+            habits.on_epsilon(each) for each in [_change_in_epsilon(recordings, free)] if each
+        ]
+        doubt = _doubt_about_epsilon(recordings, free, held)
+    found = (
+        _too_little(free + held, recordings[0].env.actions) or _unshown_preference(runs) or doubt
+    )
     return (found or Exploring(True))._replace(notes=notes)
+
+
+def _doubt_about_epsilon(
+    recordings: Sequence[Recording], free: list[Choice], held: list[Choice]
+) -> Exploring | None:
+    """Where another rate would explore as often as ε, only lowering ε tells which it uses."""
+    if held:
+        evidence = "When the check lowered its variable ε, it went on exploring as before."
+        return Exploring(None, evidence) if _more_than_epsilon(held) else None
+    named = recordings[0].constants.named
+    epsilons = set(named.get("epsilon", {}).values())
+    others = {value for each in named.values() for value in each.values()} - epsilons
+    if epsilons and any(_accounts_for(free, lambda _, rate=rate: rate) for rate in others):  # type: ignore[misc]
+        return Exploring(None, "It may be exploring by another rate than its ε.")
+    return None
+
+
+def _accounts_for(choices: list[Choice], epsilon_of: Callable[[Choice], float]) -> bool:
+    """Whether that ε fits how often it explores, both where its own is low and where it is high."""
+    halves = [e for e in choices if e.epsilon < 0.5], [e for e in choices if e.epsilon >= 0.5]
+    return not any(_strays_more(e, epsilon_of) or _strays_less(e, epsilon_of) for e in halves)
 
 
 def _wrong_values(choices: list[Choice]) -> Exploring | None:
@@ -131,16 +162,11 @@ def _wrong_values(choices: list[Choice]) -> Exploring | None:
 
 
 def _is_reversed(choices: list[Choice]) -> bool:
-    """Whether 1 - ε accounts for how often it explores, and ε does not."""
-
-    def fits(epsilon_of: Callable[[Choice], float]) -> bool:
-        halves = [e for e in choices if e.epsilon < 0.5], [e for e in choices if e.epsilon >= 0.5]
-        return not any(
-            _strays_more(half, epsilon_of) or _strays_less(half, epsilon_of) for half in halves
-        )
-
-    has_strays = any(each.strays for each in choices)
-    return has_strays and not fits(lambda e: e.epsilon) and fits(lambda e: 1 - e.epsilon)
+    return (
+        any(each.strays for each in choices)
+        and not _accounts_for(choices, lambda each: each.epsilon)
+        and _accounts_for(choices, lambda each: 1 - each.epsilon)
+    )
 
 
 def _means_greed(recordings: Sequence[Recording]) -> bool:
@@ -213,7 +239,7 @@ def _change_in_epsilon(recordings: Sequence[Recording], choices: list[Choice]) -
     for recording in recordings:
         epsilons = [step.epsilons[0] for step in recording.steps]
         first = recording.constants.given.get("epsilon", epsilons[0] if epsilons else math.nan)
-        if epsilons and abs(epsilons[-1] - first) > 0 and recording.plan.most_epsilon > 1:
+        if epsilons and abs(epsilons[-1] - first) > 0 and not recording.plan.holds_epsilon:
             return f"it went from {first:.3g} to {epsilons[-1]:.3g}"
     is_known = any(not math.isnan(each.epsilon) for each in choices)
     is_given = "epsilon" in recordings[0].constants.given

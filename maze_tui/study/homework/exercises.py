@@ -46,8 +46,8 @@ def longer(plan: Plan) -> Plan:
 
 
 def greedier(plan: Plan) -> Plan:
-    """For a program that begins with an ε so high that its best actions do not show."""
-    return _reseeded(plan._replace(most_epsilon=0.3), 20)
+    """For when its own ε hides its best actions, or could be taken for another rate."""
+    return _reseeded(plan._replace(holds_epsilon=True, by_line=False), 20)
 
 
 def _reseeded(plan: Plan, offset: int) -> Plan:

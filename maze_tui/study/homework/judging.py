@@ -103,7 +103,8 @@ class _Judge:
             self._record(longer(self._plans[0]))
             diagnosis = self._diagnosis()
             doubt = doubt_about(diagnosis.meant, self._recordings) if diagnosis.is_right else None
-        report = Report("", name or diagnosis.meant.rule.name, is_asked=bool(name))
+        nearest = diagnosis.meant.rule.name if self._has_learned() else ""
+        report = Report("", name or nearest, is_asked=bool(name))
         if doubt:
             verdict = False if doubt.is_fault else None
             report = replace(report, update_is_right=verdict, details=(doubt.text,))
@@ -125,7 +126,7 @@ class _Judge:
     def _record(self, *plans: Plan) -> None:
         """Planning makes many updates in a step, so it is recorded line by line, and for less."""
         if self._asked and self._asked.plans:
-            plans = tuple(each._replace(by_line=True, steps=each.steps // 2) for each in plans)
+            plans = tuple(each._replace(by_line=True, steps=each.steps // 3) for each in plans)
         new = [record(self._loop, each) for each in plans]
         self._raw += new
         self._recordings += [filled_in(each, self._default) for each in new]
@@ -139,19 +140,14 @@ class _Judge:
         return [asked] if asked in possible else possible
 
     def _diagnosis(self) -> Diagnosis:
+        if not self._asked and any(map(_reaches_earlier_episodes, self._recordings)):
+            self._try_planning()
         rules = self._rules(self._asked)
-        found = diagnose(rules, self._recordings)
+        found = diagnose(rules if self._has_learned() else rules[:1], self._recordings)
         if self._asked and self._asked not in rules:
             return Diagnosis(found.meant, None)
         if found.done:
             return found
-        if not self._asked and (planner := self._as_planner()):
-            self._asked, self._raw, self._recordings = (
-                planner._asked,
-                planner._raw,
-                planner._recordings,
-            )
-            return diagnose(self._rules(self._asked), self._recordings)
         if any(math.isnan(q) for q in self._raw[0].start):
             unknown = [filled_in(each, math.nan) for each in self._raw]
             if (other := diagnose(rules, unknown, most_mistakes=0)).is_right:
@@ -159,14 +155,20 @@ class _Judge:
                 return other
         return found
 
-    def _as_planner(self) -> _Judge | None:
-        """If it changes pairs of earlier episodes, or of none, one at a time."""
-        if not any(len(step.changes) > 1 for each in self._recordings for step in each.steps):
-            return None
-        planner = next(name for name, rule in CHECKABLE.items() if rule.plans)
-        judge = _Judge(self._loop, planner, self._plans[0].request)
-        judge._record(*self._plans)
-        return judge if diagnose(judge._rules(judge._asked), judge._recordings).done else None
+    def _try_planning(self) -> None:
+        """Traces that outlive their episode look the same, until they are seen line by line."""
+        planner = next(rule for rule in CHECKABLE.values() if rule.plans)
+        first = record(self._loop, self._plans[0]._replace(by_line=True, steps=200))
+        writes = [each for step in filled_in(first, self._default).steps for each in step.writes]
+        untraced = "lam" not in first.constants.named
+        if all(len(each) == 1 for each in writes) and (
+            untraced or diagnose([planner], [filled_in(first, self._default)], 0).is_right
+        ):
+            self._asked, self._raw, self._recordings = planner, [], []
+            self._record(*self._plans)
+
+    def _has_learned(self) -> bool:
+        return any(step.changes for each in self._recordings for step in each.steps)
 
     def _with_difference(self, report: Report, diagnosis: Diagnosis) -> Report:
         lines, difference = first_difference(diagnosis.meant, self._recordings)
@@ -176,7 +178,7 @@ class _Judge:
                 f"It learns in {tables} of Q, and {self._asked.name} has {self._asked.tables}."
             ]
         other = None
-        if not any(step.changes for each in self._recordings for step in each.steps):
+        if not self._has_learned():
             lines.insert(0, "Your Q never changes. Is the update still missing?")
         elif report.is_asked:
             found = diagnose(self._rules(None), self._recordings, most_mistakes=0)
@@ -265,6 +267,17 @@ class _Judge:
         elif self._loop.is_unfinished:
             sentences.append("It was stopped before it returned, so its result was not checked.")
         return " ".join(sentences)
+
+
+def _reaches_earlier_episodes(recording: Recording) -> bool:
+    """Whether a step changes several pairs, of which its episode has not met one."""
+    met = set()
+    for step in recording.steps:
+        met.add(recording.env.actions * step.state + step.action)
+        if recording.tables == 1 and len(step.changes) > 1 and not met.issuperset(step.changes):
+            return True
+        met = set() if step.ends else met
+    return False
 
 
 def _findings(keys: Sequence[str | None]) -> tuple[Finding, ...]:

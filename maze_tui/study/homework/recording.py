@@ -25,6 +25,7 @@ Changes = dict[int, float]
 EPISODES_OF_A_RUN = 20
 # In a helped run: the chance of a step to be taken beside the goal, and of an episode to be cut.
 BESIDE_GOAL, CUT_EARLY = 0.15, 0.25
+HELD_EPSILON = 0.03
 
 
 class Step(NamedTuple):
@@ -50,8 +51,8 @@ class Plan(NamedTuple):
     steps: int
     # Whether steps are taken from beside the goal now and then, and episodes cut early.
     is_helped: bool = False
-    # What the program's variable ε is held down to.
-    most_epsilon: float = math.inf
+    # Whether the program's variable ε is held down to HELD_EPSILON.
+    holds_epsilon: bool = False
     by_line: bool = False
 
 
@@ -188,8 +189,8 @@ class _Recorder(Observer):
         for place in self._constants.named.get("epsilon", ()):
             value = place.value_in(self._frames)
             values.append(float(value) if is_number(value) else math.nan)
-            if values[-1] > self._plan.most_epsilon:
-                place.assign(self._frames, self._plan.most_epsilon)
+            if self._plan.holds_epsilon and values[-1] > HELD_EPSILON:
+                place.assign(self._frames, HELD_EPSILON)
         self._epsilons.append(values)
 
     def _before_line(self, code: CodeType, _line: int) -> object:

@@ -64,10 +64,9 @@ class TableReader:
             whole[states, [each[-1] for each in table]] = np.fromiter(table.values(), float)
         elif table:
             rows = np.array([self._values(each) for each in table.values()], float)
-            states = np.array([self._state(each) for each in table])
-            whole[states[states < self._states]] = rows.reshape(len(table), self._actions)[
-                states < self._states
-            ]
+            places = np.array([self._state(each) for each in table])
+            is_state = places < self._states
+            whole[places[is_state]] = rows.reshape(len(table), self._actions)[is_state]
         return whole
 
     def _state(self, key: Any) -> int:

@@ -14,11 +14,10 @@ import numpy as np
 DEEPEST = 4
 # A longer list or dict is data, and no place for tables or settings.
 MOST_ITEMS, MOST_KEYS = 4, 40
-_LIBRARIES = (
-    *(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).parent.parent),
-    "<frozen",
-)
+_LIBRARIES = [
+    *(Path(sysconfig.get_path(each)).resolve() for each in ("stdlib", "purelib", "platlib")),
+    Path(__file__).resolve().parent.parent,
+]
 
 
 class Place(NamedTuple):
@@ -97,7 +96,10 @@ def is_number(value: object) -> bool:
 
 @cache
 def is_library(filename: str) -> bool:
-    return filename.startswith(_LIBRARIES)
+    is_frozen = filename.startswith("<frozen")
+    return is_frozen or (
+        bool(filename) and any(map(Path(filename).resolve().is_relative_to, _LIBRARIES))
+    )
 
 
 def _parts_of(value: Any) -> dict[Any, Any]:

@@ -15,8 +15,8 @@ from maze_tui.observing.variables import Place, is_number, numbers_in, variables
 
 RATES = "alpha", "gamma", "lam", "epsilon"
 SYMBOLS = dict(zip(RATES, "αγλε", strict=True))
-# A smaller `eps` guards a division, and has nothing to do with exploring.
-SMALLEST_EPSILON = 1e-4
+# Smaller numbers are something else, such as an `eps` that guards a division.
+SMALLEST = {"alpha": 1e-5, "gamma": 0.05, "lam": 0.05, "epsilon": 1e-4}
 
 
 class Constants(NamedTuple):
@@ -33,7 +33,8 @@ class Constants(NamedTuple):
         taken = {value for each in self.named.values() for value in each.values()}
         # Leaving out a factor would look like a 1.
         ones = [] if rate in self.given or rate == "epsilon" else [1.0]
-        own = [each for each in self.numbers if each not in {*taken, *self.given.values()}]
+        taken.update(self.given.values())
+        own = [each for each in self.numbers if each >= SMALLEST[rate] and each not in taken]
         given = [self.given[rate]] if rate in self.given else []
         return [*given, *own, *ones]
 
@@ -42,21 +43,19 @@ class Constants(NamedTuple):
 
 
 def constants_in(frames: Sequence[FrameType], execution: Execution) -> Constants:
-    passed, unread, given = {}, set(), {}
+    passed: dict[str, str] = {}
+    unread: set[str] = set()
     for function, meanings in execution.calls:
-        code = getattr(
-            function.__init__ if isinstance(function, type) else function, "__code__", None
-        )  # type: ignore[misc]
         passed |= meanings
-        unread |= {name for name in meanings if code and not is_read(name, code)}
-        given |= {
-            each: getattr(execution.request, each) for each in RATES if each in passed.values()
-        }
+        if code := getattr(function, "__code__", None):
+            unread |= {name for name in meanings if not is_read(name, code)}
+    given = {each: getattr(execution.request, each) for each in RATES if each in passed.values()}
     named: dict[str, dict[Place, float]] = defaultdict(dict)
     for place, value in variables_in(frames):
-        if is_number(value) and (rate := passed.get(place.name) or meaning_of(place.name)) in RATES:
+        rate = passed.get(place.name) or meaning_of(place.name) or ""
+        if rate in RATES and is_number(value):
             is_unread = place.name in unread and value == given.get(rate)
-            if not (is_unread or (rate == "epsilon" and 0 < value < SMALLEST_EPSILON)):
+            if not (is_unread or (rate == "epsilon" and 0 < value < SMALLEST["epsilon"])):
                 named[rate][place] = float(value)
     numbers = sorted((each for each in numbers_in(frames) if 0 < each < 1), reverse=True)
     return Constants(dict(named), given, numbers)

@@ -22,8 +22,8 @@ from maze_tui.study.homework.variants import Variant
 from maze_tui.study.mistakes import MISTAKES
 
 MOST_MISTAKES = 2
-# After following so many steps, the search for a name gives up.
-STEPS_FOR_NAMING = 40_000
+# After following so many steps, the search for a name gives up. One with traces counts as four.
+STEPS_FOR_NAMING = 60_000
 _TRACES = "", "replacing", "replacing clears-others", "dutch", "true-online"
 _CUTS = "", "judges-late", "cuts-on-ties", "cuts-on-ties judges-late", "cuts-freely"
 _VISITS = "", "every-visit", "every-visit backwards"
@@ -73,7 +73,7 @@ def diagnose(
         for guess in guesses:
             if guess not in reached:
                 steps = reached[guess] = steps_fitted(guess.done, recordings)
-                spent += steps * bool(guess.mistakes)
+                spent += steps * bool(guess.mistakes) * (4 if guess.meant.rule.traced else 1)
                 if steps == total and not guess.cost:
                     return guess
                 if steps > to_beat:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import gymnasium
 import numpy as np
 
+from maze_tui.base.arrays import Floats
 from maze_tui.base.errors import InputError
-from maze_tui.maze.formats.toy_text import maze_of_environment
+from maze_tui.maze.formats.toy_text import LONG_EPISODE, maze_of_environment
 from maze_tui.maze.grid import ACTIONS, GOAL, Maze
 from maze_tui.maze.mdp import ARRIVED, MOVED, TRAPPED, Move, mdp_of, move
 from maze_tui.observing.seeded_maze import SeededMaze
@@ -121,7 +123,7 @@ def _arithmetic(
 
 
 def _for_the_app(
-    variant: Variant, recording: Recording, maze: Maze, number: int, last: np.ndarray, pair: int
+    variant: Variant, recording: Recording, maze: Maze, number: int, last: Floats, pair: int
 ) -> FirstDifference:
     """The app numbers the actions in its own order."""
     ours = [ACTIONS.index(each) for each in maze.action_order]
@@ -140,10 +142,10 @@ def _for_the_app(
     steps = Batch(np.frombuffer(b"".join(rows), MOVE_ROW), np.array(pairs, np.int32), shown, True)
     request, epsilon = recording.plan.request, recording.steps[number - 1].epsilons[0]
     rates = {"alpha": variant.alpha, "gamma": variant.gamma, "lam": variant.lam, "epsilon": epsilon}
-    known = {
+    known: dict[str, Any] = {
         name: rate for name, rate in rates.items() if isinstance(rate, float) and 0 < rate <= 1
     }
-    limit = recording.env.limit or int(maze.learning["max_steps"])
+    limit = recording.env.limit or LONG_EPISODE
     request = request._replace(maze=replace(maze, learning={}), max_steps=limit, **known)
     return FirstDifference(request, expected[0], steps, expected, pair // 4, ours[pair % 4])
 

@@ -56,7 +56,7 @@ def test_a_right_program_is_named_and_a_mutant_of_it_does_not_pass(number, algor
     source = program(algorithm, shape, ENVIRONMENTS[2 if number == 1 else number % 2])
     report = verdict_on(write(source, shape, Path("mine")), None)
     assert report.ok and report.algorithm == algorithm, report
-    if number % 2:
+    if number > 2:  # The benchmarks have the whole study.
         return
     mutants, learned = list(mutants_of(source)), learning_of(source)
     random.Random(number).shuffle(mutants)
@@ -129,9 +129,12 @@ def test_a_script_opens_in_the_app_with_the_apps_own_actions():
     assert f"is {run.q.reshape(-1, 4)[pair]:.6g}, where" in str(report)
 
 
-def test_agent_takes_a_notebook_unless_its_environment_is_no_maze():
+def test_agent_takes_any_program_unless_its_environment_is_no_maze(cli):
     cliff = write(program("sarsa", "notebook", ENVIRONMENTS[1]), "notebook", Path("mine"))
     assert mt.train("cliff", agent=cliff, episodes=3).q.min() < 0
+    Path("lake.py").write_text(LAKE)
+    code, out, _ = cli("train", "frozen-lake", "--agent", "lake.py")
+    assert code == 0 and "300 episodes" in out and "α" not in out
     with pytest.raises(mt.InputError, match="Taxi-v4 is not a maze"):
         mt.start(agent=write(program("sarsa", "class", "Taxi-v4"), "class", Path("taxi")))
 

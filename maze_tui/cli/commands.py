@@ -41,7 +41,8 @@ COMMANDS = {
         "Judge your own implementation of an algorithm, or a class's",
         {
             "check mine.py --template": "write a file to start from",
-            "check mine.py --algorithm sarsa": "find the mistake in it",
+            "check mine.py": "say which algorithm it is, and find its mistakes",
+            "check mine.ipynb --algorithm sarsa": "require it to be SARSA",
             "check homework --csv marks.csv": "grade a folder",
         },
     ),

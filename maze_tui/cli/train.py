@@ -20,6 +20,7 @@ from maze_tui.history.export import STEP_LOG, writing_steps
 from maze_tui.history.replay import FOREVER
 from maze_tui.history.saving import SAVED_RUN, save_run
 from maze_tui.history.searching import hit_in, settling
+from maze_tui.observing.tape import LoopFinishedError
 from maze_tui.study.advice import Length, curing, stall_in, without_cure
 from maze_tui.study.performance import evaluating
 
@@ -122,6 +123,8 @@ def _until[T](interrupted: Event, slices: Iterator[T], faults: list[InputError])
             yield each
             if interrupted.is_set():
                 return
+    except LoopFinishedError:
+        pass  # A script decides for itself how long it trains.
     except InputError as error:
         faults.append(error)
 

@@ -94,6 +94,8 @@ class Algorithm:
     counts_updates: bool = False
     # Whether it is an edit of the game's, which like a built-in is known to compile.
     bundled: bool = False
+    # Whether it is a script, whose α, γ, λ and ε are its own and not the settings'.
+    has_own_rates: bool = False
 
     @property
     def is_users(self) -> bool:
@@ -221,11 +223,9 @@ def recorded_loop(name: str, title: str, digest: str, path: Path | None = None) 
 def _from_source(path: Path, source: str) -> Algorithm:
     digest, name = hashlib.sha256(source.encode()).hexdigest()[:16], printable(str(path))
     if defines_a_loop(source):
-        loop = replace(recorded_loop(name, printable(path.name), digest, path), source=source)
-        if is_script(source) and "train" not in top_level_names(source):
-            # Its rates are its own, so ours are not shown as if it used them.
-            return replace(loop, traits=loop.traits - {"alpha", "epsilon"})
-        return loop
+        loop = recorded_loop(name, printable(path.name), digest, path)
+        has_own_rates = is_script(source) and "train" not in top_level_names(source)
+        return replace(loop, source=source, has_own_rates=has_own_rates)
     # Standard output is for results, so the file's own prints go beside the errors.
     declared = {"__name__": path.stem, "__file__": str(path), SOURCE: source, "print": _print}
     with running(path):

@@ -201,6 +201,8 @@ class Settings:
 
     def uses(self, name: str) -> bool:
         code = self.code
+        if code.has_own_rates and name in ("alpha", "gamma", "lambda", "epsilon"):
+            return False
         if name not in COMMON_OPTIONS:
             return name in code.options
         has_trait = name not in _NEEDED_TRAITS or _NEEDED_TRAITS[name] in code.traits

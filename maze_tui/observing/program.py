@@ -74,7 +74,7 @@ class Execution:
             del options["render_mode"]
         env = make(*arguments, **options)
         if self._in_maze:
-            maze_of_environment(env)  # This refuses one that is no maze.
+            maze_of_environment(env.unwrapped)  # This refuses one that is no maze.
             env = _like(env, SeededMaze(self.request))
         elif not is_discrete(env):
             raise UserFault(

@@ -75,13 +75,17 @@ class LoopEndedError(InputError):
     """There is no further step to show."""
 
 
+class LoopFinishedError(LoopEndedError):
+    """The loop has played all its episodes."""
+
+
 class Tape:
     """The arrays have room to spare. Only `steps` of the moves are real."""
 
     def __init__(self, opening: Opening, ending: str) -> None:
         self.first_q, self.sees_q = opening
         # Why there are no more steps, once that is so.
-        self.ending = ending
+        self.ending, self._has_finished = ending, False
         # From the homework check: what Q should have been, at the start and after each step.
         self.expected: Floats | None = None
         self.moves = np.zeros(1, MOVE_ROW)
@@ -104,7 +108,7 @@ class Tape:
 
     def require_step(self, number: int) -> None:
         if number > self.steps:
-            raise LoopEndedError(self.ending)
+            raise (LoopFinishedError if self._has_finished else LoopEndedError)(self.ending)
 
     def extend(self, batch: Batch) -> None:
         """Stops short of a step after which Q is not a number."""
@@ -165,6 +169,7 @@ class LiveTape(Tape):
             episodes = counted(int(self.moves["ends"].sum()), "episode")
             more = " --agent-episodes sets how many." if batch.was_given_episodes else ""
             self.ending = f"{self._name} has finished, after {episodes}.{more}"
+            self._has_finished = True
         elif self.steps > MOST_MOVES or self.changes > MOST_CHANGES:
             self.ending = f"The record is full, at {MOST_MOVES:,} steps or changes to Q."
         if self.ending:

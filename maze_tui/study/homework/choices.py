@@ -13,7 +13,7 @@ from maze_tui.study.homework.report import Finding
 SURPRISE = 16
 # A formula may keep ε above its variable, as max(0.1, epsilon) does.
 HIGHEST_FLOOR = 0.1
-# So many choices of one kind are enough to show a preference for the best actions.
+# So many choices are enough to show that it never explores.
 ENOUGH_CHOICES = 200
 Actions = frozenset[int]
 
@@ -142,8 +142,12 @@ def _accounts_for(choices: list[Choice], epsilon_of: Callable[[Choice], float]) 
 def _wrong_values(choices: list[Choice]) -> Exploring | None:
     """Where another way of choosing would take another action, it must not win more often."""
     rivals = [
-        ("the best in the state just left", "stale-row", [each.best_before for each in choices]),
-        ("the worst", None, [each.worst for each in choices]),
+        (
+            "the best action of the state just left",
+            "stale-row",
+            [each.best_before for each in choices],
+        ),
+        ("the worst action", None, [each.worst for each in choices]),
     ]
     for name, mistake, picks in rivals:
         pairs = [
@@ -154,8 +158,8 @@ def _wrong_values(choices: list[Choice]) -> Exploring | None:
         wins, losses = sum(each[0] for each in pairs), sum(each[1] for each in pairs)
         if _exceeds(wins, [0.5] * (wins + losses)):
             evidence = (
-                f"Where its own state's best action was not {name}, it took {name} "
-                f"{counted(wins, 'time')}, and its own state's best {counted(losses, 'time')}."
+                f"It took {name} {counted(wins, 'time')}, and the best action of its own state "
+                f"only {counted(losses, 'time')}, counting the steps at which the two differ."
             )
             return Exploring(False, evidence, mistake)
     return None
@@ -226,10 +230,11 @@ def _unshown_preference(runs: list[list[Choice]]) -> Exploring | None:
 
     parts = (next(filter(is_shown, (run, run[len(run) // 2 :])), []) for run in runs)
     choices = [each for part in parts for each in part] or [each for run in runs for each in run]
+    usual = sum(e.strays for e in choices) / sum(e.chance for e in choices)
     for where, is_of_kind in _KINDS.items():
         some = list(filter(is_of_kind, choices))
-        is_enough = len(some) == len(choices) or sum(e.chance for e in some) >= ENOUGH_CHOICES / 2
-        if is_enough and not is_shown(some):
+        stands_out = _exceeds(sum(e.strays for e in some), [usual * e.chance for e in some])
+        if (stands_out or len(some) == len(choices)) and not is_shown(some):
             evidence = f"{where}, {len(some):,} of its choices could not be told from random ones."
             return Exploring(None, evidence)
     return None

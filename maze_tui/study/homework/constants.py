@@ -30,13 +30,11 @@ class Constants(NamedTuple):
         """The likeliest first."""
         if self.named.get(rate):
             return list(dict.fromkeys(reversed([*self.named[rate].values()])))
-        taken = {value for each in self.named.values() for value in each.values()}
-        # Leaving out a factor would look like a 1.
-        ones = [] if rate in self.given or rate == "epsilon" else [1.0]
-        taken.update(self.given.values())
-        own = [each for each in self.numbers if each >= SMALLEST[rate] and each not in taken]
-        given = [self.given[rate]] if rate in self.given else []
-        return [*given, *own, *ones]
+        own = [each for each in self.numbers if each >= SMALLEST[rate]]
+        if rate not in self.given:
+            return own if rate == "epsilon" else [*own, 1.0]
+        # Leaving out what it was given would look like a 1, and a mix-up like another rate.
+        return [self.given[rate], *(each for each in own if each not in self.given.values())]
 
     def has_variable(self, rate: str) -> bool:
         return bool(self.named.get(rate)) or rate in self.given

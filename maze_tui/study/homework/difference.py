@@ -40,8 +40,16 @@ def first_difference(
                 return lines, None
             ours = np.array(follower.q)
             ours[list(followed.outcome.values)] = list(followed.outcome.values.values())
-            return lines, _for_the_app(variant, recording, maze, number, ours, pair)
+            return lines, _for_the_app(
+                _as_used(variant, followed), recording, maze, number, ours, pair
+            )
     return [], None
+
+
+def _as_used(variant: Variant, followed: Followed) -> Variant:
+    """With the α of that step, if it has a schedule."""
+    updates = followed.outcome.updates
+    return variant._replace(alpha=updates[0].alpha) if updates and updates[0].alpha else variant
 
 
 def _maze_of(recording: Recording) -> Maze | None:
@@ -143,7 +151,7 @@ def _for_the_app(
     request, epsilon = recording.plan.request, recording.steps[number - 1].epsilons[0]
     rates = {"alpha": variant.alpha, "gamma": variant.gamma, "lam": variant.lam, "epsilon": epsilon}
     known: dict[str, Any] = {
-        name: rate for name, rate in rates.items() if isinstance(rate, float) and 0 < rate <= 1
+        name: rate for name, rate in rates.items() if isinstance(rate, float) and 0 <= rate <= 1
     }
     limit = recording.env.limit or LONG_EPISODE
     request = request._replace(maze=replace(maze, learning={}), max_steps=limit, **known)

@@ -66,18 +66,22 @@ def _of_several(loops: list[Loop], reports: list[Report], algorithm: str | None)
     report = min(asked, key=lambda each: (each.ok, not each.is_judged))
     if len(loops) == 1:
         return report
-    line = next(line for _, line in _differing(loops, reports.index(report)))
+    lines = [_own_line(each, loops) for each in loops]
+    listed = ", ".join(
+        f"line {line} ({each.algorithm}: {each.result})"
+        for line, each in zip(lines, reports, strict=False)
+    )
     which = (
-        f"It has {len(loops)} loops that learn, of which {len(reports)} were checked. "
-        f"This is about the one that starts from line {line}."
+        f"It has {len(loops)} loops that learn. Those checked start from {listed}. "
+        f"This report is about line {lines[reports.index(report)]}."
     )
     return replace(report, details=(which, *report.details))
 
 
-def _differing(loops: list[Loop], index: int) -> list[tuple[str, int]]:
-    """The calls that lead to one loop and not to all the others."""
-    site = loops[index].site
-    return [each for each in site if not all(each in loop.site for loop in loops)] or [*site]
+def _own_line(loop: Loop, loops: list[Loop]) -> int:
+    """Of the first call that leads to this loop and not to all the others."""
+    own = (call for call in loop.site if not all(call in each.site for each in loops))
+    return next(own, loop.site[-1])[1]
 
 
 class _Judge:

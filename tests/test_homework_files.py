@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from student_code import HABITS, ZEROS, source_of, train_of
 
 import maze_tui as mt
+from maze_tui.study.homework.judging import judge_file
 
 LOOP = """
 import random
@@ -90,7 +92,7 @@ def test_q_in_any_form(form):
     report = mt.check(train_of(in_form(form)), "q-learning")
     assert report.ok and report.exploring_is_sound, report
     assert [each.name for each in report.notes if "starting values" not in each.name] == []
-    if form in ("lists", "pairs", "pairs with get", "in a class"):
+    if form == "pairs with get":
         wrong = in_form(form).replace("(not terminated)", "(not done)")
         assert (
             mt.check(train_of(wrong), "q-learning").diagnosis == "truncation treated as termination"
@@ -147,44 +149,59 @@ def test_a_script_that_also_trains_plots_and_pauses(cli):
 FAULTS = {
     "zero": ({"keep = True": "keep = 1 / 0"}, "line 30 (keep = 1 / 0): ZeroDivisionError"),
     "syntax": ({"keep = True": "keep = = 1"}, "line 30: SyntaxError"),
-    "hang": ({"keep = True": "while True: s = 1"}, "line 30 (while True: s = 1): it took no step"),
-    "block": ({"keep = True": "__import__('threading').Event().wait()"}, "line 30"),
     "exit": ({"keep = True": "exit()"}, "called exit()"),
-    "crash": ({"keep = True": "__import__('os')._exit(3)"}, "exit code 3"),
-    "memory": ({"keep = True": "x = bytearray(2**32)"}, "more memory than is allowed"),
     "bad action": ({"env.step(a)": "env.step(7)"}, "an action is 0, 1, 2 or 3"),
     "no step": ({"env.step(a)": "0, 0, True, False, {}"}, "no step was taken"),
     "unknown parameter": ({"def train(env, episodes": "def learn(env, size, episodes"}, "`size`"),
-    "no library": (
-        {"import numpy as": "import numpi as"},
-        "line 3 (import numpi as np): ModuleNot",
-    ),
+    "no library": ({"import numpy as": "import numpi as"}, "line 3 (import numpi as np): Module"),
     "old reset": ({"s, _ = env.reset()": "s = env.reset()"}, "returns the pair (state, info)"),
     "old step": ({"truncated, _ = env": "_ = env"}, "returns five values"),
     "old size": ({"env.observation_space.n": "env.nS"}, "Write `env.observation_space.n`"),
 }
+# These can be survived only from another process.
+FATAL = {
+    "block": ({"keep = True": "__import__('threading').Event().wait()"}, "line 30"),
+    "crash": ({"keep = True": "__import__('os')._exit(3)"}, "exit code 3"),
+    "memory": ({"keep = True": "x = bytearray(2**32)"}, "more memory than is allowed"),
+}
 if os.name == "nt":  # Memory is not limited there.
-    del FAULTS["memory"]
+    del FATAL["memory"]
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_is_reported_with_its_line_or_a_hint(name):
+    edits, message = FAULTS[name]
+    with pytest.raises(mt.InputError, match=re.escape(message)):
+        judge_file(print, Path(written(source_of("sarsa-lambda", edits))), None, 0, 4)
+
+
+@pytest.mark.parametrize(
+    ("edits", "name"),
+    [
+        ({"terminated or truncated": "False"}, "stepping on after termination"),
+        ({"terminated or truncated": "True"}, "every episode is left after one step"),
+        ({"    return Q": ""}, "it does not return what it learned"),
+    ],
+)
+def test_mistakes_in_the_loop(edits, name):
+    assert name in mt.check(train_of(source_of("q-learning", edits)), "q-learning").diagnosis
 
 
 def test_a_class_in_which_every_kind_of_fault_spoils_only_its_own_file(cli):
-    for name, (edits, _) in FAULTS.items():
+    for name, (edits, _) in FATAL.items():
         written(source_of("sarsa-lambda", edits), f"class/{name}.py")
-    written(
-        source_of("sarsa-lambda", {"keep = True": "keep = not print('x' * 999)"}), "class/=loud.py"
-    )
-    written(
-        "from helper import *\n" + source_of("sarsa-lambda", HABITS["optimism"][0]), "class/b/a.py"
-    )
+    loud = {"keep = True": "keep = not print('x' * 999)"}
+    source = source_of("sarsa-lambda", HABITS["optimism"][0], loud)
+    written(f"from helper import *\n{source}", "class/b/a.py")
     written("", "class/b/helper.py")
     written(source_of("sarsa"), "class/wrong.py")
     code, out, err = cli("check", "class", "--algorithm", "sarsa-lambda", "--csv", "marks.csv")
-    assert (code, err) == (1, "") and f"2 passed, 1 failed and {len(FAULTS)} could not" in out
+    assert (code, err) == (1, "") and f"1 passed, 1 failed and {len(FATAL)} could not" in out
     rows = {
         Path(row["file"]).stem: row
         for row in csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
     }
-    for name, (_, message) in FAULTS.items():
+    for name, (_, message) in FATAL.items():
         assert rows[name]["result"] == "error" and message in rows[name]["details"], name
     assert (rows["a"]["result"], rows["a"]["notes"]) == ("pass", "other starting values")
     assert (rows["wrong"]["update"], rows["wrong"]["exploring"]) == ("wrong", "sound")

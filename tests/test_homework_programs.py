@@ -53,7 +53,7 @@ def test_cases(name):
 @pytest.mark.parametrize(("number", "algorithm"), list(enumerate(ALGORITHMS)))
 def test_a_right_program_is_named_and_a_mutant_of_it_does_not_pass(number, algorithm):
     shape = SHAPES[number % 4]
-    source = program(algorithm, shape, ENVIRONMENTS[2 if number == 1 else number % 2])
+    source = program(algorithm, shape, ENVIRONMENTS[{3: 1, 5: 2}.get(number, 0)])
     report = verdict_on(write(source, shape, Path("mine")), None)
     assert report.ok and report.algorithm == algorithm, report
     if number > 2:  # The benchmarks have the whole study.
@@ -93,7 +93,7 @@ def test_an_epsilon_that_starts_at_one_is_held_down_to_see_the_best_actions():
 
 
 def test_one_rate_cannot_stand_in_for_another():
-    assert checked(LAKE, ("gamma * ", "lam * ")).update_is_right is False
+    assert checked(LAKE, ("gamma * ", "lam * "), algorithm="q-learning").update_is_right is False
 
 
 def test_exploring_by_another_rate_is_no_pass():

@@ -27,6 +27,7 @@ from maze_tui.observing.parameters import call, meaning_of, meanings_for
 from maze_tui.observing.seeded_maze import SeededMaze
 from maze_tui.observing.source import is_script, read_program, top_level_names
 from maze_tui.observing.tape import Request
+from maze_tui.observing.variables import is_library
 from maze_tui.observing.watching import Enough, Observer, Watched, is_discrete
 
 
@@ -200,13 +201,20 @@ def _like(made: Any, maze: SeededMaze) -> Any:
 
 @contextmanager
 def _imported(module: ModuleType) -> Iterator[None]:
-    """Pickle and dataclasses look a class's module up by its name."""
-    usual = sys.modules.get(module.__name__, module)
+    """Pickle and dataclasses look a class's module up by its name.
+
+    The helpers beside it are forgotten afterwards, since Q may be one of their globals.
+    """
+    usual, earlier = sys.modules.get(module.__name__, module), set(sys.modules)
     sys.modules[module.__name__] = module
     try:
         yield
     finally:
-        sys.modules[module.__name__] = usual
+        sys.modules[module.__name__], folder = usual, str(Path(str(module.__file__)).parent)
+        for name in set(sys.modules) - earlier:
+            filename = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+            if filename.startswith(folder) and not is_library(filename):
+                del sys.modules[name]
 
 
 @contextmanager

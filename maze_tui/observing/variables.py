@@ -1,5 +1,6 @@
 """The values that a running program holds, and where it holds them."""
 
+import site
 import sys
 import sysconfig
 from argparse import Namespace
@@ -16,6 +17,7 @@ DEEPEST = 4
 MOST_ITEMS, MOST_KEYS = 4, 40
 _LIBRARIES = [
     *(Path(sysconfig.get_path(each)).resolve() for each in ("stdlib", "purelib", "platlib")),
+    *(Path(each).resolve() for each in (*site.getsitepackages(), site.getusersitepackages())),
     Path(__file__).resolve().parent.parent,
 ]
 

@@ -1,7 +1,7 @@
 """In the student's own process: find the loops, record them, and give the two verdicts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,28 +11,17 @@ from maze_tui.observing.tape import Request
 from maze_tui.observing.trial import Loop, attempts
 from maze_tui.study.homework import habits
 from maze_tui.study.homework.choices import Exploring, judge_exploring
-from maze_tui.study.homework.constants import SYMBOLS
 from maze_tui.study.homework.diagnosis import Diagnosis, diagnose
 from maze_tui.study.homework.difference import first_difference
 from maze_tui.study.homework.evidence import doubt_about
 from maze_tui.study.homework.exercises import greedier, longer, plans_for, request_for
+from maze_tui.study.homework.findings import about_a_right_update, mistakes_in, named, notes_on
 from maze_tui.study.homework.recording import Plan, Recording, record
-from maze_tui.study.homework.report import Finding, Report
+from maze_tui.study.homework.report import Report
 from maze_tui.study.homework.starting_values import filled_in
-from maze_tui.study.homework.step_sizes import AVERAGE, FALLING
-from maze_tui.study.homework.update_rules import CHECKABLE, N_STEPS, UpdateRule
-from maze_tui.study.homework.variants import Variant
-from maze_tui.study.mistakes import MISTAKES
+from maze_tui.study.homework.update_rules import CHECKABLE, UpdateRule
 
 MOST_LOOPS = 4
-_FORMS = {
-    "true-online": "It is true online SARSA(λ).",
-    "replacing": "It uses replacing traces.",
-    "dutch": "It uses dutch traces.",
-    "every-visit": "It learns from every visit, and not only the first.",
-    "no-bootstrap": "Where an episode is cut short, it takes the rest of the return to be 0.",
-    "done-is-end": "It takes a timeout for the end, as the old Gym's `done` does.",
-}
 NO_TABLE = (
     "No table of Q was found among its variables. Keep Q in a variable or an attribute, with a "
     "value for each state and action, and make it before the first step."
@@ -99,7 +88,7 @@ class _Judge:
             return Report("", name, details=(NO_TABLE,))
         self._record(*self._plans)
         if not any(each.steps for each in self._recordings):
-            found = _findings(self._other_mistakes())
+            found = named(mistakes_in(self._loop, self._recordings))
             return Report("", name, details=("It took no whole step.",), mistakes=found)
         diagnosis = self._diagnosis()
         doubt = doubt_about(diagnosis.meant, self._recordings) if diagnosis.is_right else None
@@ -113,18 +102,19 @@ class _Judge:
             verdict = False if doubt.is_fault else None
             report = replace(report, update_is_right=verdict, details=(doubt.text,))
         elif diagnosis.is_right:
-            details = (self._about(diagnosis.meant),)
+            details = (about_a_right_update(self._loop, diagnosis.meant, self._recordings),)
             report = replace(report, update_is_right=True, details=details)
         else:
             report = self._with_difference(report, diagnosis)
         exploring = self._exploring(diagnosis)
-        keys = [*diagnosis.mistakes, *self._other_mistakes(), exploring.mistake]
+        unseen = [habits.UNSEEN_START] if math.isnan(self._default) else []
+        keys = [*diagnosis.mistakes, *mistakes_in(self._loop, self._recordings), exploring.mistake]
         return replace(
             report,
             exploring_is_sound=exploring.is_sound,
             details=(*filter(None, [exploring.evidence, *report.details, self._earlier_error()]),),
-            mistakes=_findings(keys),
-            notes=(*exploring.notes, *self._notes(diagnosis)),
+            mistakes=named(keys),
+            notes=(*exploring.notes, *notes_on(diagnosis.done, self._recordings), *unseen),
         )
 
     def _record(self, *plans: Plan) -> None:
@@ -213,64 +203,9 @@ class _Judge:
             recordings.append(filled_in(record(self._loop, more), self._default))
         return judge_exploring(recordings)
 
-    def _other_mistakes(self) -> list[str]:
-        lengths = [length for each in self._recordings for length in _episode_lengths(each)]
-        steps = [step for each in self._recordings for step in each.steps]
-        found = {
-            "integer-table": self._recordings[0].holds_integers,
-            "steps-on": any(
-                max(_episode_lengths(each)) > each.env.limit
-                for each in self._recordings
-                if each.env.limit
-            ),
-            "steps-past-the-end": any(each.steps_past_the_end for each in self._recordings),
-            "one-step-episodes": max(lengths) == 1 < len(steps)
-            and not all(each.terminated for each in steps),
-            "q-not-returned": self._loop.returns_q is False,
-        }
-        return [key for key, is_made in found.items() if is_made]
-
-    def _notes(self, diagnosis: Diagnosis) -> list[Finding]:
-        notes, first = [], self._recordings[0]
-        if done := diagnosis.done:
-            notes += [habits.EXTRA_CUTS] * done.has("cuts-on-ties", "cuts-freely")
-            notes += [habits.ALPHA_FALLS] * (done.alpha in FALLING or _averages_steps(done))
-            for name, value in _constants_of(done).items():
-                if value != first.constants.given.get(name, value):
-                    notes.append(habits.on_own_constant(SYMBOLS[name], value))
-        ignores = any(e.truncated and not e.ends for r in self._recordings for e in r.steps)
-        notes += [habits.IGNORES_TRUNCATED] * (ignores and "steps-on" not in self._other_mistakes())
-        notes += [habits.UNSEEN_START] * math.isnan(self._default)
-        pairs = {first.env.actions * each.state + each.action for each in first.steps}
-        if any(start := [q for pair in pairs if math.isfinite(q := first.start[pair])]):
-            notes.append(habits.on_starting_values(min(start), max(start)))
-        return notes
-
     def _earlier_error(self) -> str:
         error, called = self._loop.earlier_error, self._loop.called or "the file"
         return error and f"Only {called} was checked, since another part fails: {error}"
-
-    def _about(self, variant: Variant) -> str:
-        steps, runs = sum(len(each.steps) for each in self._recordings), len(self._recordings)
-        where = f"in {self._recordings[0].env.name}" if self._loop.has_own_env else "in small mazes"
-        values = ", ".join(
-            f"{SYMBOLS[k]} {value:.4g}" for k, value in _constants_of(variant).items()
-        )
-        sentences = [
-            f"Your Q matches ours over {steps:,} steps of {runs} runs {where}, with {values}."
-        ]
-        if self._loop.called:
-            sentences.insert(0, f"The check called {self._loop.called}.")
-        sentences += [sentence for word, sentence in _FORMS.items() if variant.has(word)]
-        if variant.alpha == AVERAGE:
-            sentences.append("It averages the returns, and so has no use for alpha.")
-        if variant.rule.waits_for == N_STEPS:
-            sentences.append(f"Its n is {variant.n}.")
-        if self._loop.returns_q:
-            sentences.append("It returns what it learned.")
-        elif self._loop.is_unfinished:
-            sentences.append("It was stopped before it returned, so its result was not checked.")
-        return " ".join(sentences)
 
 
 def _reaches_earlier_episodes(recording: Recording) -> bool:
@@ -282,26 +217,3 @@ def _reaches_earlier_episodes(recording: Recording) -> bool:
             return True
         met = set() if step.ends else met
     return False
-
-
-def _findings(keys: Sequence[str | None]) -> tuple[Finding, ...]:
-    return tuple(Finding(MISTAKES[key].name, MISTAKES[key].fix) for key in keys if key)
-
-
-def _averages_steps(variant: Variant) -> bool:
-    return variant.alpha == AVERAGE and "bootstrapping" in variant.rule.traits
-
-
-def _constants_of(variant: Variant) -> dict[str, float]:
-    used = {
-        name: getattr(variant, name) for name in SYMBOLS if name != "lam" or variant.rule.traced
-    }
-    return {name: value for name, value in used.items() if isinstance(value, float)}
-
-
-def _episode_lengths(recording: Recording) -> Sequence[int]:
-    lengths = [0]
-    for step in recording.steps:
-        lengths[-1] += 1
-        lengths += [0] * step.ends
-    return lengths

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from maze_tui.study.homework.following import Follower
 from maze_tui.study.homework.recording import Recording
-from maze_tui.study.homework.step_sizes import AVERAGE, EACH_PAIRS_OWN, FALLING
+from maze_tui.study.homework.step_sizes import AVERAGE, BY_PAIR, EACH_PAIRS_OWN, FALLING
 from maze_tui.study.homework.update_rules import (
     EXPECTED_ACTION,
     N_STEPS,
@@ -90,7 +90,11 @@ def diagnose(
         elif spent > STEPS_FOR_NAMING and (is_varied or guess.mistakes):
             continue
         elif is_varied:
-            found = consider(_with_a_mistake(guess), steps)
+            waiting = len(queue)
+            consider(_with_a_mistake(guess), steps)
+            if len(queue) == waiting:  # α may first fall at the very step that shows the mistake.
+                falling = guess._replace(meant=guess.meant._replace(alpha=BY_PAIR))
+                consider(_with_a_mistake(falling), steps)
         else:
             found = consider(_with_other_constants(guess, recordings[0]), steps)
             if len(guess.mistakes) < most_mistakes:

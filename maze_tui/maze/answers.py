@@ -17,14 +17,13 @@ class _Answer(NamedTuple):
     goal: Cell | None
 
 
-def remember_answer(maze: Maze, answer: Overrides) -> str:
-    """Returns why it could not be kept, if so."""
+def remember_answer(maze: Maze, answer: Overrides) -> None:
+    """If the store cannot be written, the question is asked again next time."""
     if maze.path is None:
-        return ""
+        return
     store, legend = JsonStore("answers", _checked), dict(answer.legend or {})
     kept = _Answer(maze.file_digest, legend, answer.pairs, answer.start, answer.goal)
     store.update(_key(maze.path, answer), lambda _: kept)
-    return store.trouble
 
 
 def with_earlier_answer(given: Overrides, path: Path, file_digest: str) -> Overrides:

@@ -1,6 +1,7 @@
 """What a maze file leaves open is asked: by a command, in Python and in the app."""
 
 import json
+import random
 import shlex
 from contextlib import suppress
 from pathlib import Path
@@ -197,3 +198,14 @@ def test_a_maze_whose_floor_is_1_never_opens_inside_out(layout, size, seed, is_w
         assert np.array_equal(
             maze_of(respelled(str(maze), ".#SG", symbols)).kinds == 1, maze.kinds == 1
         )
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 12)], ids=str)
+async def test_random_keys_in_a_question_crash_nothing(size):
+    keys = [*"fwsgtx", "up", "down", "left", "right", "tab", "space"]
+    text = "start: 0,1\ngoal: 2,1\n" + "\n".join(["abcdefgh", "ijkl迷[]=", "........"])
+    async with using(dialog_for(question_about(text)), size) as user:
+        await user.pilot.press(*random.Random(0).choices(keys, k=30))
+        await user.pilot.click("#symbols", (3, 1))
+        await user.pilot.click("#preview", (4, 1))
+        assert "Is this your maze?" in user.text

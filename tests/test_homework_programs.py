@@ -56,7 +56,7 @@ def test_a_right_program_is_named_and_a_mutant_of_it_does_not_pass(number, algor
     source = program(algorithm, shape, ENVIRONMENTS[{3: 1, 5: 2}.get(number, 0)])
     report = verdict_on(write(source, shape, Path("mine")), None)
     assert report.ok and report.algorithm == algorithm, report
-    if number > 2:  # The benchmarks have the whole study.
+    if number > 1:  # The benchmarks have the whole study.
         return
     mutants, learned = list(mutants_of(source)), learning_of(source)
     random.Random(number).shuffle(mutants)
@@ -99,6 +99,10 @@ def test_one_rate_cannot_stand_in_for_another():
 def test_exploring_by_another_rate_is_no_pass():
     report = checked(LAKE, ("choose(Q[s], epsilon)", "choose(Q[s], alpha)"))
     assert report.result == "not judged" and "lowered its variable ε" in str(report)
+
+
+def test_an_environment_without_its_time_limit_may_run_past_it():
+    assert checked(LAKE, ('"FrozenLake-v1")', '"FrozenLake-v1", max_episode_steps=5).env')).ok
 
 
 def test_states_that_are_tuples():

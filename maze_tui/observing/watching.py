@@ -50,7 +50,8 @@ class Watched:
     def __init__(self, env: Any, observer: Observer) -> None:
         self.env, self.observer = env, observer
         self.name: str = env.spec.id if env.spec else type(env.unwrapped).__name__
-        self.limit: int | None = getattr(env.spec, "max_episode_steps", None)
+        # The time limit of the layer that the program steps.
+        self.limit: int | None = None
         self.shape, self.actions = _sizes(env.observation_space), int(env.action_space.n)
         self.states = math.prod(self.shape)
         # Whether `step` returns four values, of which `done` stands for both kinds of ending.
@@ -62,7 +63,10 @@ class Watched:
         # Whether it has terminated, or not yet begun.
         self.is_over, self._is_inside = True, False
         while env is not None:
-            env.step, env.reset = partial(self._step, env.step), partial(self._reset, env.reset)
+            env.step, env.reset = (
+                partial(self._step, env, env.step),
+                partial(self._reset, env.reset),
+            )
             env.reset.__wrapped__ = env.reset.args[0]  # Gymnasium inspects its parameters.
             env = vars(env).get("env")
 
@@ -74,12 +78,12 @@ class Watched:
         self.steps, self.is_over = 0, False
         return result
 
-    def _step(self, step: Callable[[Any], tuple[Any, ...]], action: Any) -> tuple[Any, ...]:
+    def _step(self, layer: Any, step: Callable[[Any], Any], action: Any) -> tuple[Any, ...]:
         if self._is_inside:
-            return step(action)
+            return tuple(step(action))
         heartbeat()
         if not self.steps:
-            self.frames = _callers(sys._getframe(1))
+            self.frames, self.limit = _callers(sys._getframe(1)), _limit_of(layer)
             self.site = tuple((each.f_code.co_filename, each.f_lineno) for each in self.frames)
         number = self._checked(action)
         self.observer.before_step(self, number)
@@ -123,6 +127,13 @@ def _sizes(space: Any) -> tuple[int, ...]:
     parts = space.spaces if type(space).__name__ == "Tuple" else [space]
     is_counted = all(type(each).__name__ == "Discrete" for each in parts)
     return tuple(int(each.n) for each in parts) if is_counted else ()
+
+
+def _limit_of(layer: Any) -> int | None:
+    """That of its TimeLimit wrapper, or of a maze itself."""
+    parts = vars(layer)
+    limit = parts.get("_max_episode_steps", parts.get("max_steps"))
+    return limit or (_limit_of(parts["env"]) if "env" in parts else None)
 
 
 def _callers(frame: FrameType | None) -> list[FrameType]:

@@ -70,7 +70,9 @@ def about_a_right_update(loop: Loop, variant: Variant, recordings: Sequence[Reco
         f"Your Q matches ours over {steps:,} steps of {len(recordings)} runs in {where}, "
         f"with {values}."
     )
-    sentences += [sentence for word, sentence in _FORMS.items() if variant.has(word)]
+    was_cut = any(step.ends and not step.terminated for each in recordings for step in each.steps)
+    shown = variant.words - (set() if was_cut else {"no-bootstrap"})
+    sentences += [sentence for word, sentence in _FORMS.items() if word in shown]
     if variant.alpha == AVERAGE:
         sentences.append("It averages the returns, and so has no use for alpha.")
     if variant.rule.waits_for == N_STEPS:

@@ -151,14 +151,11 @@ class _Judge:
 
     def _try_planning(self) -> None:
         """Traces that outlive their episode look the same, until they are seen line by line."""
-        planner = next(rule for rule in CHECKABLE.values() if rule.plans)
         first = record(self._loop, self._plans[0]._replace(by_line=True, steps=200))
-        writes = [each for step in filled_in(first, self._default).steps for each in step.writes]
-        untraced = "lam" not in first.constants.named
-        if all(len(each) == 1 for each in writes) and (
-            untraced or diagnose([planner], [filled_in(first, self._default)], 0).is_right
-        ):
-            self._asked, self._raw, self._recordings = planner, [], []
+        rules = [each for each in CHECKABLE.values() if each.tables == 1]
+        nearest = diagnose(rules, [filled_in(first, self._default)], most_mistakes=1).meant.rule
+        if nearest.plans:
+            self._asked, self._raw, self._recordings = nearest, [], []
             self._record(*self._plans)
 
     def _has_learned(self) -> bool:

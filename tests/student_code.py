@@ -1,5 +1,9 @@
 """Students' loops, written from parts: an algorithm, then habits and mistakes as edits."""
 
+import os
+
+SEEDS = int(os.environ.get("MAZE_TUI_SEEDS", "0"))
+
 OPENING = """
 import random
 import numpy as np
@@ -141,6 +145,11 @@ MISTAKES = [
     (None, {"= r + gamma * q2 - Q[s, a]": "= r + gamma * q2"}, WITH_TRACES[:2]),
     (None, {"reward + gamma * G": "gamma * (reward + G)"}, ["monte-carlo"]),
 ]
+
+
+def sampled(cases, step=2):
+    """With MAZE_TUI_SEEDS, all of them."""
+    return list(cases)[:: 1 if SEEDS else step]
 
 
 def source_of(algorithm, *edits):

@@ -1,9 +1,8 @@
 """The check's verdicts.
 
-MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Without it, 1 in 16 are.
+MAZE_TUI_SEEDS crosses every habit with every mistake over so many seeds. Without it, a sample is.
 """
 
-import os
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,9 +11,11 @@ from student_code import (
     ALL,
     HABITS,
     MISTAKES,
+    SEEDS,
     ZEROS,
     crossings,
     fault_in,
+    sampled,
     source_of,
     train_of,
 )
@@ -26,8 +27,6 @@ from maze_tui.study.homework.recording import Recording, Step
 from maze_tui.study.homework.template import template_for
 from maze_tui.study.homework.update_rules import CHECKABLE
 from maze_tui.study.homework.variants import Variant
-
-SEEDS = int(os.environ.get("MAZE_TUI_SEEDS", "0"))
 
 
 def checked(algorithm, *edits, **options):
@@ -120,7 +119,7 @@ RIGHT = {
 }
 
 
-@pytest.mark.parametrize("style", RIGHT)
+@pytest.mark.parametrize("style", sampled(RIGHT))
 def test_other_right_forms_pass_and_are_named(style):
     algorithm, edits, words = RIGHT[style]
     report = checked(algorithm, edits)

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from student_code import HABITS, ZEROS, source_of, train_of
+from student_code import HABITS, ZEROS, sampled, source_of, train_of
 
 import maze_tui as mt
 from maze_tui.study.homework.judging import judge_file
@@ -87,7 +87,7 @@ def written(source, name="mine.py"):
     return name
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", sampled(FORMS))
 def test_q_in_any_form(form):
     report = mt.check(train_of(in_form(form)), "q-learning")
     assert report.ok and report.exploring_is_sound, report

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from mutants import learning_of, mutants_of, verdict_on
+from student_code import sampled
 from student_programs import ALGORITHMS, ENVIRONMENTS, SHAPES, program, write
 
 import maze_tui as mt
@@ -50,10 +51,10 @@ def test_cases(name):
     assert words in str(report)
 
 
-@pytest.mark.parametrize(("number", "algorithm"), list(enumerate(ALGORITHMS)))
+@pytest.mark.parametrize(("number", "algorithm"), sampled(enumerate(ALGORITHMS), 3))
 def test_a_right_program_is_named_and_a_mutant_of_it_does_not_pass(number, algorithm):
     shape = SHAPES[number % 4]
-    source = program(algorithm, shape, ENVIRONMENTS[{3: 1, 5: 2}.get(number, 0)])
+    source = program(algorithm, shape, ENVIRONMENTS[{3: 2, 4: 1}.get(number, 0)])
     report = verdict_on(write(source, shape, Path("mine")), None)
     assert report.ok and report.algorithm == algorithm, report
     if number > 1:  # The benchmarks have the whole study.

@@ -36,7 +36,7 @@ def measure(seed):
         habit, _ = list(HABITS.values())[number % len(HABITS)]
         mistake = mistakes[number // 2 % len(mistakes)] if number % 2 else {}
         Path(f"class/{number}.py").write_text(source_of("sarsa-lambda", habit, mistake), "utf-8")
-    took = command_seconds("check", "class", repeats=1, check=False)
+    took = command_seconds("check", "class", "--algorithm", "sarsa-lambda", repeats=1, check=False)
     report(f"check {FILES} files, half of them wrong", f"{took:.1f} s", "30 s")
     for side in (20, 100):
         for name, source in LOOPS.items():

@@ -60,8 +60,8 @@ def why_nothing_was_seen(tree: ast.Module, is_certain: bool = True) -> str:
     wanted = "no step was taken in an environment from `gymnasium.make`."
     if not making:
         general = (
-            f'{wanted} Make one, as with `env = gymnasium.make("FrozenLake-v1")`, and learn '
-            f"through its `reset` and `step`, or define {SIGNATURE}."
+            f"{wanted} Learn through the `reset` and `step` of one, such as FrozenLake-v1, "
+            f"or define {SIGNATURE}."
         )
         return general if is_certain else ""
     name, line = ast.unparse(making[0].func), making[0].lineno

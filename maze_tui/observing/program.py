@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -142,7 +143,8 @@ class Program:
 
     def _start(self, name: tuple[str, ...], execution: Execution) -> None:
         """With no name, it is run as a script. Each run gets a fresh module."""
-        module = ModuleType("__script__" if name else "__main__")
+        loader = SourceFileLoader("__script__" if name else "__main__", str(self._path))
+        module = module_from_spec(ModuleSpec(loader.name, loader))
         vars(module).update(__file__=str(self._path), display=print)
 
         def advice() -> str:

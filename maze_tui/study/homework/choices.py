@@ -184,7 +184,7 @@ def _more_than_epsilon(choices: list[Choice]) -> Exploring | None:
     for where, is_of_kind in _KINDS.items():
         some = [each for each in choices if is_of_kind(each) and not math.isnan(each.epsilon)]
         for part in (some, [each for each in some if each.epsilon <= HIGHEST_FLOOR]):
-            if _strays_more(part, lambda each: max(each.epsilon, HIGHEST_FLOOR)):
+            if _strays_more(part, lambda each: max(each.epsilon, HIGHEST_FLOOR * each.chance)):
                 strays, mean = sum(e.strays for e in part), sum(e.epsilon for e in part) / len(part)
                 return Exploring(
                     False,

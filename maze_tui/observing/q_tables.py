@@ -45,9 +45,9 @@ class TableReader:
 
     def row(self, table: Any, state: int) -> list[float]:
         # Indexing a defaultdict would make the entry.
-        row = table[state] if type(table) in (list, np.ndarray) else table.get(state)
-        values = self._values(row)
-        return values if type(values) is list else np.asarray(values).tolist()
+        row = table[state] if isinstance(table, (list, np.ndarray)) else table.get(state)
+        values: list[float] = row.tolist() if type(row) is np.ndarray else self._values(row)
+        return values
 
     def _values(self, row: Any) -> Any:
         if type(row) in (list, np.ndarray):

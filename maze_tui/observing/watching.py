@@ -85,7 +85,8 @@ class Watched:
         if not self.steps:
             self.frames, self.limit = _callers(sys._getframe(1)), _limit_of(layer)
             self.site = tuple((each.f_code.co_filename, each.f_lineno) for each in self.frames)
-        number = self._checked(action)
+        is_plain = type(action) is int and 0 <= action < self.actions
+        number = action if is_plain else self._checked(action)
         self.observer.before_step(self, number)
         self._is_inside = True
         try:
@@ -95,7 +96,7 @@ class Watched:
         if len(ending) == 1:
             self.is_old, is_cut = True, info.get("TimeLimit.truncated", False)
             ending = [ending[0] and not is_cut, is_cut]
-        next_state = self._number(observation)
+        next_state = observation if type(observation) is int else self._number(observation)
         taken = Taken(self.state, number, reward, next_state, (bool(ending[0]), bool(ending[1])))
         self.state, self.steps, self.is_over = next_state, self.steps + 1, taken.terminated
         self.observer.after_step(self, taken)

@@ -193,9 +193,8 @@ class _Judge:
             return Exploring(None)
         recordings = list(self._recordings)
         for more in (greedier(self._plans[0]), longer(greedier(self._plans[0]))):
-            if (
-                found := judge_exploring(recordings)
-            ).is_sound is not None or not diagnosis.is_right:
+            found = judge_exploring(recordings)
+            if found.is_sound is not None or not diagnosis.is_right:
                 return found
             recordings.append(filled_in(record(self._loop, more), self._default))
         return judge_exploring(recordings)

@@ -1,6 +1,7 @@
 """One try at a stage, judged on real runs over several seeds."""
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from maze_tui.game.level import Stage
 from maze_tui.game.measures import MEASURES
 from maze_tui.history.replay import DivergedError
 from maze_tui.history.run import Run
-from maze_tui.maze.grid import Maze
+from maze_tui.maze.grid import Cell, Maze
 
 
 class Attempt(NamedTuple):
@@ -19,6 +20,8 @@ class Attempt(NamedTuple):
     figure: float
     # The run whose figure is the middle one, to show and to debug.
     typical: Run
+    # How often that run fell into a trap from each cell, if this was counted.
+    falls: Mapping[Cell, int] = frozendict()
 
 
 def attempting(

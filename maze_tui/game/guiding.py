@@ -1,11 +1,15 @@
 """Guide levels: place pieces, and have the agent learn among them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from maze_tui.base.jobs import Job
 from maze_tui.game.attempts import Attempt, attempting
 from maze_tui.game.level import Score, Stage
+from maze_tui.game.measures import MEASURES
 from maze_tui.game.pieces import (
     POINTING,
     Piece,
@@ -15,7 +19,8 @@ from maze_tui.game.pieces import (
     with_obstacles,
 )
 from maze_tui.history.run import Run
-from maze_tui.maze.grid import ACTIONS, Maze
+from maze_tui.maze.grid import ACTIONS, Cell, Maze
+from maze_tui.maze.mdp import CROSSED_TRAP, SENT_BACK, TRAPPED
 
 
 def guided_run(maze: Maze, stage: Stage, placement: Placement) -> Run:
@@ -26,6 +31,29 @@ def guided_run(maze: Maze, stage: Stage, placement: Placement) -> Run:
 def guiding(maze: Maze, stage: Stage, placement: Placement) -> Job[Attempt]:
     maze = with_obstacles(maze, placement)
     return attempting(maze, stage, stage.settings, heuristic_of(maze, stage, placement))
+
+
+def scored_episodes(stage: Stage) -> int:
+    """How many of a run's last episodes its figure is taken from."""
+    return min(stage.episodes, MEASURES[stage.measure].last_episodes or stage.episodes)
+
+
+def counting_falls(stage: Stage, run: Run) -> Job[Counter[Cell]]:
+    """How often the agent moved from each cell into a trap, in the episodes that are scored."""
+    falls = Counter[Cell]()
+    if run.maze.traps and not run.position.diverged:
+        replay = Run(run.origin.maze, run.settings, run.heuristic).navigator
+        yield from replay.forward(episode=stage.episodes - scored_episodes(stage))
+        for share, steps in replay.logging(step=run.steps):
+            fell = np.isin(steps["event"], (CROSSED_TRAP, SENT_BACK, TRAPPED))
+            falls.update(map(run.maze.cell, steps["state"][fell].tolist()))
+            yield share
+    return falls
+
+
+def guiding_with_falls(maze: Maze, stage: Stage, placement: Placement) -> Job[Attempt]:
+    attempt = yield from guiding(maze, stage, placement)
+    return attempt._replace(falls=(yield from counting_falls(stage, attempt.typical)))
 
 
 def score_of(stage: Stage, placement: Placement, figure: float) -> Score:

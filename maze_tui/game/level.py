@@ -42,6 +42,8 @@ class Stage:
     stair: float = 0.0
     # The one of GUIDE_VIEWS in which a run is first shown.
     view: str = ""
+    # In words, the placement that the campaign ranks as the obvious try.
+    obvious: str = ""
     questions: tuple[str, ...] = ()
     bugs: tuple[str, ...] = ()
 

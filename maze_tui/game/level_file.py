@@ -34,7 +34,7 @@ _NUMBERS = {
     "stair": Option("stair", "", "", (-1e6, 1e6), default=1),
 }
 _TYPES: dict[str, type] = {
-    **dict.fromkeys((*_TEXTS, "kind", "measure", "view"), str),
+    **dict.fromkeys((*_TEXTS, "kind", "measure", "view", "obvious"), str),
     **dict.fromkeys(("stars", "stages", "questions", "bugs"), list),
     **dict.fromkeys(("learning", "change", "pieces"), dict),
     "optional": bool,
@@ -113,7 +113,8 @@ def _guide(table: _Table, settings: Settings) -> dict[str, Any]:
 
     sizes = {name: table.number(name) for name in ("signpost", "crumb", "stair")}
     view = table.read("view", lambda text: _word("view", text, GUIDE_VIEWS), "visits")
-    return _measured(table) | sizes | {"pieces": table.read("pieces", parse), "view": view}
+    shown = {"view": view, "obvious": table.read("obvious", _one_line, "")}
+    return _measured(table) | sizes | shown | {"pieces": table.read("pieces", parse)}
 
 
 def _predict(table: _Table, settings: Settings) -> dict[str, Any]:
@@ -141,7 +142,7 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    GUIDE: _Kind(("pieces", "signpost", "crumb", "stair", "view", "par", "aim"), _guide),
+    GUIDE: _Kind(("pieces", "signpost", "crumb", "stair", "view", "obvious", "par", "aim"), _guide),
     DETECTIVE: _Kind(("bugs",), _detective),
     # A file whose measure is "prediction" may have a `change`, which means nothing.
     PREDICT: _Kind(("questions", "change"), _predict),

@@ -9,11 +9,13 @@ import numpy as np
 
 from maze_tui.base.text import amount
 from maze_tui.engine.greedy import greedy_moves, greedy_outcome
+from maze_tui.engine.learner import RECENT_EPISODES
 from maze_tui.history.run import Run
 from maze_tui.maze.grid import Maze
 
 # A cell counts as lit once its best Q is this share of the goal's reward.
 LIT = 0.01
+FINAL_EPISODES = 10
 
 
 class Measure(NamedTuple):
@@ -21,6 +23,8 @@ class Measure(NamedTuple):
     of: Callable[[Run], float]
     share: bool = False
     over_seeds: Callable[[Sequence[float]], float] = fmean
+    # How many of the last episodes count, if not all do.
+    last_episodes: int | None = None
 
     def rounded(self, value: float) -> float:
         return round(value, 2 if self.share or abs(value) < 10 else 1 if abs(value) < 1000 else 0)
@@ -48,14 +52,18 @@ def _greedy_path(run: Run) -> float:
 MEASURES = {
     "mean_return": Measure("reward per episode", lambda run: run.total_reward / run.episodes),
     "final_return": Measure(
-        "final reward per episode", lambda run: run.learner.recent["reward"].mean()
+        "final reward per episode",
+        lambda run: run.learner.recent["reward"].mean(),
+        last_episodes=RECENT_EPISODES,
     ),
     "break_even": Measure(
         "break-even episode", lambda run: run.break_even_episode or math.inf, over_seeds=median
     ),
     "steps": Measure("moves per episode", lambda run: run.steps / run.episodes),
     "final_steps": Measure(
-        "moves per episode at the end", lambda run: run.learner.recent["steps"][-10:].mean()
+        "moves per episode at the end",
+        lambda run: run.learner.recent["steps"][-FINAL_EPISODES:].mean(),
+        last_episodes=FINAL_EPISODES,
     ),
     "timeouts": Measure(
         "episodes that time out", lambda run: (run.results["event"] == "truncated").mean(), True

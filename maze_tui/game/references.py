@@ -37,5 +37,5 @@ def references_for(level: Level, pieces: int) -> list[Reference]:
         fewest,
         random[index],
         Reference("obvious try", obvious["figure"], len(obvious["placement"].split())),
-        *([] if best[index] == fewest else [best[index]]),
+        *([] if best[index] == fewest else [best[index]._replace(name=f"best with {index + 1}")]),
     ]

@@ -33,6 +33,8 @@ class Marker(NamedTuple):
     # What is written on it, and what the legend calls it.
     glyph: str = ""
     label: str = ""
+    # Whether a token leaves its cell's number to be seen.
+    keeps_number: bool = False
 
 
 class Highlight(NamedTuple):

@@ -1,6 +1,6 @@
 """What the screens of all kinds of level share: the story, the maze, the stars and moving on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,11 @@ from textual.geometry import Region
 from maze_tui.base.jobs import Job
 from maze_tui.base.text import printable
 from maze_tui.game.attempts import Attempt
-from maze_tui.game.level import MOST_STARS, Level, Score, Stage
+from maze_tui.game.level import GUIDE, MOST_STARS, Level, Score, Stage
 from maze_tui.game.progress import Progress
 from maze_tui.game.results import RESULT_FILE, BestResult, write_result
 from maze_tui.history.run import Run
+from maze_tui.maze.grid import Cell
 from maze_tui.maze.library import file_stem
 from maze_tui.session.frame import Frame
 from maze_tui.session.session import Session
@@ -63,6 +64,7 @@ class StageControls(Controls):
         self.shows_lesson = self._shows_hint = False
         # The run that is being replayed, or was last.
         self.played: Run | None = None
+        self.falls: Mapping[Cell, int] = {}
         # Scores the try that is being replayed, once the player has seen it.
         self._held_score: Callable[[], Score] | None = None
 
@@ -78,6 +80,13 @@ class StageControls(Controls):
     def is_replaying(self) -> bool:
         return self._held_score is not None or self.frame.status.playing
 
+    @property
+    def shows_result(self) -> bool:
+        """After a skip, the frame is of an early step until the session has caught up."""
+        if not self.played or self.is_replaying:
+            return False
+        return self.frame.run.position.steps == self.played.steps
+
     def measure_baseline(self, job: Job[Attempt], then: Callable[[float], object]) -> None:
         def measured(attempt: Attempt) -> None:
             then(attempt.figure)
@@ -89,7 +98,7 @@ class StageControls(Controls):
         """Its typical run is replayed in about so many seconds, and its figure is then scored."""
 
         def judged(attempt: Attempt) -> None:
-            self.played = attempt.typical
+            self.played, self.falls = attempt.typical, attempt.falls
             self.session.show_run(copy(attempt.typical), seconds)
             self._held_score = partial(score, attempt.figure)
             self.screen.redraw()
@@ -112,7 +121,9 @@ class StageControls(Controls):
 
     def note(self, score: Score) -> None:
         self._shows_hint = False
-        self.shows_lesson |= self.stage.stars_for(score.figure) == MOST_STARS
+        # One star lets a player go on along the path, who should not leave without the idea.
+        needed = 1 if self.level.kind == GUIDE else MOST_STARS
+        self.shows_lesson |= self.stage.stars_for(score.figure) >= needed
         self.progress.note_stage(self.level, self.visit.stage_index, score)
         self.best.note(self.visit.stage_index, score)
         self.screen.say(self.progress.trouble)

@@ -1,11 +1,12 @@
 """The pieces of a Guide level, on the maze and in hand."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from maze_tui.base.text import amount
 from maze_tui.game.level import Stage
 from maze_tui.game.pieces import CRUMB, SIGNPOST, STAIR, Piece, Placement
-from maze_tui.maze.grid import Cell, Maze
+from maze_tui.maze.grid import GOAL, Cell, Maze, cells_where
 from maze_tui.maze.rules import Rules
 from maze_tui.ui.lines import bold, dim, key_name, line
 from maze_tui.ui.widgets.panel import Panel
@@ -15,8 +16,8 @@ from maze_tui.views.scene import Marker
 # The colour and the glyph of each kind.
 _LOOKS = {
     SIGNPOST: ("accent", glyphs.ARROWS[1]),
-    CRUMB: ("good", glyphs.CRUMB),
-    STAIR: ("good", glyphs.ARROWS[1]),
+    CRUMB: ("violet", glyphs.CRUMB),
+    STAIR: ("bad", glyphs.ARROWS[1]),
     "wall": ("accent", "#"),
     "trap": ("trap", glyphs.TRAP),
 }
@@ -29,11 +30,37 @@ def token_for(cell: Cell, piece: Piece) -> Marker:
     return Marker("token", cell, colour=colour, glyph=glyph, label=label)
 
 
-def changing_cells(maze: Maze) -> list[Marker]:
-    """A mark on each cell that the maze's file will change during a run."""
-    states = sorted({state for change in maze.changes for state, _ in change.cells})
+def placed_tokens(placement: Placement) -> list[Marker]:
+    """Each is named in the legend, and leaves its cell's count of visits to be seen."""
+    tokens = (token_for(*each) for each in placement.items())
+    return [each._replace(label=each.label or "your trap", keeps_number=True) for each in tokens]
+
+
+def unpaid_goals(maze: Maze) -> list[Marker]:
+    """Tokens that hide the reward of a goal which only costs what any move does."""
+    goals = cells_where((maze.kinds == GOAL) & (maze.entry_rewards == maze.rules.step))
+    return [Marker("token", cell, colour="goal", glyph=glyphs.GOAL) for cell in goals]
+
+
+def fall_counts(falls: Mapping[Cell, int], width: int) -> list[Marker]:
+    """On the cells from which the agent fell, in at most so many characters."""
+
+    def text(count: int) -> str:
+        choices = f"{glyphs.TRAP}{count}", str(count)
+        return next((each for each in choices if len(each) <= width), glyphs.TRAP)
+
     return [
-        Marker("token", maze.cell(state), colour="violet", glyph="?", label="changes")
+        Marker("token", cell, colour="wrong", glyph=text(count), label="falls from here")
+        for cell, count in falls.items()
+    ]
+
+
+def changing_cells(maze: Maze, step: int = 0) -> list[Marker]:
+    """A mark on each cell that the maze's file will change after this step."""
+    later = (change for change in maze.changes if change.step > step)
+    states = sorted({state for change in later for state, _ in change.cells})
+    return [
+        Marker("token", maze.cell(state), colour="violet", glyph="?", label="will change")
         for state in states
     ]
 
@@ -42,9 +69,9 @@ def _what_it_does(kind: str, stage: Stage, rules: Rules) -> str:
     costing = f"pays {amount(rules.trap)}"
     on_trap = {"end": "ends the episode", "pass": costing, "restart": "sends it back to the start"}
     return {
-        SIGNPOST: f"A hunch of {amount(stage.signpost)} for one move. Space places and turns it.",
+        SIGNPOST: f"It adds {amount(stage.signpost)} to the score of a move. Space places, turns it.",
         CRUMB: f"It pays {amount(stage.crumb)} on every entry. Space places it.",
-        STAIR: f"It pays {amount(stage.stair)} along its arrow, and costs as much back.",
+        STAIR: f"Leaving by its arrow pays {amount(stage.stair)}. The move back costs as much.",
         "wall": "A way home must stay open. Space places it.",
         "trap": f"A trap {on_trap[rules.on_trap]}. Space places it.",
     }[kind]

@@ -1,10 +1,12 @@
 """The tries at a Guide level, ranked among other placements."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from maze_tui.base.text import counted
+from maze_tui.game.guiding import scored_episodes
 from maze_tui.game.level import Level, Score, Stage
 from maze_tui.game.measures import MEASURES
 from maze_tui.game.references import references_for
@@ -14,6 +16,8 @@ from maze_tui.ui.panels.stars import mark_lines, stars_span, verdict_on
 from maze_tui.ui.widgets.panel import Panel
 
 NAME_WIDTH, FIGURE_WIDTH = 12, 7
+# Notes may take the place of any rows beyond these.
+FEWEST_ROWS = 3
 
 
 class Row(NamedTuple):
@@ -32,28 +36,36 @@ def show_ranking(
     baseline: float | None,
     tries: Sequence[Score],
     played: Run | None,
+    falls: Iterable[int],
     is_replaying: bool,
 ) -> None:
-    """`played` is the run of the latest try."""
+    """`played` is the run of the latest try, once it has ended, and `falls` are that run's."""
     rows = _rows(level, baseline, tries)
-    marks = [part for mark in mark_lines(stage, "piece") for part in panel.wrapped(mark)]
+    marks = [part for mark in mark_lines(stage, "piece") for part in _fitted(panel, mark)]
+    notes: list[str] = []
     if is_replaying:
         ending = panel.wrapped([dim("Watch how it does.")])
     elif not tries:
-        ending = panel.wrapped(line(key_name("enter"), dim(" runs it, with or without pieces.")))
+        ending = panel.wrapped(line(key_name("enter"), " runs it. Watch it with no pieces first."))
     else:
         verdict = verdict_on(stage, tries[-1].figure, _pieces_in(tries[-1]), "piece")
         ending = panel.wrapped(verdict)
+        notes = [*(_mishaps(stage, played, sum(falls)) if played else []), *_notes(stage, rows)]
     room = max(1, panel.inner.height - len(marks) - len(ending))
-    remark = _lost_episodes(panel, played) if played and not is_replaying else []
-    ending += remark if room >= len(rows) + len(remark) else []
-    gap: list[Line] = [[]] if room >= len(rows) + len(remark) + 2 else []
+    for note in notes:
+        lines = panel.wrapped([dim(note)])
+        if room - len(lines) >= min(len(rows), FEWEST_ROWS):
+            ending, room = ending + lines, room - len(lines)
+    gap: list[Line] = [[]] if room >= len(rows) + 2 else []
 
     def rank(row: Row) -> tuple[float, int]:
         return math.inf if math.isnan(row.figure) else -stage.merit(row.figure), row.pieces
 
     ranked = [_line(stage, row) for row in sorted(rows[:room], key=rank)]
-    panel.show([*marks, *gap, *ranked, *gap, *ending], MEASURES[stage.measure].label.capitalize())
+    measure = MEASURES[stage.measure]
+    average = "mean" if measure.over_seeds is fmean else "median"
+    foot = [dim(f"each the {average} of {stage.seeds} runs")] if stage.seeds > 1 else None
+    panel.show([*marks, *gap, *ranked, *gap, *ending], measure.label.capitalize(), foot=foot)
 
 
 def _pieces_in(score: Score) -> int:
@@ -87,7 +99,30 @@ def _line(stage: Stage, row: Row) -> Line:
     return line((name, row.ink), *stars, " " * len(stars), (figure + pieces, row.ink))
 
 
-def _lost_episodes(panel: Panel, run: Run) -> list[Line]:
+def _fitted(panel: Panel, mark: Line) -> list[Line]:
+    """In a narrow panel, the limit on pieces is given as a sign."""
+    short = [(text.replace(", at most ", ", ≤"), ink) for text, ink in mark]
+    return panel.wrapped(panel.fitting(mark, short) or short)
+
+
+def _mishaps(stage: Stage, run: Run, falls: int) -> list[str]:
+    notes, scored = [], scored_episodes(stage)
+    if run.maze.traps:
+        last = "its last " if scored < stage.episodes else ""
+        notes.append(
+            f"This run had {counted(falls, 'fall')} in {last}{counted(scored, 'episode')}."
+        )
     lost = int((run.results["event"] == "truncated").sum())
-    text = f"This run timed out in {lost} of {counted(run.episodes, 'episode')}."
-    return panel.wrapped([dim(text)]) if 4 * lost >= run.episodes else []
+    if 4 * lost >= run.episodes:
+        notes.append(f"It timed out in {lost} of {counted(run.episodes, 'episode')}.")
+    return notes
+
+
+def _notes(stage: Stage, rows: Sequence[Row]) -> list[str]:
+    """What the other rows are. Those at the end are the first to be left out."""
+    if not any(row.name == "obvious try" for row in rows):
+        return []
+    return [
+        f"Obvious try: {stage.obvious}.",
+        "Best: what a computer search found. Random: the median of random placements.",
+    ]

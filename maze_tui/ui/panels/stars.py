@@ -20,7 +20,7 @@ def mark_lines(stage: Stage, used: str) -> list[Line]:
             words = f"{spell(stage.aim)} ± {spell(mark)}"
         par = ""
         if stars == MOST_STARS and stage.par is not None:
-            par = f", {'in ' if used == 'try' else ''}{how_many(stage.par, used)}"
+            par = f", {'in' if used == 'try' else 'at most'} {how_many(stage.par, used)}"
         lines.append(line(bold(f"{STAR * stars:<4}", "warn"), words, dim(par)))
     return lines
 

@@ -8,7 +8,7 @@ from textual import events
 from textual.geometry import Region
 
 from maze_tui.base.errors import InputError
-from maze_tui.game.guiding import guided_run, guiding, placement_in, score_of
+from maze_tui.game.guiding import guided_run, guiding, guiding_with_falls, placement_in, score_of
 from maze_tui.game.level import GUIDE_VIEWS, Score
 from maze_tui.game.pieces import PIECES, POINTING, Piece, Placement, check_placement, pieces_for
 from maze_tui.maze.grid import ACTIONS, OFFSETS, Cell
@@ -17,7 +17,13 @@ from maze_tui.ui.base_screen import BaseScreen
 from maze_tui.ui.controls.stage import STAGE_KEYS, StageControls, Visit
 from maze_tui.ui.keys import EVERYWHERE, KeyGroup, directions, key
 from maze_tui.ui.lines import bold, dim, key_name, line
-from maze_tui.ui.panels.pieces import changing_cells, show_pieces, token_for
+from maze_tui.ui.panels.pieces import (
+    changing_cells,
+    fall_counts,
+    placed_tokens,
+    show_pieces,
+    unpaid_goals,
+)
 from maze_tui.ui.panels.ranking import show_ranking
 from maze_tui.ui.panels.rewards import RewardChart, plot_for
 from maze_tui.ui.widgets.bars import Hint
@@ -48,10 +54,12 @@ class GuideScreen(BaseScreen):
     ABOUT = (
         "Place your pieces, and then let the agent learn the maze from nothing. A signpost is a "
         "hunch, H, that is added to Q when the agent chooses. Crumbs and stairs are bonuses that "
-        "are added to the reward. A try is judged on real runs over several seeds, and you watch "
+        "are added to the reward. A figure is the mean of several runs, and you watch "
         "a typical one. Try as often as you like. The third star needs few pieces. In the "
-        "campaign, your figure is ranked with a typical random placement, the obvious first try, "
-        "and the best that a search found."
+        "campaign, your figure is ranked with other placements. “best found” is the best that a "
+        "search found with the fewest pieces that earn three stars, and “best with” its best with "
+        "as many as you used. “random” is the median of random placements, and “obvious try” is "
+        "what a newcomer would do first."
     )
     KEY_GROUPS = GUIDE_KEYS, STAGE_KEYS, EVERYWHERE
 
@@ -126,7 +134,8 @@ class GuideScreen(BaseScreen):
             self.stage,
             self.baseline,
             self.tries,
-            controls.played,
+            controls.played if controls.shows_result else None,
+            controls.falls.values(),
             controls.is_replaying,
         )
         # The rest of the curve would give the result away during a replay.
@@ -134,22 +143,32 @@ class GuideScreen(BaseScreen):
         self.chart.draw(plot_for(self.stage.measure), so_far)
 
     def _draw_maze(self, scene: Scene) -> None:
-        controls = self.stage_controls
-        tokens = [token_for(*each) for each in self.placement.items()]
-        if controls.is_replaying:
+        controls, view = self.stage_controls, self.stage_controls.maze_view
+        step = controls.frame.run.position.steps
+        tokens = [
+            *unpaid_goals(self.maze),
+            *changing_cells(self.maze, step),
+            *placed_tokens(self.placement),
+        ]
+        if controls.played and not controls.shows_result:
             moving = (each for each in scene.markers if each.kind != "cursor")
             scene = replace(scene, markers=(*tokens, *moving))
-            controls.maze_view.paint(scene, "A typical run", controls.skipping())
+            view.paint(scene, "A typical run", controls.skipping())
+            return
+        cursor = Marker("cursor", self.cursor)
+        if not controls.played:
+            bare = Scene.of(self.maze, scene.window)
+            view.paint(bare.dotted().marked(*tokens, cursor), "Place your pieces")
             return
         # A wall or a trap of the last try may have been taken back since.
-        bare = Scene.of(self.maze, scene.window)
-        scene = replace(scene, terrain=bare.terrain) if controls.played else bare
-        scene = scene.dotted() if scene.arrows is None else scene
-        scene = replace(
-            scene, markers=(*changing_cells(self.maze), *tokens, Marker("cursor", self.cursor))
-        )
-        title = line(key_name("v"), dim(" "), bold(GUIDE_VIEWS[self._view]))
-        controls.maze_view.paint(scene, title if controls.played else "Place your pieces")
+        ended = self.maze
+        while ended.changes and ended.changes[0].step <= step:
+            ended = ended.after_change()
+        terrain = Scene.of(ended, scene.window).terrain
+        # From a height of three lines, two characters of a cell's width are its gap.
+        falls = fall_counts(controls.falls, view.cell_size.width - 2 * (view.cell_size.height >= 3))
+        scene = replace(scene, terrain=terrain, markers=(*falls, *tokens, cursor))
+        view.paint(scene, line(key_name("v"), dim(" "), bold(GUIDE_VIEWS[self._view])))
 
     def _put_cursor(self, cell: Cell) -> None:
         self.stage_controls.skip_replay()
@@ -216,7 +235,7 @@ class GuideScreen(BaseScreen):
         if self.stage_controls.is_replaying:
             self.stage_controls.skip_replay()
         else:
-            job = guiding(self.maze, self.stage, self.placement)
+            job = guiding_with_falls(self.maze, self.stage, self.placement)
             self.stage_controls.start_try(job, self._score, REPLAY_SECONDS)
 
     def _score(self, figure: float) -> Score:

@@ -52,7 +52,10 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     glyph = _glyph(cell, palette, geometry)
     if token := marked.get("token"):
         fills, glyph = [token.colour] * 4, token.glyph
-        cell = cell._replace(labels=(), symbol="", tile="")
+        # A piece on the floor keeps its number if there is a line for each.
+        has_room = cell.terrain not in (WALL, GOAL, TRAP) and geometry.text_height >= 2
+        labels = cell.labels if has_room and token.keeps_number else ()
+        cell = cell._replace(labels=labels, symbol="", tile="")
     if flash and "agent" not in marked:
         fills = [flash.colour] * 4
     if "breakpoint" in marked:
@@ -64,7 +67,7 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
         if not has_disc:
             fills, cell = [agent_colour] * 4, cell._replace(tile="")
     if "cursor" in marked and not outlined:
-        sign = "" if "token" in marked else "#" if cell.terrain == WALL else "+"
+        sign = "" if token else "#" if cell.terrain == WALL else "+"
         fills, glyph = ["cursor"] * 4, glyph or sign
     grid = shapes.pieces(geometry, len(cell.tints) == 4 and palette.has_shades, has_disc, outlined)
     painter = _Painter(palette, grid, [*fills, "paper", "cursor", agent_colour], geometry)
@@ -76,6 +79,9 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     _mark_tile(painter, cell.tile)
     is_raised = ("agent" in marked or "move" in marked) and fills[0] != "cursor"
     _write_glyph_and_labels(painter, cell, glyph, "agent" in marked, is_raised)
+    if token and token.label and fills[0] == "cursor" and len(glyph) < geometry.text_width:
+        # The cursor is too small for an outline, so the piece keeps its colour behind its glyph.
+        painter.write(geometry.middle_row, glyph, "bold", background=token.colour)
     return tuple(map(tuple, painter.lines))
 
 

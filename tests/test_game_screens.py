@@ -30,12 +30,14 @@ async def test_from_the_title_through_a_guide_level_to_a_result_file(cli):
         await user.press("enter", "enter", "tab")
         assert "Earn a star" in user.prose
         await user.press("right", "right", "space", "enter")
+        assert "Advice is worth most" not in user.prose
         assert "✦✦✧" not in user.text and user.app.screen.stage_controls.is_replaying
         await user.press("enter")
         assert "✦✦✧" in user.text and "Where it spent its moves" in user.text
+        assert "Advice is worth most" in user.prose
         await user.type(["right"] * 6 + ["space"] * 4 + ["shift+down", "shift+right"])
         await user.press("enter")
-        assert "Perfect" not in user.text and "Advice is worth most" not in user.prose
+        assert "Perfect" not in user.text
         await user.press("enter")
         assert "Perfect" in user.text and "Advice is worth most" in user.prose
         await user.press("E", "enter", "D")
@@ -77,6 +79,7 @@ async def test_a_result_is_ranked_among_other_placements_once_the_run_has_played
         yours = "you", figure_of(level, pieces("0,1/>")), 1
         assert {yours, *references_for(level, 1)[:3]} <= set(shown)
         assert shown == sorted(shown, key=lambda row: row[1])
+        assert user.text.count("best found") == 1 and "mean of 25 runs" in user.text
 
 
 async def test_a_users_own_guide_level_ranks_only_their_tries():

@@ -7,8 +7,9 @@ from placements import Search, figure_of, pieces, stars_of
 from solutions import GUIDES, OBVIOUS
 
 import maze_tui as mt
+from maze_tui.base.jobs import finish
 from maze_tui.game.campaign import campaign_levels
-from maze_tui.game.guiding import guided_run, placement_in, score_of
+from maze_tui.game.guiding import counting_falls, guided_run, placement_in, score_of
 from maze_tui.game.references import references_for, stored_references
 
 LEVELS = {name: level for name, level in campaign_levels().items() if level.kind == "guide"}
@@ -26,7 +27,7 @@ def test_the_stored_figures_hold_and_luck_or_the_obvious_try_fails(name):
     """If this fails after a change, run benchmarks/guide_levels.py --write."""
     level = LEVELS[name]
     (stage,), stored = level.stages, stored_references()[level.key]
-    assert pieces(stored["obvious"]["placement"]) == pieces(OBVIOUS[name])
+    assert stage.obvious and pieces(stored["obvious"]["placement"]) == pieces(OBVIOUS[name])
     for each in stored["obvious"], stored["random"][stage.par - 1], stored["best"][stage.par - 1]:
         assert figure_of(level, pieces(each["placement"])) == each["figure"]
     assert len(stored["best"]) == len(stored["random"]) == sum(stage.pieces.values())
@@ -74,6 +75,16 @@ def test_a_stair_charges_on_the_way_up_what_it_paid_on_the_way_down():
     paid = {(s.state, s.landed, s.bonus) for s in steps if s.bonus}
     assert paid == {((0, 1), (0, 2), 1), ((0, 2), (0, 1), -1)}
     assert placement_in(level.maze, stage, score_of(stage, placement, 0).solution) == placement
+
+
+def test_falls_are_counted_where_they_began_in_the_episodes_that_are_scored():
+    level = LEVELS["the-edge"]
+    (stage,) = level.stages
+    run = guided_run(level.maze, stage, pieces("2,2W 2,7W")).train(episodes=stage.episodes)
+    falls, scored = finish(counting_falls(stage, run)), run.results[-100:]
+    # A fall costs 99 more than any other move.
+    assert 99 * falls.total() == -(scored["reward"] + scored["steps"]).sum() > 0
+    assert set(falls) <= {(3, 0), (2, 1), (2, 8)}
 
 
 def test_a_piece_over_par_costs_the_third_star():

@@ -68,7 +68,7 @@ def test_the_campaign_is_whole():
 def wording(level):
     texts = [level.maze.about]
     for stage in level.stages:
-        texts += [stage.text, stage.task, stage.hint, stage.lesson]
+        texts += [stage.text, stage.task, stage.hint, stage.lesson, stage.obvious]
         texts += [text for bug in stage.bugs for text in (BUGS[bug].charge, BUGS[bug].moral)]
     return " ".join(texts)
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
+import numpy as np
+
 from maze_tui.base.text import amount
 from maze_tui.game.level import Stage
 from maze_tui.game.pieces import CRUMB, SIGNPOST, STAIR, Piece, Placement
@@ -11,7 +13,7 @@ from maze_tui.maze.rules import Rules
 from maze_tui.ui.lines import bold, dim, key_name, line
 from maze_tui.ui.widgets.panel import Panel
 from maze_tui.views import glyphs
-from maze_tui.views.scene import Marker
+from maze_tui.views.scene import Highlight, Marker, Scene
 
 # The colour and the glyph of each kind.
 _LOOKS = {
@@ -50,9 +52,19 @@ def fall_counts(falls: Mapping[Cell, int], width: int) -> list[Marker]:
         return next((each for each in choices if len(each) <= width), glyphs.TRAP)
 
     return [
-        Marker("token", cell, colour="wrong", glyph=text(count), label="falls from here")
+        Marker("token", cell, colour="loss", glyph=text(count), label="falls from here")
         for cell, count in falls.items()
     ]
+
+
+def with_unvisited_dotted(scene: Scene) -> Scene:
+    """So that the cells can still be told apart where the heat map is empty."""
+    if scene.values is None or scene.has_four_values:
+        return scene
+    unvisited = scene.open & np.isnan(scene.values)
+    for spot in scene.floor_tiles:
+        unvisited[spot] = False
+    return replace(scene, highlights=(Highlight(unvisited, "floor", "no visit", glyphs.TIE),))
 
 
 def changing_cells(maze: Maze, step: int = 0) -> list[Marker]:
@@ -69,9 +81,9 @@ def _what_it_does(kind: str, stage: Stage, rules: Rules) -> str:
     costing = f"pays {amount(rules.trap)}"
     on_trap = {"end": "ends the episode", "pass": costing, "restart": "sends it back to the start"}
     return {
-        SIGNPOST: f"It adds {amount(stage.signpost)} to the score of a move. Space places, turns it.",
+        SIGNPOST: f"It adds {amount(stage.signpost)} to a move's score. Space places and turns it.",
         CRUMB: f"It pays {amount(stage.crumb)} on every entry. Space places it.",
-        STAIR: f"Leaving by its arrow pays {amount(stage.stair)}. The move back costs as much.",
+        STAIR: f"Leaving by its arrow pays {amount(stage.stair)}. Going back costs as much.",
         "wall": "A way home must stay open. Space places it.",
         "trap": f"A trap {on_trap[rules.on_trap]}. Space places it.",
     }[kind]

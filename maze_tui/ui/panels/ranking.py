@@ -17,7 +17,7 @@ from maze_tui.ui.widgets.panel import Panel
 
 NAME_WIDTH, FIGURE_WIDTH = 12, 7
 # Notes may take the place of any rows beyond these.
-FEWEST_ROWS = 3
+FEWEST_ROWS = 4
 
 
 class Row(NamedTuple):
@@ -64,7 +64,7 @@ def show_ranking(
     ranked = [_line(stage, row) for row in sorted(rows[:room], key=rank)]
     measure = MEASURES[stage.measure]
     average = "mean" if measure.over_seeds is fmean else "median"
-    foot = [dim(f"each the {average} of {stage.seeds} runs")] if stage.seeds > 1 else None
+    foot = [dim(f"scores: {average} of {stage.seeds} runs")] if stage.seeds > 1 else None
     panel.show([*marks, *gap, *ranked, *gap, *ending], measure.label.capitalize(), foot=foot)
 
 
@@ -108,13 +108,11 @@ def _fitted(panel: Panel, mark: Line) -> list[Line]:
 def _mishaps(stage: Stage, run: Run, falls: int) -> list[str]:
     notes, scored = [], scored_episodes(stage)
     if run.maze.traps:
-        last = "its last " if scored < stage.episodes else ""
-        notes.append(
-            f"This run had {counted(falls, 'fall')} in {last}{counted(scored, 'episode')}."
-        )
+        span = f" in its last {counted(scored, 'episode')}" if scored < stage.episodes else ""
+        notes.append(f"This run had {counted(falls, 'fall')}{span}.")
     lost = int((run.results["event"] == "truncated").sum())
     if 4 * lost >= run.episodes:
-        notes.append(f"It timed out in {lost} of {counted(run.episodes, 'episode')}.")
+        notes.append(f"{lost} of {counted(run.episodes, 'episode')} timed out.")
     return notes
 
 

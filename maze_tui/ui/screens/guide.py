@@ -23,6 +23,7 @@ from maze_tui.ui.panels.pieces import (
     placed_tokens,
     show_pieces,
     unpaid_goals,
+    with_unvisited_dotted,
 )
 from maze_tui.ui.panels.ranking import show_ranking
 from maze_tui.ui.panels.rewards import RewardChart, plot_for
@@ -163,10 +164,11 @@ class GuideScreen(BaseScreen):
         # A wall or a trap of the last try may have been taken back since.
         ended = self.maze
         while ended.changes and ended.changes[0].step <= step:
-            ended = ended.after_change()
+            ended = ended.after_change
         terrain = Scene.of(ended, scene.window).terrain
         # From a height of three lines, two characters of a cell's width are its gap.
         falls = fall_counts(controls.falls, view.cell_size.width - 2 * (view.cell_size.height >= 3))
+        scene = with_unvisited_dotted(scene) if self._view == "visits" else scene
         scene = replace(scene, terrain=terrain, markers=(*falls, *tokens, cursor))
         view.paint(scene, line(key_name("v"), dim(" "), bold(GUIDE_VIEWS[self._view])))
 

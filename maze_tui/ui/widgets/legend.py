@@ -61,6 +61,7 @@ def legends(canvas: Canvas, agent_name: str, with_scale: bool = True) -> list[Li
         [*own, short],
         [*own, bare],
         own or [bare],
+        own[:2] or [bare],
         [bare],
     )
     return [_joined(each) for each in choices]

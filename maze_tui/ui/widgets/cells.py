@@ -53,8 +53,9 @@ def draw_cell(palette: Palette, geometry: Geometry, key: tuple[object, ...]) -> 
     if token := marked.get("token"):
         fills, glyph = [token.colour] * 4, token.glyph
         # A piece on the floor keeps its number if there is a line for each.
-        has_room = cell.terrain not in (WALL, GOAL, TRAP) and geometry.text_height >= 2
-        labels = cell.labels if has_room and token.keeps_number else ()
+        has_room = geometry.middle_row < geometry.text_height - 1
+        is_floor = cell.terrain not in (WALL, GOAL, TRAP)
+        labels = cell.labels if token.keeps_number and is_floor and has_room else ()
         cell = cell._replace(labels=labels, symbol="", tile="")
     if flash and "agent" not in marked:
         fills = [flash.colour] * 4

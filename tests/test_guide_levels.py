@@ -46,7 +46,7 @@ def test_the_stored_figures_hold_and_luck_or_the_obvious_try_fails(name):
         ("the-edge", "", {"algorithm": "sarsa"}, 0.7),
         ("wrong-culprit", "", {"lambda": 0}, 10),
         ("wait-and-see", GUIDES["wait-and-see"], {"algorithm": "sarsa"}, 0.6),
-        ("thin-walls", "", {"tile_size": 1}, 10),
+        ("thin-walls", "", {"tile_size": 1}, 2),
         ("the-back-door", GUIDES["the-back-door"], {"epsilon": 0}, 2),
     ],
 )

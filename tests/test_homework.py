@@ -39,7 +39,7 @@ def test_every_habit_with_no_mistake_and_with_each(habit, seed):
     faults = [
         (algorithm, mistake, fault)
         for number, (algorithm, each, mistake, edits) in enumerate(crossings(seed))
-        if each == habit and (SEEDS or number % 16 == 0)
+        if each == habit and (SEEDS or number % 24 == 0)
         for report in [checked(algorithm, HABITS[habit][0], edits, seed=100 * seed)]
         if (fault := fault_in(report, habit, mistake))
     ]

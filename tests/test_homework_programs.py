@@ -93,7 +93,7 @@ def test_an_epsilon_that_starts_at_one_is_held_down_to_see_the_best_actions():
     assert checked(LAKE, ("epsilon = 0.25", "epsilon = 1.0")).exploring_is_sound
 
 
-def test_one_rate_cannot_stand_in_for_another():
+def test_lambda_cannot_stand_in_for_gamma():
     assert checked(LAKE, ("gamma * ", "lam * "), algorithm="q-learning").update_is_right is False
 
 

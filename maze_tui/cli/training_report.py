@@ -85,7 +85,7 @@ def _training_facts(run: Run, hit: str | None) -> dict[str, object]:
     facts: dict[str, object] = {
         "Maze": f"{maze.name}, {maze.rows}×{maze.cols}",
         "Assumed": maze.assumptions,
-        "Learner": f"{settings.method.title}, {settings}{limit}",
+        "Learner": ", ".join(filter(None, [settings.method.title, str(settings)])) + limit,
         "Default": why_it_follows_a_map(settings),
         "Options": settings.is_default_learner and " ".join(settings.flags()),
         "Trained": run.progress,

@@ -38,12 +38,12 @@ def judge_file(
 
 
 def judged(entries: list[Entry], algorithm: str | None, seed: int, n: int) -> Report | None:
-    """The first way of starting it that gives a verdict counts. None if it never steps."""
+    """The first way of starting it that shows its update counts. None if it never steps."""
     request, undecided = request_for(seed, n), None
     for loops in attempts(entries, request):
         reports = [_Judge(each, algorithm, request).report() for each in loops[:MOST_LOOPS]]
         report = _of_several(loops, reports, algorithm)
-        if report.is_judged:
+        if report.is_judged or report.update_is_right:
             return report
         undecided = undecided or report
     return undecided

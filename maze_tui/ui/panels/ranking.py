@@ -112,7 +112,7 @@ def _mishaps(stage: Stage, run: Run, falls: int) -> list[str]:
         notes.append(f"This run had {counted(falls, 'fall')}{span}.")
     lost = int((run.results["event"] == "truncated").sum())
     if 4 * lost >= run.episodes:
-        notes.append(f"{lost} of {counted(run.episodes, 'episode')} timed out.")
+        notes.append(f"In this run, {lost} of {counted(run.episodes, 'episode')} timed out.")
     return notes
 
 

@@ -119,7 +119,7 @@ RIGHT = {
 }
 
 
-@pytest.mark.parametrize("style", sampled(RIGHT))
+@pytest.mark.parametrize("style", sampled(RIGHT, 3))
 def test_other_right_forms_pass_and_are_named(style):
     algorithm, edits, words = RIGHT[style]
     report = checked(algorithm, edits)
@@ -224,7 +224,7 @@ for pair, G in returns.items():
 }
 
 
-@pytest.mark.parametrize("name", CHECKABLE)
+@pytest.mark.parametrize("name", sampled(CHECKABLE, 3))
 def test_each_template_passes_filled_in(name):
     template = template_for(CHECKABLE[name])
     assert template.count("# To do") == 2

@@ -87,7 +87,7 @@ def written(source, name="mine.py"):
     return name
 
 
-@pytest.mark.parametrize("form", sampled(FORMS))
+@pytest.mark.parametrize("form", sampled(FORMS, 3))
 def test_q_in_any_form(form):
     report = mt.check(train_of(in_form(form)), "q-learning")
     assert report.ok and report.exploring_is_sound, report

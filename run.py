@@ -46,7 +46,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["--test"]:
         install("dev")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
     else:
         install("gym")
         command = [str(PYTHON), "-m", "maze_tui", *arguments]

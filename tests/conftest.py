@@ -5,6 +5,7 @@ from maze_tui.cli.main import main
 from maze_tui.engine.learner import Learner
 from maze_tui.engine.program import Program
 from maze_tui.history.replay import Replay
+from maze_tui.session.publisher import Publisher
 
 settings.register_profile(
     "seeded",
@@ -46,3 +47,12 @@ def never_compiling_files(monkeypatch):
     monkeypatch.setattr(Program, "compile", compile_ours)
     monkeypatch.setattr(Replay, "preparing", lambda _: iter(()))
     monkeypatch.setattr(Learner, "needs_compiled_steps", lambda _: False)
+
+
+@pytest.fixture(autouse=True)
+def compiling_only_on_demand(request, monkeypatch):
+    """The app compiles two loops for each learner while idle, which few tests have a use for."""
+    if not request.node.get_closest_marker("compiles_ahead"):
+        monkeypatch.setattr(
+            Publisher, "compile", lambda self, _: setattr(self, "is_compiled", True)
+        )

@@ -197,7 +197,9 @@ def test_only_the_steps_at_which_a_bug_matters_are_proof(name, bug, shows):
 
 
 @pytest.mark.parametrize("bug", BUGS)
-def test_a_faulty_learner_is_an_ordinary_file_that_differs_in_a_few_lines(bug):
+def test_a_faulty_learner_is_an_ordinary_file_that_differs_in_a_few_lines(
+    bug, never_compiling_files
+):
     Path("faulty.py").write_text(faulty_source(bug), "utf-8")
     run = mt.start("tiny", algorithm="faulty.py")
     assert len(list(run.records(20))) == 20

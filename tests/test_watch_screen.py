@@ -23,6 +23,7 @@ def paused(maze="tiny", steps=0, **options):
     return WatchScreen(mt.train(maze, steps=steps, **options), paused=True)
 
 
+@pytest.mark.compiles_ahead
 async def test_it_starts_running_and_speed_does_not_change_the_run():
     screen = WatchScreen(mt.start("paper"))
     async with using(screen) as user:

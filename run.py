@@ -46,7 +46,9 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["--test"]:
         install("dev")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
+        # One more than the cores, since tests of the screens spend much of their time waiting.
+        workers = ["-n", str(min(8, (os.cpu_count() or 1) + 1)), "--dist", "worksteal"]
+        command = [str(PYTHON), "-m", "pytest", *workers, *arguments[1:]]
     else:
         install("gym")
         command = [str(PYTHON), "-m", "maze_tui", *arguments]

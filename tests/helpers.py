@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from maze_tui.engine.records import read_step
 from maze_tui.maze.formats.overrides import Overrides
 from maze_tui.maze.formats.questions import MeaningError
 from maze_tui.maze.formats.reader import read_maze
@@ -71,3 +72,15 @@ def walk(run, *actions):
         run.force(action)
         steps.append(run.step())
     return steps
+
+
+def lived_steps(run, episodes):
+    """From the quick log of steps, since a full record of each would take far longer."""
+    unrecorded = dict.fromkeys(
+        ["choice", "decision", "opening", "settings", "phases", "_pairs", "_values"]
+    )
+    return [
+        read_step(row, run.maze, **unrecorded)
+        for _, rows in run.navigator.logging(episode=episodes)
+        for row in rows.copy()
+    ]

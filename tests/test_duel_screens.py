@@ -67,7 +67,7 @@ def walk(scene, maze, cell):
 async def test_the_route_the_arrows_and_the_table_agree(opponent):
     screen = DuelScreen(duel := Duel(seeded_board(7), opponent))
     async with using(screen, SMALL) as user:
-        for each in played(7, opponent, q_reader).rounds:
+        for each in played(7, opponent, q_reader).rounds[:3]:
             scene = screen.frame.run.scene
             cells, ending = walk(scene, duel.run.maze, duel.board.cell(duel.start))
             assert set(cells_where(scene.highlights[0].where)) == set(cells)

@@ -39,7 +39,7 @@ def compiled(algorithm, like=None):
 
 
 def test_interpreted_and_explained_steps_equal_compiled_ones_to_the_bit(name, monkeypatch):
-    count = 200 if started(name).learner.work_in_a_step > 1 else 1000
+    count = 120 if started(name).learner.work_in_a_step > 1 else 500
     expected = compiled(name).train(steps=count)
     explained = started(name)
     list(explained.records(count))

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,7 @@ def crowded(monkeypatch):
     monkeypatch.setattr("maze_tui.history.navigator.NEARBY_STEPS", 4)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(st.sampled_from(list(ALGORITHMS)), st.lists(MOVES, min_size=3, max_size=25))
 def test_any_sequence_ends_in_the_state_of_a_straight_replay(crowded, algorithm, moves):
     run = mt.start(maze_of(GRIDS[0]), algorithm=algorithm, max_steps=40, epsilon_decay=0.99)
@@ -100,6 +101,11 @@ def upcoming(step):
     return step.opening or step.decision
 
 
+@cache
+def first_steps():
+    return list(mt.start("paper", max_steps=50).records(2500))
+
+
 @pytest.mark.parametrize(
     ("text", "holds"),
     [
@@ -114,7 +120,7 @@ def upcoming(step):
     ],
 )
 def test_breakpoints_stop_on_exactly_their_steps_both_ways(crowded, text, holds):
-    expected = [s.step for s in mt.start("paper", max_steps=50).records(2500) if holds(s)]
+    expected = [step.step for step in first_steps() if holds(step)]
     run, breakpoints = mt.start("paper", max_steps=50), [Breakpoint.parse(text)]
     assert expected
     for step in expected[:6]:

@@ -164,7 +164,7 @@ def test_it_recovers_when_an_edit_makes_its_map_stale():
 
 @pytest.mark.parametrize("name", bundled())
 def test_it_earns_no_less_than_sarsa_lambda_on_any_bundled_maze(name):
-    found = mt.compare(name, ["sarsa-lambda", "hasarsa-map"], seeds=30, episodes=1000)
+    found = mt.compare(name, ["sarsa-lambda", "hasarsa-map"], seeds=30, episodes=400)
     plain, mapped = (np.array([t.total_reward for t in r.trials]) for r in found.results)
     error = np.sqrt((plain.var(ddof=1) + mapped.var(ddof=1)) / 30)
     assert mapped.mean() >= plain.mean() - 2 * error

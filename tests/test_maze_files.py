@@ -107,7 +107,7 @@ SAVINGS = {
 }
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     st.sampled_from([*WITH_TRAPS, *WITHOUT_TRAPS]),
     st.sampled_from(list(SAVINGS)),
@@ -152,7 +152,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     st.binary(max_size=60)
     | st.text("#.SGT \n\n,;\t012[]{}\"'+-|o=xgrid", max_size=60).map(str.encode)

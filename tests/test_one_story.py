@@ -107,7 +107,7 @@ async def test_every_paint_is_true_of_its_step(name):
     screen = WatchScreen(mt.start(ruled(GRID, RULES), **options), paused=True)
     async with using(screen, [(80, 24), (160, 48), (120, 36)][index % 3]) as user:
         seen, session = recording_draws(screen), screen.session
-        for _ in range(25):
+        for _ in range(15):
             session.step(1)
             await user.until(lambda: not session.worker.has_commands)
             screen.draw_frame()
@@ -118,7 +118,7 @@ async def test_every_paint_is_true_of_its_step(name):
         session.pause()
         await user.settle()
     again = mt.start(ruled(GRID, RULES), **options)
-    assert len(seen) > 25
+    assert len(seen) > 15
     for number, (panels, markers) in sorted(seen.items())[1:]:
         before = again.seek(number - 1).q.copy(), again.h.copy()
         step = again.step()

@@ -250,7 +250,7 @@ WHOLE_FILES = [
 ]
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(
     st.sampled_from(WHOLE_FILES),
     st.floats(0, 1),

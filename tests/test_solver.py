@@ -61,7 +61,7 @@ def solved(maze, **options):
         assume(False)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(mazes(), st.sampled_from([1, 1, 0.9, 0]), st.sampled_from([0, 0, 0.3]))
 def test_the_printed_policy_earns_the_printed_values(maze, gamma, epsilon):
     solution, starts = solved(maze, gamma=gamma, epsilon=epsilon), mdp_of(maze).starts

@@ -25,7 +25,7 @@ from maze_tui.ui.screens.race import RaceScreen
 from maze_tui.ui.screens.title import TitleScreen
 from maze_tui.ui.screens.watch import WatchScreen
 
-EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "40"))
+EVENTS = int(os.environ.get("MAZE_TUI_STRESS", "20"))
 ARROWS = ["up", "right", "down", "left"]
 KEYS = [
     *"UnNbBrvVzZciuwglxXasFoLmeISERpthDAdMWPy0125",

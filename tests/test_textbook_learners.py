@@ -6,10 +6,9 @@ from itertools import count
 import dense_learners
 import numpy as np
 import pytest
-from helpers import maze_of, ruled, walk
+from helpers import lived_steps, maze_of, ruled, walk
 
 import maze_tui as mt
-from maze_tui.engine.records import read_step
 from maze_tui.kit.random_streams import STEPS, Stream, keyed_word, uniform
 
 GRID = "S....T\n.#....\n..T.#G"
@@ -62,18 +61,6 @@ def test_a_policy_gradient_learner_agrees_with_a_dense_implementation(algorithm,
     chances = dense_learners.softmax(theta)[run.maze.standable]
     assert np.abs(run.v - V).max() < 1e-9 < 0.1 < np.ptp(V)
     assert np.abs(run.policy[run.maze.standable] - chances).max() < 1e-9 < 0.1 < np.ptp(chances)
-
-
-def lived_steps(run, episodes):
-    """From the quick log of steps, since a full record of each would take far longer."""
-    unrecorded = dict.fromkeys(
-        ["choice", "decision", "opening", "settings", "phases", "_pairs", "_values"]
-    )
-    return [
-        read_step(row, run.maze, **unrecorded)
-        for _, rows in run.navigator.logging(episode=episodes)
-        for row in rows.copy()
-    ]
 
 
 @pytest.mark.parametrize("backups", ["synchronous", "in-place"])

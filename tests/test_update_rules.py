@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import assert_same_state, maze_of, ruled, walk
+from helpers import assert_same_state, lived_steps, maze_of, ruled, walk
 
 import maze_tui as mt
 from maze_tui.algorithms import NAMES as ALGORITHMS
@@ -70,7 +70,7 @@ def textbook(maze, settings, steps):
 )
 def test_tables_agree_with_a_dense_textbook_implementation(algorithm, trace):
     run = mt.start("paper", algorithm=algorithm, trace=trace, max_steps=300, seed=3)
-    steps = list(run.records(2500))
+    steps = lived_steps(run, episodes=14)
     assert any(step.terminated for step in steps)
     Q, H = textbook(run.maze, run.settings, steps)
     assert np.abs(run.q - Q).max() < 1e-6

@@ -94,7 +94,7 @@ async def drive(pilot):
     app = pilot.app
     await asyncio.sleep(1)
     screen, found, keys = app.screen, {}, {}
-    while not screen.frame.run.verdict:
+    while not screen.session.publisher.is_compiled:
         await asyncio.sleep(0.1)
     press(app, "f")
     found["paints"], found["rate"] = await running(app)
